@@ -15,6 +15,7 @@ endif
 .PHONY: build run install package landmarks build-landmarks lint check-apple bench bench-timeline simulate sample
 .PHONY: setup-clickhouse bench-clickhouse
 .PHONY: test test-races test-browser test-perfetto test-clickhouse test-manual test-install test-dependent test-bare
+.PHONY: test-static
 
 build:
 	@scripts/setup.sh build
@@ -94,7 +95,12 @@ test-bare:
 test-dependent:
 	scripts/test-dependent.sh
 
+test-static: build
+	scripts/test-static.sh $(HANGAR)
+
 lint:
+	@scripts/setup.sh lint
+	shellcheck scripts/test-static.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 
 check-apple:

@@ -20,10 +20,17 @@ heif_plugins() {
     apt-cache search --names-only '^libheif-plugin-(libde265|x265)$' | cut -d ' ' -f 1
 }
 
+# Swift comes with llvm-symbolizer only from 6.2.
+symbolizer_package() {
+    local -r beside_swift="$(dirname "$(realpath "$(command -v swift)")")/llvm-symbolizer"
+    [[ -x "$beside_swift" ]] || command -v llvm-symbolizer >/dev/null || echo llvm
+}
+
 debian_packages() {
     case "$1" in
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
-        libmd-dev libmicrohttpd-dev libcurl4-openssl-dev ;;
+        libmd-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
+    lint) echo shellcheck ;;
     test) echo zip gzip cmark-gfm "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;
@@ -35,7 +42,7 @@ debian_packages() {
     manual) echo python3 curl ;;
     browser) echo chromium chromium-driver python3-selenium node-typescript ;;
     apple | perfetto) echo python3-pip ;;
-    clickhouse) echo clickhouse-server python3-pip ;;
+    clickhouse) echo clickhouse-server curl python3-pip ;;
     esac
 }
 

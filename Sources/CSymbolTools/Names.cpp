@@ -1,5 +1,6 @@
 #include "CSymbolTools.h"
 
+#include <cstring>
 #include <cxxabi.h>
 #include <dlfcn.h>
 
@@ -9,4 +10,8 @@ const char *hangar_swift_runtime_path(void) {
     void *function = dlsym(RTLD_DEFAULT, "swift_retain");
     Dl_info image;
     return function && dladdr(function, &image) ? image.dli_fname : nullptr;
+}
+
+const void *hangar_find(const void *bytes, size_t count, const void *mark, size_t markCount) {
+    return memmem(bytes, count, mark, markCount);
 }

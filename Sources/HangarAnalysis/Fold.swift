@@ -7,13 +7,19 @@ package final class Fold {
     /// What a comparison needs of the metric payloads. `add` leaves it alone, since nothing else does.
     package var cohorts: CohortTotals = CohortTotals()
 
+    /// When each release was first seen, which orders those whose names do not. Set it before asking for answers.
+    package var history: ReleaseHistory = ReleaseHistory()
+
     private let table: SiteTable
+    private let joinsChannels: Bool
     private var profiles: [Group: Profile] = [:]
     /// Made when first asked for, and dropped when the group gets another event.
     private var rankings: [Group: Ranking] = [:]
     private var wanted: [BuildID: (binary: String, releases: Set<Release>, events: Int)] = [:]
 
-    package init(table: SiteTable) {
+    /// With `joinsChannels`, test builds share their groups with the fleet, as a comparison of the two needs.
+    package init(table: SiteTable, joinsChannels: Bool = false) {
+        self.joinsChannels = joinsChannels
         self.table = table
     }
 
@@ -24,11 +30,12 @@ package final class Fold {
     package func add(_ event: Event) { add(event, continuesLast: false) }
 
     /// A tree too large to hold at once comes in parts, which count as one event.
-    func add(_ event: Event, continuesLast: Bool) {
-        guard event.measurements?.expectation == nil else { return }
+    func add(_ given: Event, continuesLast: Bool) {
+        guard given.measurements?.expectation == nil else { return }
+        let event = table.correctingAsyncCallers(in: given)
         let tree: CallTree = event.treeToBlame
         let images: [Image] = table.images(for: event.binaries)
-        let group: Group = Group(event)
+        let group = Group(event, joiningChannels: joinsChannels)
         let profile: Profile = profiles[group] ?? Profile(group, table: table)
         if profile.events.isEmpty { profiles[group] = profile }
         profile.add(event, tree: tree, in: images)
@@ -37,7 +44,9 @@ package final class Fold {
 
         guard !group.isSimulated, images.contains(where: \.wantsSymbols) else { return }
         var isOnStack: [Bool] = [Bool](repeating: false, count: images.count)
-        for node in tree.nodes where node.frame.name < 0 { isOnStack[Int(node.frame.binary)] = true }
+        for node in tree.nodes where node.frame.name < 0 || event.names[Int(node.frame.name)].symbols.isEmpty {
+            isOnStack[Int(node.frame.binary)] = true
+        }
         var counted: Set<BuildID> = []
         for (image, isOnStack) in zip(images, isOnStack) where isOnStack && image.wantsSymbols {
             guard let id = image.id, counted.insert(id).inserted else { continue }
@@ -51,14 +60,25 @@ package final class Fold {
     }
 
     package var summary: Summary {
-        let groups: [GroupSummary] = sortedRankings.map(\.summary)
-        return Summary(releases: releases(groups), groups: groups, missingSymbols: missingSymbols(groups))
+        let order = order
+        let groups = sortedRankings.map(\.summary)
+        return Summary(
+            releases: releases(groups, order: order), groups: groups,
+            missingSymbols: missingSymbols(groups, order: order))
+    }
+
+    /// Of every release in the history or in the fold.
+    var order: ReleaseOrder {
+        var all = history
+        let contexts = metrics.keys + cohorts.cells.keys.map(\.context) + profiles.values.flatMap(\.contexts.values)
+        for context in contexts { all.note(context.release, at: nil) }
+        return ReleaseOrder(all)
     }
 
     /// The causes whose ids start with these digits, in every group that has them.
     package func details(idPrefix: String) -> [CauseDetail] {
         let labels: [Int32] = table.labels.values.enumerated()
-            .filter { $1.role == .app && $1.causeID.hasPrefix(idPrefix) }
+            .filter { $1.role.canBeCause && $1.causeID.hasPrefix(idPrefix) }
             .sorted { $0.element.causeID < $1.element.causeID }.map { Int32($0.offset) }
         return sortedRankings.flatMap { ranking in labels.compactMap { CauseDetail($0, in: ranking) } }
     }
@@ -73,30 +93,38 @@ package final class Fold {
     /// One table for each of the summary's groups, in their order.
     package var stackTables: [StackTable] { sortedRankings.map(\.stackTable) }
 
-    private var sortedRankings: [Ranking] { profiles.keys.sorted().compactMap(ranking) }
+    private var sortedRankings: [Ranking] {
+        if rankings.count < profiles.count {
+            let order = order
+            for (group, profile) in profiles where rankings[group] == nil {
+                rankings[group] = Ranking(profile, order: order)
+            }
+        }
+        return profiles.keys.sorted().compactMap { rankings[$0] }
+    }
 
     private func ranking(of group: Group) -> Ranking? {
-        if rankings[group] == nil { rankings[group] = profiles[group].map(Ranking.init) }
-        return rankings[group]
+        rankings[group] ?? sortedRankings.first { $0.profile.group == group }
     }
 
     /// A release's figures come from one source, the first that has any.
-    private func releases(_ groups: [GroupSummary]) -> [ReleaseSummary] {
+    private func releases(_ groups: [GroupSummary], order: ReleaseOrder) -> [ReleaseSummary] {
         var events: [Release: [Kind: Int]] = [:]
         for group in groups {
             for part in group.releases {
                 events[part.release, default: [:]][group.group.kind, default: 0] += part.events
             }
         }
-        return Set(events.keys).union(metrics.keys.map(\.release)).sorted().map { release in
+        return order.sorted(Set(events.keys).union(metrics.keys.map(\.release))).map { release in
             let source: Source =
-                Source.allCases.first { metrics[Context(source: $0, release: release)] != nil } ?? .metrickit
+                Source.allCases.first { metrics[Context(source: $0, release: release)]?.payloads ?? 0 > 0 }
+                ?? Source.allCases.first { metrics[Context(source: $0, release: release)] != nil } ?? .metrickit
             let totals: MetricTotals = metrics[Context(source: source, release: release)] ?? MetricTotals()
             return ReleaseSummary(release, source: source, totals: totals, events: events[release] ?? [:])
         }
     }
 
-    private func missingSymbols(_ groups: [GroupSummary]) -> [Summary.MissingSymbols] {
+    private func missingSymbols(_ groups: [GroupSummary], order: ReleaseOrder) -> [Summary.MissingSymbols] {
         var values: [BuildID: Double] = [:]
         for group in groups {
             for cause in group.causes {
@@ -105,7 +133,7 @@ package final class Fold {
         }
         return wanted.map { id, entry in
             Summary.MissingSymbols(
-                id: id, binary: entry.binary, releases: entry.releases.sorted(), events: entry.events,
+                id: id, binary: entry.binary, releases: order.sorted(entry.releases), events: entry.events,
                 value: values[id] ?? 0,
                 otherBuilds: Set(table.symbolsOnOffer.filter { $0.name == entry.binary }.compactMap(\.id)).sorted())
         }.sorted { ($1.value, $1.events, $0.id) < ($0.value, $0.events, $1.id) }

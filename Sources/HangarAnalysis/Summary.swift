@@ -15,22 +15,28 @@ package struct Summary: Sendable {
         package let otherBuilds: [BuildID]
     }
 
+    /// By app and channel, and within those oldest first.
     package let releases: [ReleaseSummary]
     /// In the order of their kinds.
     package let groups: [GroupSummary]
     /// Most valuable first.
     package let missingSymbols: [MissingSymbols]
 
-    /// By kind, then share.
+    /// By kind, then the fleet's before test builds', then share.
     package var causes: [Cause] {
-        groups.flatMap(\.causes).sorted { ($0.group.kind, $1.share) < ($1.group.kind, $0.share) }
+        let key: (Cause) -> (Kind, Int, Double) = {
+            ($0.group.kind, $0.group.owner.channel == .appStore ? 0 : 1, -$0.share)
+        }
+        return groups.flatMap(\.causes).sorted { key($0) < key($1) }
     }
 
-    /// Each kind's share with no cause, over all apps. Simulated events count only for a kind that has no real ones.
+    /// Each kind's share with no cause, over all apps. Test builds count only for a kind that the fleet lacks, and
+    /// simulated events only for one that has no real ones.
     package var unattributed: [(kind: Kind, share: Double)] {
         Kind.allCases.compactMap { kind in
             let all: [GroupSummary] = groups.filter { $0.group.kind == kind }
-            let counted: [GroupSummary] = all.filter { $0.group.isSimulated == all[0].group.isSimulated }
+            let fleet = all.filter(\.group.owner.isFleet)
+            let counted = fleet.isEmpty ? all.filter { $0.group.isSimulated == all[0].group.isSimulated } : fleet
             let total: Double = counted.reduce(0) { $0 + $1.weight }
             return all.isEmpty
                 ? nil : (kind, total > 0 ? counted.reduce(0) { $0 + $1.unattributed * $1.weight } / total : 0)

@@ -6,6 +6,7 @@ final class ArchiveReader {
     private let input: ByteStream
     private let format: String
     private let archive: OpaquePointer?
+    private let locale: locale_t? = hangar_utf8_locale()
     private var isInEntry: Bool = false
     /// Is told of all bytes that are unpacked, those that are passed over included, and may throw to stop it.
     var meter: ((Int) throws -> Void)?
@@ -40,12 +41,17 @@ final class ArchiveReader {
         try check(archive_read_open(archive, Unmanaged.passUnretained(input).toOpaque(), nil, next, nil))
     }
 
-    deinit { archive_read_free(archive) }
+    deinit {
+        archive_read_free(archive)
+        if let locale { freelocale(locale) }
+    }
 
     /// Moves to the next regular file and returns its name.
     func nextFile() throws -> String? {
         let regularFile: mode_t = 0o100000
         var entry: OpaquePointer?
+        let usualLocale = uselocale(locale)
+        defer { uselocale(usualLocale) }
         while true {
             if let meter, isInEntry { try drain(meter) }
             let status: Int32 = archive_read_next_header(archive, &entry)

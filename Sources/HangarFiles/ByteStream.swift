@@ -34,14 +34,18 @@ package final class ByteStream {
         var status: stat = stat()
         let isRegular: Bool = fstat(file, &status) == 0 && status.st_mode & S_IFMT == S_IFREG
         // One byte more than the file, so that finding its end needs no larger buffer.
-        self.init(capacity: isRegular ? min(Int(status.st_size) + 1, 1 << 22) : 1 << 16) { buffer in
-            while true {
-                let count: Int = read(file, buffer.baseAddress, buffer.count)
-                if count >= 0 { return count }
-                if errno != EINTR { throw FileError.system(code: errno) }
-            }
+        self.init(capacity: isRegular ? min(Int(status.st_size) + 1, 1 << 22) : 1 << 16) {
+            try Self.read(file, into: $0)
         }
         if isRegular { seekableFile = file }
+    }
+
+    static func read(_ file: Int32, into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
+        while true {
+            let count = Foundation.read(file, buffer.baseAddress, buffer.count)
+            if count >= 0 { return count }
+            if errno != EINTR { throw FileError.system(code: errno) }
+        }
     }
 
     package convenience init(bytes: [UInt8]) {

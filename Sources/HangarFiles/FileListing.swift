@@ -6,6 +6,11 @@ package struct FileListing: Sendable {
         package let path: String
         /// Whether the user named it, as opposed to its lying in a folder that they named.
         package let isNamed: Bool
+
+        package init(path: String, isNamed: Bool) {
+            self.path = path
+            self.isNamed = isNamed
+        }
     }
 
     package var files: [File] = []

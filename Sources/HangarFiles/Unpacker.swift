@@ -12,18 +12,23 @@ package enum Unpacker {
 
     /// Visits entries in the same order each time. A stream is valid only during its visit.
     package static func visit(_ path: String, _ visitor: Visitor) {
-        let file: Int32 = path == standardInput ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC)
+        open(path, visitor, as: ByteStream.init(file:))
+    }
+
+    static func open(_ path: String, _ visitor: Visitor, as stream: (_ file: Int32) -> ByteStream) {
+        let file = path == standardInput ? dup(STDIN_FILENO) : Foundation.open(path, O_RDONLY | O_CLOEXEC)
         guard file >= 0 else {
             _ = visitor(path, .failure(FileError.system(code: errno)))
             return
         }
         defer { close(file) }
-        _ = visit(ByteStream(file: file), path: path, depth: 0, allowance: nil, visitor)
+        _ = visit(stream(file), path: path, depth: 0, allowance: nil, visitor)
     }
 
     /// Likewise for bytes that are no file. Nothing is opened, and `name` only starts the paths.
-    package static func visit(_ stream: ByteStream, named name: String, within allowance: Allowance, _ visitor: Visitor)
-    {
+    package static func visit(
+        _ stream: ByteStream, named name: String, within allowance: Allowance?, _ visitor: Visitor
+    ) {
         _ = visit(stream, path: name, depth: 0, allowance: allowance, visitor)
     }
 

@@ -13,6 +13,7 @@ package enum ReadError: Error, Equatable, CustomStringConvertible {
     case badPayload(String)
     /// A sound file of the system's or of Instruments', which these commands have no use for.
     case otherReport(String)
+    case testFlightFeedback
 
     package var description: String {
         switch self {
@@ -26,6 +27,7 @@ package enum ReadError: Error, Equatable, CustomStringConvertible {
         case .tooMany(let things, let limit): "has more \(things) than the limit of \(limit)"
         case .badPayload(let fault): fault
         case .otherReport(let name): "is \(name)"
+        case .testFlightFeedback: "is a tester's feedback, which holds no report and is not kept"
         }
     }
 }

@@ -21,6 +21,7 @@ package final class ReportReader {
     /// Throws, with nothing found, if the text is not one JSON document. The 64 bytes after it must be readable.
     package func read(_ text: UnsafeRawBufferPointer, found: (Finding) -> Void) throws(ReadError) {
         let root: JSONValue = try parsers[0].parse(text)
+        if Self.isTestFlightFeedback(root) { return found(.rejected(.testFlightFeedback)) }
         var foreignItems: [Int] = []
         var isForeign: Bool = true
         for (index, item) in (root.isArray ? Array(root.items) : [root]).enumerated() {
@@ -82,6 +83,12 @@ package final class ReportReader {
             place = place.stepped
         }
         return isFound
+    }
+
+    /// App Store Connect puts this file beside a tester's crash log. It holds their address and comment, and no stack.
+    private static func isTestFlightFeedback(_ document: JSONValue) -> Bool {
+        document["appAppleId"] != nil && (document["cfBundleVersion"] ?? document["cfBundleShortVersion"]) != nil
+            && !document.members.contains { $0.value.isObject && PayloadShape(of: $0.value) != nil }
     }
 
     /// Envelopes carry `jsonRepresentation()` as a string or, since it is `Data`, in Base64.

@@ -2,21 +2,36 @@
 package struct Binary: Hashable, Sendable {
     package var name: String?
     package var id: BuildID?
-    /// Whether it came from the system's folders, or was loaded where the system maps its own libraries.
-    package var isInSystemPlace: Bool
+    package var place: Place
 
-    package init(name: String?, id: BuildID?, isInSystemPlace: Bool = false) {
+    /// What the report shows of where it was loaded from.
+    package enum Place: Sendable {
+        case unknown
+        /// The system's folders, or the addresses at which the system maps its own libraries.
+        case system
+        /// An app's bundle or build folder, or other addresses than those of the system's libraries.
+        case app
+    }
+
+    package init(name: String?, id: BuildID?, place: Place = .unknown) {
         self.name = name
         self.id = id
-        self.isInSystemPlace = isInSystemPlace
+        self.place = place
     }
 
     /// A Mach-O file, named by the last part of its path, as MetricKit names it.
     package init(applePath path: String, id: BuildID?) {
-        let isSystem: Bool =
+        let folders = path.split(separator: "/").dropLast()
+        let isSystem =
             Self.systemFolders.contains(where: path.hasPrefix)
-            || path.split(separator: "/").contains { $0.hasSuffix(".simruntime") || $0.hasSuffix(".platform") }
-        self.init(name: path.split(separator: "/").last.map(String.init), id: id, isInSystemPlace: isSystem)
+            || folders.contains { $0.hasSuffix(".simruntime") || $0.hasSuffix(".platform") }
+        // Xcode is an app too, and lends its frameworks to the programs that it runs.
+        let isInApp =
+            folders.contains { $0.hasSuffix(".app") || $0.hasSuffix(".appex") || $0 == "DerivedData" || $0 == ".build" }
+            && !folders.contains { $0.hasPrefix("Xcode") && $0.hasSuffix(".app") }
+        self.init(name: path.split(separator: "/").last.map(String.init), id: id)
+        if isInApp { place = .app }
+        if isSystem { place = .system }
     }
 
     /// Not all of `/System`: a Mac's own disk is mounted under it, at `/System/Volumes/Data`.
@@ -25,6 +40,13 @@ package struct Binary: Hashable, Sendable {
         "/System/Cryptexes/", "/System/Developer/", "/System/Volumes/Preboot/", "/private/preboot/", "/Library/Apple/",
         "/Developer/",
     ]
+
+    package var isInSystemPlace: Bool { place == .system }
+
+    /// From Xcode 16, a debug build keeps its code in a library with this ending.
+    package static let debugSuffix: String = ".debug.dylib"
+
+    package var isOfDebugBuild: Bool { name?.hasSuffix(Self.debugSuffix) ?? false }
 
     /// Whether this is dyld, in which the main thread begins.
     package var isLoader: Bool { name == "dyld" || name == "libdyld.dylib" || name == "dyld_sim" }

@@ -3,43 +3,6 @@ package enum Source: String, CaseIterable, Sendable {
     case metrickit, system, instruments, monitor
 }
 
-/// One build of one app.
-package struct Release: Hashable, Comparable, Sendable {
-    /// The bundle id, which MetricKit left out before iOS 15.
-    package var app: String?
-    package var version: String?
-    package var build: String?
-    /// Xcode's test data, which counts as a release of its own so that it never mixes with real data.
-    package var isSimulated: Bool
-
-    package init(app: String? = nil, version: String? = nil, build: String? = nil, isSimulated: Bool = false) {
-        self.app = app
-        self.version = version
-        self.build = build
-        self.isSimulated = isSimulated
-    }
-
-    /// As `--release` takes it: `2.1.0+210`.
-    package var name: String { (version ?? "unknown") + (build.map { "+\($0)" } ?? "") }
-
-    /// The app, with no version.
-    package var owner: Release { Release(app: app, isSimulated: isSimulated) }
-
-    /// Real before simulated, then by app, then oldest first.
-    package static func < (left: Release, right: Release) -> Bool {
-        if left.isSimulated != right.isSimulated { return right.isSimulated }
-        if left.app != right.app { return left.app.map { name in right.app.map { name < $0 } ?? true } ?? false }
-        if left.version != right.version { return isVersion(left.version ?? "", before: right.version ?? "") }
-        return isVersion(left.build ?? "", before: right.build ?? "")
-    }
-
-    /// Compares the numbers in the two, so that 2.9 comes before 2.10.
-    package static func isVersion(_ left: String, before right: String) -> Bool {
-        let numbers: [[UInt64]] = [left, right].map { $0.split { !$0.isNumber }.map { UInt64($0) ?? .max } }
-        return numbers[0] == numbers[1] ? left < right : numbers[0].lexicographicallyPrecedes(numbers[1])
-    }
-}
-
 package struct OSVersion: Hashable, Sendable, CustomStringConvertible {
     /// `iOS`, `macOS` and so on.
     package let platform: String

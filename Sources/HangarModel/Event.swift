@@ -26,6 +26,10 @@ package struct Event: Sendable {
     package var kind: Kind
     package var context: Context
     package var date: Timestamp?
+    /// Where a payload gives only a period in which the event happened, the last second of that period.
+    package var lastDate: Timestamp?
+    /// The same for every copy of a MetricKit diagnostic, whether it was saved alone or in a payload.
+    package var fingerprint: UInt64?
     /// How long the hang or launch lasted, or how much CPU time a CPU report covers.
     package var duration: Double?
     /// The stretch over which a CPU report's time was used.
@@ -59,7 +63,7 @@ package struct Event: Sendable {
     /// The stacks in which to look for causes. By the time an uncaught exception ends the process, the thread has left
     /// the place where it was thrown.
     package var treeToBlame: CallTree {
-        termination?.isUncaughtException == true ? particulars?.exceptionStack ?? tree : tree
+        termination?.isUncaughtException == true ? particulars?.exceptionStack ?? tree : fileLockHolder ?? tree
     }
 
     /// The blamed thread's stacks or, for sampled events that blame none, those of all threads.
@@ -68,6 +72,9 @@ package struct Event: Sendable {
         if threads.count == 1 { return threads[0] }
         return termination == nil ? threads.reduce(into: CallTree()) { $0.append($1) } : CallTree()
     }
+
+    /// What the report itself says of why the process ended. It may hold what a user typed.
+    package var message: String? { termination?.exceptionMessage ?? termination?.message }
 
     /// The event's size in its kind's unit, where the report states it.
     package var weight: Double? {

@@ -1,4 +1,4 @@
-/// What a thread was doing. The monitor measures it; for MetricKit it is inferred from the innermost frames.
+/// What a thread was doing. The monitor and spindump measure it; for MetricKit it is inferred from the innermost frames.
 package enum ThreadState: String, CaseIterable, Sendable {
     case running
     /// Ready to run, and waiting for a CPU.
@@ -8,7 +8,7 @@ package enum ThreadState: String, CaseIterable, Sendable {
     case blocked
 }
 
-/// What the monitor saw of an event beside its stacks.
+/// What the monitor or spindump saw of an event beside its stacks.
 package struct Measurements: Equatable, Sendable {
     package struct Call: Equatable, Sendable {
         package let name: String
@@ -27,6 +27,8 @@ package struct Measurements: Equatable, Sendable {
     package var running: Double?
     package var blocked: Double?
     package var starved: Double?
+    /// The share of the thread's samples in which it waited for a page of memory to be read in.
+    package var pagingShare: Double = 0
     /// Longest first.
     package var calls: [Call] = []
     package var labels: [String: String] = [:]

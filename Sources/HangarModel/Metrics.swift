@@ -11,6 +11,16 @@ package enum Metric: String, CaseIterable, Sendable {
     case binaryFileCount, dataFileCount, binaryFileSize, dataFileSize, cacheFolderSize, cloneSize
     case diskCapacity, diskUsed
 
+    /// Whether it is a reading of the disk at one moment, which MetricKit may send in a payload of its own.
+    package var isOfStorage: Bool {
+        switch self {
+        case .binaryFileCount, .dataFileCount, .binaryFileSize, .dataFileSize, .cacheFolderSize, .cloneSize,
+            .diskCapacity, .diskUsed:
+            true
+        default: false
+        }
+    }
+
     package var unit: Unit {
         switch self {
         case .hangRate: .secondsPerHour
@@ -68,6 +78,8 @@ package struct Metrics: Equatable, Sendable {
     package var context: Context
     /// When the stretch began.
     package var date: Timestamp?
+    /// Its last second, where that is known and later than `date`.
+    package var lastDate: Timestamp?
     /// Whether the app was updated during it. The context then names the newer release.
     package var spansVersions: Bool = false
     package var values: [Metric: Double] = [:]
@@ -84,6 +96,11 @@ package struct Metrics: Equatable, Sendable {
     /// In a comparison, a hang or launch counts as this long at most. Devices do report ones of many minutes, and one of
     /// those would widen an interval until it said nothing.
     package static let longestCounted: Double = 60
+
+    /// Whether it tells of any use of the app. One that only reads the disk is no day of use.
+    package var showsUse: Bool {
+        !histograms.isEmpty || !exits.isEmpty || !signposts.isEmpty || values.keys.contains { !$0.isOfStorage }
+    }
 
     /// Seconds spent in stalls of 250 ms or more, estimated from the buckets' midpoints.
     package var hangTime: Double? { hangTime(from: Self.shortestHang, each: .infinity) }

@@ -27,6 +27,8 @@ package struct Particulars: Equatable, Sendable {
     /// In a jetsam report, which need not be a victim.
     package var largestProcess: String?
     package var limit: Limit?
+    /// The limit on libdispatch's threads, where the report says that the process reached it.
+    package var reachedThreadLimit: Int?
     /// Whether the report says that the process ran on.
     package var isSurvived: Bool = false
     /// Samples of the event that are in none of its trees: other processes', or those whose stacks are not listed.

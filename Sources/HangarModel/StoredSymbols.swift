@@ -9,6 +9,9 @@ package struct StoredSymbols: Sendable {
     /// Where a symbolizer can read it.
     package let path: String
 
+    /// A dSYM's detail is at least this, and that of a file with only a symbol table is less.
+    package static let leastDetailOfDSYM: UInt64 = 1 << 32
+
     package init(id: BuildID, name: String, detail: UInt64, size: Int, added: Timestamp, path: String) {
         self.id = id
         self.name = name

@@ -54,6 +54,11 @@ package struct Termination: Equatable, Sendable {
     /// An uncaught Objective-C exception. Its message may hold what a user typed.
     package var exceptionName: String?
     package var exceptionMessage: String?
+    /// The report's own words for the ending, such as a fatal error's text or a kill's description.
+    package var message: String?
+    /// Whether the blamed thread is known to have had a part in a kill, after which a stack usually shows a bystander:
+    /// it made the allocation that crossed the memory limit, or it was using the locked file.
+    package var singlesOutThread: Bool = false
     /// Whether the report has an exception's backtrace.
     package var hasExceptionStack: Bool = false
 
@@ -67,7 +72,13 @@ package struct Termination: Equatable, Sendable {
     /// The code decides first: a kill can carry any exception type, and a signal of its own.
     package var reason: ExitReason { codedReason ?? statedReason ?? signalledReason }
 
-    package var basis: Basis { reason == .unknown ? .unknown : inference == nil ? .reported : .inferred }
+    package var basis: Basis {
+        if reason == .unknown, message == nil { return .unknown }
+        return inference == nil ? .reported : .inferred
+    }
+
+    /// Whether jetsam, which keeps the system's memory and other resources from running out, ended the process.
+    package var isByJetsam: Bool { jetsamReason != nil || namespace == "JETSAM" }
 
     /// AppKit catches some exceptions and carries on, so a backtrace in a report of another fault may be an old one.
     package var isUncaughtException: Bool {
@@ -82,7 +93,7 @@ package struct Termination: Equatable, Sendable {
         case .watchdog: .watchdog
         case .memoryLimit, .memoryPressure: .memory
         case .cpuLimit: .cpu
-        case .unknown: signal == 9 || inference != nil || jetsamReason != nil ? .kill : .crash
+        case .unknown: signal == 9 || inference != nil || isByJetsam ? .kill : .crash
         default: .kill
         }
     }
@@ -90,7 +101,8 @@ package struct Termination: Equatable, Sendable {
     /// Whether the stack shows what ended the process. After other kills it shows a bystander.
     package var stackShowsCause: Bool {
         switch reason {
-        case .memoryLimit, .memoryPressure, .fileLock, .thermal, .cachePurge, .forceQuit, .vnodeLimit, .idleExit: false
+        case .memoryLimit, .fileLock: singlesOutThread
+        case .memoryPressure, .thermal, .cachePurge, .forceQuit, .vnodeLimit, .idleExit: false
         case .unknown: kind == .crash
         default: true
         }
@@ -116,7 +128,9 @@ package struct Termination: Equatable, Sendable {
         case ("JETSAM", 9): .idleExit
         case ("JETSAM", 100): .cpuLimit
         case ("JETSAM", 2), ("JETSAM", 7): .memoryLimit
-        case ("JETSAM", 4), ("JETSAM", 5), ("JETSAM", 6), ("JETSAM", 11), ("JETSAM", 12): .memoryPressure
+        case ("JETSAM", 4), ("JETSAM", 5), ("JETSAM", 6), ("JETSAM", 11), ("JETSAM", 12), ("JETSAM", 13),
+            ("JETSAM", 14):
+            .memoryPressure
         default: nil
         }
     }

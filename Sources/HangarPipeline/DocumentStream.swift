@@ -35,15 +35,9 @@ struct DocumentStream {
     init(_ stream: ByteStream, reader: ReportReader, sizeLimit: Int = ReportReader.sizeLimit) {
         self.reader = reader
         self.sizeLimit = sizeLimit
-        let head: UnsafeRawBufferPointer = stream.fill(to: 3)
         // PowerShell and Notepad save UTF-16, and say so with their byte-order mark.
-        if head.starts(with: [0xff, 0xfe]) || head.starts(with: [0xfe, 0xff]) {
-            let text: String = String(bytes: stream.fill(to: sizeLimit), encoding: .utf16) ?? "\0"
-            self.stream = stream.isExhausted ? ByteStream(bytes: Array(text.utf8)) : stream
-            return
-        }
-        if head.starts(with: [0xef, 0xbb, 0xbf]) { stream.consume(3) }
-        self.stream = stream
+        self.stream = stream.asUTF8()
+        if self.stream.fill(to: 3).starts(with: [0xef, 0xbb, 0xbf]) { self.stream.consume(3) }
     }
 
     /// Hands out the reports, and returns what went wrong. A file with no report at all has one fault.

@@ -20,8 +20,8 @@ final class FileReader {
     }
 
     /// `found` returns whether to go on.
-    func read(_ file: FileListing.File, found: (Document) -> Bool) {
-        read(file.path, isNamed: file.isNamed, unpack: { Unpacker.visit(file.path, $0) }, found: found)
+    func read(_ file: FileListing.File, through pipe: PipeCopy?, found: (Document) -> Bool) {
+        read(file.path, isNamed: file.isNamed, unpack: pipe?.visit ?? { Unpacker.visit(file.path, $0) }, found: found)
     }
 
     func takeNotes() -> Inputs {
@@ -70,7 +70,8 @@ final class FileReader {
             .dropFirst()
         let isOtherFile: Bool = fault.line == nil && [.notJSON, .empty].contains(fault.error as? ReadError)
         let isOtherReport: Bool = if case ReadError.otherReport = fault.error { true } else { false }
-        if !isNamed, isOtherReport || isOtherFile && !endings.contains(where: Self.reportEndings.contains) {
+        let isPlainlyOther = isOtherReport || isOtherFile && !endings.contains(where: Self.reportEndings.contains)
+        if !isNamed && isPlainlyOther || fault.error as? ReadError == .testFlightFeedback {
             notes.skipped.append(note)
         } else {
             notes.rejected.append(note)

@@ -28,15 +28,7 @@ package struct Ingestion {
         var intake: Intake = Intake(paths, avoiding: store.location, progress: progress)
         intake.keepsOriginals = true
         do {
-            var ongoing: [Inputs.Note] = []
-            var inputs: Inputs = try intake.read { document in
-                guard document.reports.allSatisfy(\.isOngoing) else {
-                    return try writer.add(document)
-                }
-                ongoing.append(
-                    Inputs.Note(path: document.path, reason: "is a hang that has not ended; ingest it later"))
-            }
-            inputs.skipped += ongoing.sorted()
+            var inputs = try intake.read(writer.add)
             try writer.finish()
             try store.settle()
             (inputs.read, inputs.duplicates) = (writer.stored, writer.offered - writer.stored)
@@ -63,11 +55,6 @@ package struct Ingestion {
         try store.settle()
         return count
     }
-}
-
-extension Report {
-    /// Such a report is not stored: the finished one has the same id, and would be dropped as a repeat of it.
-    var isOngoing: Bool { events.first?.measurements?.isOngoing == true }
 }
 
 extension ReportReader {

@@ -13,6 +13,8 @@ package struct Intake {
 
     private let listing: FileListing
     private let progress: Progress
+    /// By place in the listing.
+    private var pipes: [Int: PipeCopy] = [:]
 
     /// `avoiding` is an open store's folder. Closing any descriptor of its database would drop SQLite's locks.
     package init(_ paths: [String], avoiding store: String? = nil, progress: @escaping Progress = { _, _, _ in }) {
@@ -26,10 +28,25 @@ package struct Intake {
         self.progress = progress
     }
 
+    /// Reads one file as if it had been found in a folder.
+    init(found path: String) {
+        var listing = FileListing([])
+        listing.files = [FileListing.File(path: path, isNamed: false)]
+        self.listing = listing
+        progress = { _, _, _ in }
+    }
+
+    /// Lets `read` be called more than once, although some of the paths may be pipes.
+    mutating func keepPipes() {
+        for (index, file) in listing.files.enumerated() where file.isNamed && !FileListing.canBeReadAgain(file.path) {
+            pipes[index] = PipeCopy(of: file.path)
+        }
+    }
+
     /// Returns the notes on what gave no report. It stops at the first error that `consume` throws.
     package func read(_ consume: @escaping (Document) throws -> Void) throws -> Inputs {
         let run: IntakeRun = IntakeRun(
-            listing.files, keepsOriginals: keepsOriginals, progress: progress, consume: consume)
+            listing.files, pipes: pipes, keepsOriginals: keepsOriginals, progress: progress, consume: consume)
         // More threads than cores, so that the cores stay busy while files come from the disk.
         let workers: Int = inOrder ? 1 : min(ProcessInfo.processInfo.activeProcessorCount + 4, listing.files.count)
         var inputs: Inputs = try run.finish(workers: workers)

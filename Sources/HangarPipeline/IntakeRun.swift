@@ -6,6 +6,7 @@ import HangarStore
 /// The threads of one intake, and what they share.
 final class IntakeRun: @unchecked Sendable {
     private let files: [FileListing.File]
+    private let pipes: [Int: PipeCopy]
     private let keepsOriginals: Bool
     private let progress: Intake.Progress
     private var consume: (Document) throws -> Void
@@ -20,10 +21,11 @@ final class IntakeRun: @unchecked Sendable {
     private var failure: (any Error)?
 
     init(
-        _ files: [FileListing.File], keepsOriginals: Bool, progress: @escaping Intake.Progress,
+        _ files: [FileListing.File], pipes: [Int: PipeCopy], keepsOriginals: Bool, progress: @escaping Intake.Progress,
         consume: @escaping (Document) throws -> Void
     ) {
         self.files = files
+        self.pipes = pipes
         self.keepsOriginals = keepsOriginals
         self.progress = progress
         self.consume = consume
@@ -52,7 +54,7 @@ final class IntakeRun: @unchecked Sendable {
         var goesOn: Bool = true
         var next: Int? = takeFile(afterOne: false)
         while goesOn, let index = next {
-            reader.read(files[index]) { document in
+            reader.read(files[index], through: pipes[index]) { document in
                 batch.append(document)
                 size += document.bulk
                 // While another thread delivers, this one reads on, up to a bound on what it holds.

@@ -22,6 +22,8 @@ package struct Migration: Equatable {
             }
             if isNew { symbolFiles += 1 }
         }
+        // Apps have the upload token built in, so a collector must take the same one on its new store.
+        if let tokens = try source.collectorTokens() { _ = try target.keep(tokens) }
         // Some of these came with reports that have been pruned since.
         for (library, name) in try source.namedLibraries() {
             try target.learn(source.namedRanges(in: library), in: library, named: name)

@@ -22,6 +22,7 @@ package struct Parameters {
         var filter: Filter = Filter()
         filter.apps = values("app").map(Glob.init)
         filter.releases = values("release").map(Glob.init)
+        filter.channels = try choices("channel", from: Channel.allCases)
         filter.devices = values("device").map(Glob.init)
         filter.systems = values("os").map(OSVersion.init)
         filter.kinds = try choices("kind", from: Kind.allCases)
@@ -32,6 +33,10 @@ package struct Parameters {
             throw Mistake(description: "\(prefix)since is later than \(prefix)until.")
         }
         return filter
+    }
+
+    package var ownership: Ownership {
+        Ownership(mine: values("mine").map(Glob.init), notMine: values("not-mine").map(Glob.init))
     }
 
     /// Values that must each be one of a fixed set, in any letter case.

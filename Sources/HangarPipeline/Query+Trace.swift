@@ -8,7 +8,8 @@ extension Query {
     )
         throws -> (result: Result, inputs: Inputs)
     {
-        try naming { table, _ in
+        try naming { names in
+            let table = siteTable(names)
             var (recording, inputs): (Recording, Inputs) = TraceIntake.read(paths, progress: progress)
             recording.nameChanges(table: table)
             return (analyse(recording, table), inputs)

@@ -35,7 +35,14 @@ final class StoreNames: SymbolSource {
 
     var binaries: [Binary] { shelves.values.map { Binary(name: $0.file.name, id: $0.file.id) } }
 
-    var problems: [SymbolProblem] { given.problems + indexProblems + (symbolicator?.problems ?? []) }
+    var unusableFiles: [SymbolProblem] { indexProblems }
+
+    /// These cost names that the user had symbols for.
+    var failedLookUps: [SymbolProblem] { given.problems + (symbolicator?.problems ?? []) }
+
+    func hasDSYM(for id: BuildID) -> Bool {
+        given.hasDSYM(for: id) || shelves[id]?.file.detail ?? 0 >= StoredSymbols.leastDetailOfDSYM
+    }
 
     func binaryName(for id: BuildID) -> String? { given.binaryName(for: id) ?? shelves[id]?.file.name ?? libraries[id] }
 

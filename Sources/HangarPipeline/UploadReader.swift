@@ -23,22 +23,13 @@ package final class UploadReader {
         let allowance: Allowance = Allowance(bytes: unpackedLimit)
         var documents: [Document] = []
         var count: Int = 0
-        var ongoing: Set<Inputs.Note> = []
         reader.read(Self.name, isNamed: true) { visitor in
             Unpacker.visit(ByteStream(bytes: bytes), named: Self.name, within: allowance) { path, content in
                 visitor(String(decoding: path.utf8.prefix(Self.pathLimit), as: UTF8.self), content)
             }
         } found: { document in
-            let ended: [Report] = document.reports.filter { !$0.isOngoing }
-            if ended.count < document.reports.count {
-                ongoing.insert(
-                    Inputs.Note(path: document.path, reason: "is a hang that has not ended; send it once it has"))
-            }
-            if !ended.isEmpty {
-                documents.append(
-                    Document(file: Self.name, path: document.path, reports: ended, original: document.original))
-            }
-            count += ended.count
+            documents.append(document)
+            count += document.reports.count
             return !allowance.isExceeded && count <= Self.reportLimit
         }
         isBloated = isBloated || max(bytes.count, allowance.mostSpent) > 1 << 20
@@ -48,7 +39,7 @@ package final class UploadReader {
         let fingerprints: [Report.Fingerprint] = documents.flatMap { $0.reports.map(\.fingerprint) }
         inputs.read = Set(fingerprints).count
         inputs.duplicates = fingerprints.count - inputs.read
-        inputs.rejected = Array((inputs.rejected + ongoing.sorted()).prefix(Self.noteLimit))
+        inputs.rejected = Array(inputs.rejected.prefix(Self.noteLimit))
         inputs.skipped = Array(inputs.skipped.prefix(Self.noteLimit))
         inputs.warnings = Array(inputs.warnings.prefix(Self.noteLimit))
         return (documents, inputs)

@@ -35,6 +35,9 @@ struct Router: Sendable {
         case "/v1/symbols/missing": return try json(.symbols, request)
         case let path where path.hasPrefix("/v1/causes/"):
             return try json(.cause(String(path.dropFirst("/v1/causes/".count))), request)
+        case "/sign-in":
+            try request.expect("GET")
+            return Reception { gate.signIn(byLink: request) }
         case "/sign-out":
             try request.expect("POST")
             return Reception { gate.signOut(request) }

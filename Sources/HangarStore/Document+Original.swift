@@ -25,6 +25,6 @@ extension Document {
 }
 
 extension Report {
-    /// All of a payload's parts have the same.
-    var date: Timestamp? { metrics?.date ?? events.first?.date }
+    /// The last second that it covers, from which its age is counted.
+    var date: Timestamp? { metrics?.lastDate ?? metrics?.date ?? events.first?.lastDate ?? events.first?.date }
 }

@@ -9,12 +9,17 @@ package protocol Store: AnyObject {
     var location: String { get }
 
     /// Keeps the reports that are new, with their documents, and returns how many those were.
+    /// A copy of a stored report takes that one's place if its rank is higher, and does not count as new.
     func add(_ documents: [Document], at now: Timestamp) throws -> Int
 
     /// Does what makes later reads fast. Answers are the same without it.
     func settle() throws
 
-    /// Removes the payloads that began before a moment, or that have no date and were stored before it.
+    /// For the end of a command: sees to it that a plain copy of the store's files would hold all that was written.
+    /// Returns false if another process kept that from happening. What was written is safe either way.
+    func checkpoint() throws -> Bool
+
+    /// Removes the payloads that ended before a moment, or that have no date and were stored before it.
     func prune(before moment: Timestamp, isTrial: Bool) throws -> (removed: Int, kept: Int)
 
     /// Replaces all reports with what `reader` now finds in the originals, and returns how many there are.
@@ -24,10 +29,12 @@ package protocol Store: AnyObject {
     func forEachOriginal(_ body: ([Document]) throws -> Void) throws
 
     /// The reads inside see the store as it is at one moment.
-    func atOneMoment(_ body: () throws -> Void) throws
+    func atOneMoment<Result>(_ body: () throws -> Result) throws -> Result
 
     /// How many payloads there are, and how much of them a filter leaves out.
     func inputs(matching filter: Filter) throws -> Inputs
+
+    func releaseHistory() throws -> ReleaseHistory
 
     /// By `Context.account`.
     func metricTotals(matching filter: Filter) throws -> [Context: MetricTotals]
@@ -62,6 +69,41 @@ package protocol Store: AnyObject {
 
     /// It is only a cache, so this does nothing if the store is busy or cannot be written.
     func cache(_ names: [UInt64: [Symbol]], in file: StoredSymbols)
+
+    /// The tokens that a collector made for this store, if one did.
+    func collectorTokens() throws -> CollectorTokens?
+
+    /// Keeps these tokens unless it has some already, and returns those that it then has.
+    func keep(_ tokens: CollectorTokens) throws -> CollectorTokens
+
+    /// Where a user finds the tokens. Reads on from "in".
+    var placeOfTokens: String { get }
+}
+
+/// What a store of an older format needs to bring itself up to date, which it does by reading its originals again.
+package struct Upgrade {
+    let reader: (_ text: [UInt8]) throws -> [Report]
+    /// Is told that the upgrade begins, and of each original that cannot be read.
+    let say: (String) -> Void
+
+    package init(reader: @escaping (_ text: [UInt8]) throws -> [Report], say: @escaping (String) -> Void) {
+        self.reader = reader
+        self.say = say
+    }
+
+    func announce(at location: String, to format: Int) {
+        say("Upgrading the store at \(location) to format \(format), which reads its reports again.")
+    }
+
+    /// An original with its reports. A damaged one has none, so that it does not keep the others from opening.
+    func read(_ original: Document, from store: any Store) -> Document {
+        do {
+            return try original.read(from: store, with: reader)
+        } catch {
+            say("warning: \(error). Ingest that file again to have its reports back.")
+            return original
+        }
+    }
 }
 
 /// One JSON document or file of system reports, as it came, with the reports that were found in it.

@@ -5,7 +5,8 @@ import HangarRender
 /// Progress, warnings and errors, which go to standard error.
 enum Console {
     static func say(_ message: String) {
-        write(TerminalText.wrap(message, rest: "  ").map { $0 + "\n" }.joined())
+        let wrapping: Wrapping = isatty(STDERR_FILENO) == 1 ? .screen : .keepingNames
+        write(wrapping.lines(of: message, rest: "  ").map { $0 + "\n" }.joined())
     }
 
     static func write(_ text: String) {

@@ -1,4 +1,6 @@
 import Foundation
+import HangarAnalysis
+import HangarFiles
 
 @main
 enum Main {
@@ -8,7 +10,12 @@ enum Main {
         signal(SIGPIPE, SIG_IGN)
         // Likewise a limit on file size, which then gets the same message as a full disk.
         signal(SIGXFSZ, SIG_IGN)
-        exit(run(Array(CommandLine.arguments.dropFirst())).rawValue)
+        let words = Array(CommandLine.arguments.dropFirst())
+        // The collector takes SIGINT and SIGTERM itself, to let the requests under way end.
+        let interrupts = Interrupts(watching: words.first == Command.serve.name ? [SIGHUP] : [SIGHUP, SIGINT, SIGTERM])
+        let status = withExtendedLifetime(interrupts) { run(words) }
+        TemporaryPaths.shared.removeAllForGood()
+        exit(status.rawValue)
     }
 
     @MainActor
@@ -37,6 +44,16 @@ enum ExitStatus: Int32 {
     case regression = 1
     /// Wrong usage, nothing readable, or a rejected file under `--strict`.
     case failure = 2
+    /// A check was asked for and could not be made.
+    case unchecked = 3
+
+    init(_ outcome: GateOutcome) {
+        switch outcome {
+        case .passed: self = .done
+        case .unchecked: self = .unchecked
+        case .failed: self = .regression
+        }
+    }
 }
 
 /// Ends a command with a message.

@@ -32,13 +32,20 @@ struct Option: Hashable {
     static let output: Option = Option(name: "output", letter: "o", value: "FILE", help: "Write the result to a file.")
     static let all: Option = Option(name: "all", help: "Cut no list short in text.")
     static let threads: Option = Option(name: "threads", help: "Show every thread, and not only the one to blame.")
-    static let strict: Option = Option(name: "strict", help: "Exit with 2 if any input was rejected.")
+    static let strict: Option = Option(
+        name: "strict", help: "Exit with 2 if an input was rejected, or names could not be looked up.")
     static let notMine: Option = Option(
         name: "not-mine", value: "GLOB",
-        help: "Pass over binaries or functions, such as 'Firebase*', and blame their callers. Repeats.")
+        help: "Pass over binaries, modules or functions, such as 'Firebase*', and blame their callers. Repeats.")
+    static let mine: Option = Option(
+        name: "mine", value: "GLOB",
+        help: "Count binaries, packages or functions as your own, so that they can be blamed. Repeats.")
     static let app: Option = Option(name: "app", value: "ID", help: "Only this bundle id.")
     static let release: Option = Option(
-        name: "release", value: "RELEASE", help: "Only 2.1.0 (all its builds) or 2.1.0+210.")
+        name: "release", value: "RELEASE", help: "Only 2.1.0 (all its builds), 2.1.0+210, latest or previous.")
+    static let channel: Option = Option(
+        name: "channel", value: "CHANNEL", help: "Only these builds: appStore, testFlight or development.",
+        choices: Channel.allCases.map(\.rawValue))
     static let device: Option = Option(name: "device", value: "MODEL", help: "Only this model: iPhone15,2 or 'iPad*'.")
     static let os: Option = Option(name: "os", value: "OS", help: "Only this system: 18, 18.5, macOS or 'iOS 26'.")
     static let kind: Option = Option(
@@ -53,8 +60,8 @@ struct Option: Hashable {
         help: "Only from this date (2026-10-05), time (2026-10-05T14:00) or age (36h, 7d, 4w).")
     static let until: Option = Option(name: "until", value: "DATE", help: "Only up to this; a date includes its day.")
 
-    static let filters: [Option] = [.app, .release, .device, .os, .kind, .source, .since, .until]
+    static let filters: [Option] = [.app, .release, .channel, .device, .os, .kind, .source, .since, .until]
     /// Those of every command that reads reports.
-    static let reading: [Option] = [.symbols, .store, .format, .output, .all, .strict, .notMine] + filters
+    static let reading: [Option] = [.symbols, .store, .format, .output, .all, .strict, .mine, .notMine] + filters
     static let readingWithPages: [Option] = reading.map { $0 == .format ? .formatWithPages : $0 }
 }

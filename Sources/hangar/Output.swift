@@ -1,47 +1,58 @@
 import Foundation
+import HangarFiles
 import HangarRender
 
-/// Where a result goes. A file is opened at the first write, so that a run that fails leaves an older result alone.
+/// Where a result goes. A file gets all of it or none, so a run that fails leaves an older result alone.
 final class Output {
     private let path: String?
-    private var handle: FileHandle?
+    private var destination: Destination?
     private var pending: String = ""
-    private var failure: (any Error)?
+    private var failure: Failure?
 
     init(path: String? = nil) {
         self.path = path == "-" ? nil : path
     }
 
     var terminalText: TerminalText {
-        let environment: [String: String] = ProcessInfo.processInfo.environment
-        let wantsColour: Bool = (environment["NO_COLOR"] ?? "").isEmpty && environment["TERM"] != "dumb"
-        return TerminalText(usesColour: path == nil && isatty(STDOUT_FILENO) == 1 && wantsColour)
+        let environment = ProcessInfo.processInfo.environment
+        let wantsColour = (environment["NO_COLOR"] ?? "").isEmpty && environment["TERM"] != "dumb"
+        let isTerminal = path == nil && isatty(STDOUT_FILENO) == 1
+        return TerminalText(usesColour: isTerminal && wantsColour, wrapping: isTerminal ? .screen : .keepingNames)
     }
 
     func write(_ text: String) {
         pending += text
-        if pending.utf8.count > 1 << 16 { flush() }
+        if pending.utf8.count > 1 << 16 { write(Data()) }
     }
 
-    func finish(_ text: String) throws {
-        try finish(Data(text.utf8))
+    /// A failure is kept for `finish` to throw.
+    func write(_ bytes: Data) {
+        defer { pending = "" }
+        guard failure == nil else { return }
+        attempt { () throws(FileError) in
+            let all = Data(pending.utf8) + bytes
+            if let path {
+                if destination == nil { destination = try Destination(path) }
+                try destination?.write(all)
+            } else if (try? FileHandle.standardOutput.write(contentsOf: all)) == nil {
+                throw .system(code: errno)
+            }
+        }
     }
 
-    func finish(_ bytes: Data) throws {
-        flush(then: bytes)
+    func finish(_ text: String = "") throws {
+        write(Data(text.utf8))
+        if failure == nil { attempt { () throws(FileError) in try destination?.complete() } }
         if let failure { throw failure }
     }
 
-    private func flush(then bytes: Data = Data()) {
-        defer { pending = "" }
-        guard failure == nil else { return }
-        let file: Int32 =
-            handle?.fileDescriptor ?? path.map { open($0, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o666) }
-            ?? STDOUT_FILENO
-        if file >= 0 { handle = handle ?? FileHandle(fileDescriptor: file, closeOnDealloc: path != nil) }
-        guard file < 0 || (try? handle?.write(contentsOf: Data(pending.utf8) + bytes)) == nil, errno != EPIPE else {
-            return
+    /// A reader that leaves early, as `head` does, is no failure.
+    private func attempt(_ step: () throws(FileError) -> Void) {
+        do {
+            try step()
+        } catch {
+            guard case .system(let code) = error, code != EPIPE else { return }
+            failure = Failure("cannot write to \(path ?? "standard output"): \(String(cString: strerror(code)))")
         }
-        failure = Failure("cannot write to \(path ?? "standard output"): \(String(cString: strerror(errno)))")
     }
 }

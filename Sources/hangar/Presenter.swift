@@ -10,7 +10,7 @@ struct Presenter {
     init(_ arguments: Arguments) throws {
         let option: Option? = [Option.format, .formatWithPages].first(where: arguments.options.contains)
         let formats: [Format] = [.text, .json, .markdown] + (option == .formatWithPages ? [.html] : [])
-        let path: String? = arguments[.output].last
+        let path = try arguments.outputPath()
         let implied: Format? = formats.first {
             path?.lowercased().hasSuffix($0 == .markdown ? ".md" : ".\($0)") == true
         }

@@ -16,9 +16,8 @@ struct Reading {
         presenter = try Presenter(arguments)
         showsAll = arguments.has(.all)
         isStrict = arguments.has(.strict)
-        try arguments.refuseToOverwrite(Array(paths))
         query = Query(paths: Array(paths))
-        query.notMine = arguments[.notMine].map(Glob.init)
+        query.ownership = arguments.parameters.ownership
         query.filter = try arguments.filter(now: Date())
         if isStrict, let path = arguments[.symbols].first(where: { !FileManager.default.fileExists(atPath: $0) }) {
             throw Failure("--symbols \(path) does not exist.")
@@ -42,30 +41,51 @@ struct Reading {
     /// Throws if nothing could be read.
     func fold(each: Query.EventVisitor? = nil) throws -> (fold: Fold, inputs: Inputs) {
         let progress: ProgressLine = ProgressLine()
-        defer { progress.clear() }
+        defer {
+            progress.clear()
+            query.store?.checkpointOrWarn()
+        }
         var query: Query = query
         // Events that are printed as they come are their own progress.
         if each == nil || isatty(STDOUT_FILENO) == 0 { query.progress = progress.update }
         let result: (fold: Fold, inputs: Inputs) = try query.run(each: each)
         progress.clear()
-        Console.account(for: result.inputs, showsAll: showsAll)
-        guard result.inputs.read == 0 else { return result }
+        try account(for: result.inputs)
+        return result
+    }
+
+    /// Throws if nothing could be read.
+    func compare(_ base: String, _ candidate: String, tolerance: Double) throws -> (
+        comparison: Comparison, fold: Fold, inputs: Inputs
+    ) {
+        let progress = ProgressLine()
+        defer {
+            progress.clear()
+            self.query.store?.checkpointOrWarn()
+        }
+        var query = query
+        query.progress = progress.update
+        do {
+            let result = try query.compare(base, candidate, tolerance: tolerance)
+            progress.clear()
+            try account(for: result.inputs)
+            return result
+        } catch let error as NoComparison {
+            progress.clear()
+            try account(for: error.inputs)
+            throw error
+        }
+    }
+
+    /// A rejected input under `--strict` outranks the gate, whose answer it puts in doubt.
+    func status(_ inputs: Inputs, gate: GateOutcome = .passed) -> ExitStatus {
+        isStrict && !inputs.rejected.isEmpty ? .failure : ExitStatus(gate)
+    }
+
+    private func account(for inputs: Inputs) throws(Failure) {
+        Console.account(for: inputs, showsAll: showsAll)
+        guard inputs.read == 0 else { return }
         guard let store = query.store, query.paths.isEmpty else { throw Failure("found no report to read.") }
         throw Failure("the store at \(store.location) has no reports: hangar ingest adds them.")
-    }
-
-    /// A rejected input under `--strict` outranks a failed gate, whose answer it puts in doubt.
-    func status(_ inputs: Inputs, failsGate: Bool = false) -> ExitStatus {
-        isStrict && !inputs.rejected.isEmpty ? .failure : failsGate ? .regression : .done
-    }
-}
-
-extension Arguments {
-    func refuseToOverwrite(_ inputs: [String]) throws {
-        let resolve: (String) -> URL = { URL(fileURLWithPath: $0).resolvingSymlinksInPath() }
-        guard let target = self[.output].last, target != "-" else { return }
-        if inputs.contains(where: { resolve($0) == resolve(target) }) {
-            throw Failure("\(target) is an input, and -o would overwrite it.")
-        }
     }
 }

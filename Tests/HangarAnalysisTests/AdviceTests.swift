@@ -8,7 +8,7 @@ private let kernel = "libsystem_kernel.dylib"
     private let stacks = Stacks()
 
     @Test(arguments: [
-        (["Foundation", "CoreFoundation", "libicucore.A.dylib"], Pattern.formatter, ThreadState.running),
+        (["Vision", "CoreML", "Espresso"], Pattern.modelInference, ThreadState.running),
         (["UIKitCore", "CoreGraphics", "ImageIO", "AppleJPEG"], .imageDecoding, .running),
         (["libsqlite3.dylib", kernel], .database, .blockedOnFile),
         (["CoreData", "libdispatch.dylib", kernel], .database, .blockedOnLock),
@@ -25,6 +25,13 @@ private let kernel = "libsystem_kernel.dylib"
         let cause = try #require(stacks.cause(runLoop + ["a()"] + callees))
         #expect(cause.advice.map(\.item.pattern) == [pattern] && cause.advice.first?.item.evidence == .libraryNames)
         #expect(cause.states.map(\.item) == [state])
+    }
+
+    @Test(arguments: [("a()", []), ("formatPrice()", [Pattern.formatter]), ("matchRegex()", [.regularExpression])])
+    func whereLibrariesFitSeveralPatternsOnlyANameChooses(function: String, prescribed: [Pattern]) throws {
+        let cause = try #require(stacks.cause(runLoop + [function, "Foundation", "libicucore.A.dylib"]))
+        #expect(cause.advice.map(\.item.pattern) == prescribed)
+        #expect(cause.possibilities.isEmpty != prescribed.isEmpty)
     }
 
     @Test func functionNamesAreStrongerEvidence() {

@@ -70,7 +70,7 @@ import Testing
         #expect(stacks.cause(runLoop + ["a()", "Foundation!-[NSData length]"])?.label.title == "a()")
         var hang = stacks.event([(runLoop + ["a()", "SomePrivateKit"], 1)])
         #expect(stacks.fold([hang]).summary.causes.map(\.label.binary) == ["SomePrivateKit"])
-        hang.binaries[hang.binaries.count - 1].isInSystemPlace = true
+        hang.binaries[hang.binaries.count - 1].place = .system
         #expect(stacks.fold([hang]).summary.causes.map(\.label.title) == ["a()"])
     }
 
@@ -195,6 +195,12 @@ import Testing
         #expect(abs(group.weight - events.reduce(0) { $0 + ($1.duration ?? 0) }) < 1e-9)
         #expect(abs(group.causes.reduce(group.unattributed) { $0 + $1.share } - 1) < 1e-12)
         #expect(abs(group.unattributedParts.reduce(0) { $0 + $1.share } - group.unattributed) < 1e-12)
-        #expect("\(stacks.fold(events.shuffled(using: &random)).summary.groups[0])" == "\(group)")
+        let figures = { (group: GroupSummary) in
+            group.causes.map {
+                "\($0.id) \($0.share) \($0.releases) \($0.states) \($0.advice) \($0.rolledUp) \($0.line as Any)"
+            }
+                + ["\(group.releases) \(group.unattributedParts) \(group.unattributedReleases)"]
+        }
+        #expect(figures(stacks.fold(events.shuffled(using: &random)).summary.groups[0]) == figures(group))
     }
 }

@@ -38,7 +38,7 @@ final class Stacks: SymbolSource {
             binaries.append(
                 Binary(
                     name: name, id: BuildID(high: name.utf8.reduce(1) { $0 &* 31 &+ UInt64($1) }, low: 0),
-                    isInSystemPlace: name.contains(".so")))
+                    place: name.contains(".so") ? .system : .unknown))
         }
         let index = binaries.firstIndex { $0.name == name } ?? 0
         guard let function, let id = binaries[index].id else { return Frame(binary: Int32(index), offset: 0x1a2c) }
@@ -69,7 +69,7 @@ final class Stacks: SymbolSource {
     }
 
     func fold(_ events: [Event], notMine: [String] = []) -> Fold {
-        let fold = Fold(table: SiteTable(symbols: self, notMine: notMine.map(Glob.init)))
+        let fold = Fold(table: SiteTable(symbols: self, ownership: Ownership(notMine: notMine.map(Glob.init))))
         events.forEach(fold.add)
         return fold
     }

@@ -22,7 +22,10 @@ import Testing
         arguments: [
             (["compare", "2.1.0", "2.0.0"], 0), (["compare", "2.1.0", "2.0.0", "--budget", "hangRate.p90=10"], 1),
             (["compare", "2.0.0", "2.1.0", "--tolerance", "90%"], 0),
-            (["compare", "2.0.0", "2.1.0", "--tolerance", "10"], 2), (["compare", "2.0.0", "9"], 2),
+            (["compare", "2.0.0", "2.1.0", "--tolerance", "10"], 2), (["compare", "2.0.0", "9"], 3),
+            (["compare", "previous", "latest"], 1), (["compare", "2.1.0", "2.1.0+210"], 2),
+            (["report", "--budget", "hangRate.p50=5", "--release", "previous"], 0),
+            (["report", "--budget", "exits.foreground.watchdog=1", "--release", "9"], 3),
             (["report", "--budget", "hangRate.p90=20"], 0),
             (["report", "--budget", "hangRate.p90=20", "--budget", "hangRate.p50=5"], 1),
             (["report", "--budget", "hangRate.p50=5", "--release", "2.0.0"], 0),
@@ -43,7 +46,7 @@ import Testing
         try scratch.write("b.json", spanning)
         #expect(try scratch.hangar(["report", "a.jsonl", "--budget", "hangRate.mean=4"]).status == 1)
         #expect(
-            try scratch.hangar(["report", "a.jsonl", "--budget", "hangRate.mean=4", "--release", "2.O"]).status == 2)
+            try scratch.hangar(["report", "a.jsonl", "--budget", "hangRate.mean=4", "--release", "2.O"]).status == 3)
         #expect(try scratch.hangar(["ingest", "a.jsonl", "b.json"]).status == 0)
         for paths in [["a.jsonl", "b.json"], []] {
             #expect(

@@ -178,7 +178,9 @@ import Testing
         for format in ["text", "markdown", "html"] {
             #expect(try scratch.hangar(["report", folder, "--format", format]).output.contains("Cart.total()"))
         }
-        #expect(try scratch.hangar(["show", folder, "--threads"]).output.widestLine <= 80)
+        let shown = try scratch.hangar(["show", folder, "--all"]).output
+        let functions = events.flatMap(\.stack.items).compactMap(\.function.text)
+        #expect(functions.filter { !shown.contains($0) } == [])
         #expect(try scratch.json(["ingest", folder]).inputs.read.number == 18)
         let id = try #require(events.flatMap(\.causes.items).first { $0.function.text == "Cart.total()" }?.id.text)
         #expect(try scratch.json(["cause", id]).causes[0].line.number == 42)

@@ -109,7 +109,7 @@ import Testing
                     $0 == "\n" || (" "..."~").contains($0) || $0 == "長"
                 })
         }
-        #expect(try scratch.hangar(["report", "odd"]).output.replacing("長", with: "xx").widestLine <= 80)
+        #expect(try scratch.hangar(["report", "odd"]).output.contains(String(repeating: "長", count: 90)))
     }
 
     @Test func tenThousandFramesAndHugeCountsAreRead() throws {

@@ -33,6 +33,14 @@ import Testing
         }
     }
 
+    @Test func migrateReadsTheStoreWithoutChangingIt() throws {
+        #expect(try scratch.json(["migrate", "store", "copy"]).copied.number == 5)
+        try scratch.shell("cmp store/hangar.sqlite '\(repository)/Tests/Fixtures/1/store/hangar.sqlite'")
+        let upgraded = try scratch.hangar(["report"])
+        #expect(upgraded.errors.contains("Upgrading the store"))
+        #expect(try scratch.hangar(["report", "--store", "copy"]).output == upgraded.output)
+    }
+
     @Test func theMonitorsReportsOpen() throws {
         let shown = try scratch.json(["show", "reports", "--strict"])
         let hang = shown.events[0]

@@ -35,13 +35,16 @@ import Testing
         #expect(try [Budget("hangRate.mean=4")].check(newestOf: []).map(\.outcome) == [.unknown])
     }
 
-    @Test(arguments: [(12, 11, "2"), (12, 5, "1"), (600, 29, "1"), (600, 30, "2")])
-    func aBuildIsStrayOnlyBesideAMuchLargerOne(old: Int, new: Int, judged: String) throws {
+    @Test(arguments: [
+        (29, 4, Budget.Outcome.kept), (29, 6, .unknown), (29, 40, .broken), (30, 6, .broken), (1, 4000, .unknown),
+    ])
+    func aSmallReleaseBreaksABudgetOnlyBeyondChance(payloads: Int, hangs: Double, outcome: Budget.Outcome) throws {
         let releases = Releases()
-        releases.add("1", old)
-        releases.add("2", new)
-        let results = try [Budget("hangRate.mean=4")].check(newestOf: releases.summary.releases)
-        #expect(results.map(\.release?.version) == [judged])
+        releases.add("1", 600)
+        releases.add("2", payloads, hangs: hangs)
+        let results = try [Budget("hangRate.mean=5")].check(newestOf: releases.summary.releases)
+        #expect(results.map(\.release?.version) == ["2"])
+        #expect(results.map(\.outcome) == [outcome])
     }
 
     @Test func aComparisonChecksEachBuildAndWhatIsAbsentIsUnknown() throws {

@@ -28,7 +28,7 @@ import Testing
     @Test func thePageLeadsWithTheVerdictAndItsCause() throws {
         let comparison = try releases.compare()
         let page = Page.comparison(comparison, budgets: try budgets(comparison), inputs: Inputs(), showsAll: false)
-        let text = TerminalText(usesColour: false).text(page)
+        let text = TerminalText(usesColour: false, wrapping: .screen).text(page)
         let words = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
         #expect(
             words.hasPrefix(

@@ -34,20 +34,23 @@ final class Releases: SymbolSource {
 
     func add(
         _ version: String, _ kind: Kind = .hang, _ causes: KeyValuePairs<String, Int>, seconds: Double = 2,
-        binary: String = "Shop", device: String? = nil
+        binary: String = "Shop", device: String? = nil, os: String? = nil, under caller: String? = nil
     ) {
+        if let caller, !functions.contains(caller) { functions.append(caller) }
+        let callers = caller.flatMap(functions.firstIndex).map { [Frame(binary: 1, offset: UInt64($0))] } ?? []
         for (function, count) in causes {
             if !functions.contains(function) { functions.append(function) }
             var event = Event(
                 kind: kind, context: Context(source: .metrickit, release: Release(app: "shop", version: version)))
             event.context.device = device
+            event.context.os = os.map(OSVersion.init)
             event.duration = seconds
             event.termination = kind == .crash ? Termination(signal: 11) : nil
             event.binaries = [
                 Binary(name: "UIKitCore", id: nil), Binary(name: binary, id: Self.build(version, binary)),
             ]
             let frame = Frame(binary: 1, offset: UInt64(functions.firstIndex(of: function) ?? 0))
-            event.threads = [CallTree(innermostFirst: [frame, Frame(binary: 0, offset: 0)])]
+            event.threads = [CallTree(innermostFirst: [frame] + callers + [Frame(binary: 0, offset: 0)])]
             events += repeatElement(event, count: count)
         }
     }
@@ -63,17 +66,20 @@ final class Releases: SymbolSource {
         events.shuffle(using: &random)
     }
 
-    var summary: Summary {
+    var fold: Fold {
         let fold = Fold(table: SiteTable(symbols: self))
         payloads.forEach(fold.add)
         events.forEach(fold.add)
-        return fold.summary
+        fold.cohorts = cohorts
+        return fold
     }
+
+    var summary: Summary { fold.summary }
 
     var cohorts: CohortTotals { payloads.reduce(into: CohortTotals()) { $0.add($1) } }
 
     func compare(_ base: String = "1", _ candidate: String = "2", tolerance: Double = 0.1) throws -> Comparison {
-        try Comparison(base: base, candidate: candidate, cohorts: cohorts, summary: summary, tolerance: tolerance)
+        try Comparison(base: base, candidate: candidate, fold: fold, tolerance: tolerance)
     }
 }
 

@@ -10,6 +10,13 @@ import Testing
         #expect(try #require(tallies[.moreOldPhones]).looksWorse >= 10)
     }
 
+    @Test func aYoungReleaseFailsOnlyWhereItIsBad() throws {
+        let tallies = try YoungReleaseStudy(.plain, devices: 1500, trials: 1).run()
+        for scenario in YoungRelease.allCases {
+            #expect(tallies[scenario]?.verdicts[.failed, default: 0] == (scenario.isBad ? 1 : 0), "\(scenario)")
+        }
+    }
+
     @Test func aRiseIsCaughtAndOnlyThePlantedCauseIsBlamed() throws {
         let tallies = try Study(.plain, devices: 1000, trials: 1, sampling: 0.2).run([.moreHangs, .newCause])
         let planted = try #require(tallies[.newCause])

@@ -111,11 +111,19 @@ import Testing
             #expect(comparison.verdict == .inconclusive && comparison["hangRate"]?.ratio == nil)
             return comparison["hangRate"]?.doubt
         }
-        #expect(try doubt { $0.add("2", 4, hangs: 400) } == .tooFewPayloads)
-        #expect(try doubt { $0.add("2", 56, hangs: 400, days: 28) } == .tooFewPayloads)
+        #expect(try doubt { $0.add("2", 2, hangs: 400) } == .tooFewPayloads)
         #expect(try doubt { $0.add("2", 100, device: "other") } == .noCommonDevices)
         #expect(try doubt { $0.add("2", 100) { $1.context.source = .monitor } } == .noData)
         #expect(try doubt { $0.add("2", .hang, ["a()": 5]) } == .noData)
+    }
+
+    @Test(arguments: [(4, 1), (56, 28)], [(400, Verdict.worse), (4, .inconclusive), (0.3, .inconclusive)])
+    func aSmallSideCanOnlyBeShownToBeWorse(size: (payloads: Int, days: Int), claim: (hangs: Double, verdict: Verdict))
+        throws
+    {
+        releases.add("1", 100)
+        releases.add("2", size.payloads, hangs: claim.hangs, days: size.days)
+        #expect(try releases.compare().verdict == claim.verdict)
     }
 
     @Test func figuresThatNeverVaryGiveNoVerdict() throws {

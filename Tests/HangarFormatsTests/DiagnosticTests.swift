@@ -182,14 +182,16 @@ import Testing
 
     @Test func aFingerprintIgnoresSpellingAndNothingElse() throws {
         let mark = { (text: String) in try #require(Reading(text.utf8).reports.first).fingerprint }
-        let plain = try mark(#"{"callStacks":[{"a":1,"b":"x/y"},{"c":[1,2]}],"callStackPerThread":true}"#)
+        let plain = try mark(
+            #"{"callStacks":[{"a":1,"b":"x/y"},{"rootFrames":[],"c":[1,2]}],"callStackPerThread":true}"#)
         #expect(
             try plain
                 == mark(
-                    #"{ "callStackPerThread" : true, "callStacks" : [ {"b":"x\/\u0079", "a":1.0}, {"c":[1e0,2]} ] }"#))
+                    #"{ "callStackPerThread" : true, "callStacks" : [ {"b":"x\/\u0079", "a":1.0}, {"rootFrames":[],"c":[1e0,2]} ] }"#
+                ))
         for other in [
-            #"[{"a":1,"b":"x/y"},{"c":[2,1]}]"#, #"[{"c":[1,2]},{"a":1,"b":"x/y"}]"#,
-            #"[{"b":1,"a":"x/y"},{"c":[1,2]}]"#, #"[{"a":"1","b":"x/y"},{"c":[1,2]}]"#,
+            #"[{"a":1,"b":"x/y"},{"rootFrames":[],"c":[2,1]}]"#, #"[{"rootFrames":[],"c":[1,2]},{"a":1,"b":"x/y"}]"#,
+            #"[{"b":1,"a":"x/y"},{"rootFrames":[],"c":[1,2]}]"#, #"[{"a":"1","b":"x/y"},{"rootFrames":[],"c":[1,2]}]"#,
         ] {
             #expect(try plain != mark(#"{"callStacks":\#(other),"callStackPerThread":true}"#))
         }

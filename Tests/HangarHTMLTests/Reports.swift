@@ -55,7 +55,7 @@ final class Reports: SymbolSource {
     }
 
     func fold(reversed: Bool = false) -> Fold {
-        let fold = Fold(table: SiteTable(symbols: self, notMine: []))
+        let fold = Fold(table: SiteTable(symbols: self))
         for event in reversed ? events.reversed() : events { fold.add(event) }
         for day in reversed ? days.reversed() : days { fold.add(day) }
         return fold
@@ -65,9 +65,8 @@ final class Reports: SymbolSource {
 
     func comparison(_ base: String = "1", _ candidate: String = "2", reversed: Bool = false) throws -> String {
         let fold = fold(reversed: reversed)
-        let cohorts = days.reduce(into: CohortTotals()) { $0.add($1) }
-        let comparison = try Comparison(
-            base: base, candidate: candidate, cohorts: cohorts, summary: fold.summary, tolerance: 0.1)
+        fold.cohorts = days.reduce(into: CohortTotals()) { $0.add($1) }
+        let comparison = try Comparison(base: base, candidate: candidate, fold: fold, tolerance: 0.1)
         return HTML.comparison(comparison, fold: fold, inputs: Inputs())
     }
 }

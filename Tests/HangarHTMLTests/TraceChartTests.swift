@@ -38,7 +38,7 @@ private struct Run: SymbolSource {
     }
 
     mutating func sample(_ function: String, at times: Range<Int64>) {
-        let binary = recording.stacks.binaries.number(for: Binary(name: "Shop", id: nil, isInSystemPlace: false))
+        let binary = recording.stacks.binaries.number(for: Binary(name: "Shop", id: nil))
         var frame = Frame(binary: binary, offset: UInt64(times.lowerBound + 16))
         frame.name = Int32(recording.stacks.names.count)
         recording.stacks.names.append(CarriedName(symbols: [Symbol(function: function, module: "Shop")]))

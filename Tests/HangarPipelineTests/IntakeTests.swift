@@ -200,14 +200,18 @@ import Testing
             try scratch.write("\(index).json", bytes)
         }
         let (fold, inputs) = try Query(paths: [scratch.path]).run { detail, path in
-            #expect(!TerminalText(usesColour: false).text(.event(detail, path: path, showsAll: true)).isEmpty)
+            #expect(
+                !TerminalText(usesColour: false, wrapping: .screen).text(.event(detail, path: path, showsAll: true))
+                    .isEmpty)
         }
         #expect(inputs.read + inputs.duplicates + inputs.rejected.count >= 150 && inputs.read > 50)
         #expect(
             try JSONSerialization.jsonObject(with: Data(JSON.report(fold.summary, inputs: inputs).text().utf8))
                 is [String: Any])
         #expect(
-            TerminalText(usesColour: false).text(.report(fold.summary, inputs: inputs, showsAll: true)).split(
+            TerminalText(usesColour: false, wrapping: .screen).text(
+                .report(fold.summary, inputs: inputs, showsAll: true)
+            ).split(
                 separator: "\n"
             ).allSatisfy { $0.count <= 80 })
     }

@@ -41,7 +41,7 @@ import Testing
     }
 
     private func readAndRender() throws -> Inputs {
-        let text = TerminalText(usesColour: false)
+        let text = TerminalText(usesColour: false, wrapping: .screen)
         let (fold, inputs) = try Query(paths: [scratch.path]).run { detail, path in
             #expect(!text.text(.event(detail, path: path, showsAll: true)).isEmpty)
         }

@@ -43,8 +43,8 @@ import Testing
             + recording.signposts.map(\.span)
             + recording.updates.map(\.span) + recording.updateGroups.map(\.span)
         let leaves = recording.samples.filter { $0.stack >= 0 }.map { stacks.frames[stacks.frame(of: $0.stack)] }.map {
-            byAddress || $0.name < 0
-                ? "0x" + String($0.offset ?? 0, radix: 16) : stacks.names[Int($0.name)].symbols[0].function
+            let function = byAddress || $0.name < 0 ? nil : stacks.names[Int($0.name)].symbols.first?.function
+            return function ?? "0x" + String($0.offset ?? 0, radix: 16)
         }
         let top = Dictionary(grouping: leaves, by: \.self).max { $0.value.count < $1.value.count }
         let types = Dictionary(grouping: recording.hangs) { recording[$0.type] ?? "" }.map { "\($0)=\($1.count)" }

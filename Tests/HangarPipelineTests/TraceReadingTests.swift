@@ -26,7 +26,8 @@ import Testing
     @Test func columnsGoByMnemonicAndReferencesAreFollowed() throws {
         let (recording, inputs) = try read(Exports.sharing)
         #expect(inputs.warnings.isEmpty && recording.samples.map(\.time) == [5, 9])
-        #expect(frames(recording) == frames(recording, 1) && frames(recording).map(\.name) == [0, -1])
+        #expect(frames(recording) == frames(recording, 1))
+        #expect(frames(recording).map { recording.stacks.names[Int($0.name)].symbols.count } == [1, 0])
         #expect(
             recording.stacks.names[0].symbols == [Symbol(function: "Cart.total()", file: "/src/Cart.swift", line: 4)])
         #expect(recording.threads.map(\.title) == ["Main Thread 0x1"] && recording.name(ofProcess: 0) == "Shop")
@@ -209,8 +210,9 @@ import Testing
             }
             #expect(inputs.read + inputs.rejected.count >= documents.count)
             #expect(
-                !TerminalText(usesColour: false).text(.trace(trace, inputs: inputs, showsAll: true)).contains(
-                    /\b(nan|inf)( ?[%sµ]| ms)/))
+                !TerminalText(usesColour: false, wrapping: .screen).text(.trace(trace, inputs: inputs, showsAll: true))
+                    .contains(
+                        /\b(nan|inf)( ?[%sµ]| ms)/))
             _ = try JSONSerialization.jsonObject(with: Data(JSON.trace(trace, inputs: inputs).text().utf8))
             try Perfetto.write(timeline, printable: \.self) { _ in }
             if inputs.rejected.isEmpty { answered += 1 }

@@ -27,13 +27,22 @@ import Testing
     @Test func theEnginesAreTheOldAndTheCurrentAndOnlyTheCurrentSyncs() throws {
         let found = try Engine.servers.map { engine in
             let store = try Place(engine).clickHouse()
-            let source = "system.tables WHERE database = '\(store.cluster.address.database)' AND name = 'reports'"
+            let source = "system.tables WHERE database = '\(store.cluster.address.database)' AND name = 'payloads'"
             return try store.cluster.rows(Cluster.Select(strings: ["version()", "create_table_query"], from: source))
                 .map {
                     "\($0.text(0).prefix(2)) \($0.text(1).contains("fsync_after_insert = 1"))"
                 }
         }
         #expect(found == [["18 false", "18 false"], ["26 true"]])
+    }
+
+    /// The stand-in for the current server keeps each request's settings for the next.
+    @Test func insertsAreMadeSynchronousWhateverTheServersDefault() throws {
+        let place = try Place(Engine.servers[1])
+        try place.ingest("a", [Payloads.hang()])
+        let changed = Cluster.Select(
+            strings: ["name", "value"], from: "system.settings WHERE name = 'async_insert' AND changed")
+        #expect(try place.clickHouse().cluster.rows(changed).map { $0.text(1) } == ["0"])
     }
 
     @Test(arguments: Engine.servers) func copiesThatSlipPastTheLookUpAreCountedOnce(engine: Engine) throws {
@@ -49,7 +58,9 @@ import Testing
             }
             try store.write(copies, generation: 0, at: Place.now + 31_536_000)
         }
-        let (rows, once) = (try counts(store.cluster.table("reports"), in: store), try counts(store.reports, in: store))
+        let (rows, once) = (
+            try counts(store.cluster.table("payloads"), in: store), try counts(store.reports, in: store)
+        )
         #expect(rows == once.map { $0 * 2 } && once.reduce(0, +) == 62 && once.allSatisfy { $0 > 10 })
         var (stored, files) = (Query(store: store), Query(paths: [place.scratch["in"]]))
         (stored.wantsCohorts, files.wantsCohorts) = (true, true)

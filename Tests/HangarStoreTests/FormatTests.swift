@@ -16,8 +16,9 @@ import Testing
         _ = try Ingestion(into: SQLiteStore(folder: scratch["store"], creates: true), at: 0).addReports([file])
     }
 
-    private func open(_ steps: [Schema.Step] = []) throws -> SQLiteStore {
-        try SQLiteStore(folder: scratch["store"], creates: false, schema: Schema(steps: Schema.current.steps + steps))
+    private func open(_ scripts: [String] = []) throws -> SQLiteStore {
+        let schema = Schema(steps: Schema.current.steps + scripts.map { Schema.Step(sql: $0) })
+        return try SQLiteStore(folder: scratch["store"], creates: false, upgrade: .rereading(), schema: schema)
     }
 
     private var files: [String: Data] {
@@ -32,7 +33,7 @@ import Testing
 
     @Test func aMigrationKeepsTheReportsAndOlderProgramsAreThenRefusedUntouched() throws {
         #expect(
-            try open([{ try $0.script("ALTER TABLE reports ADD COLUMN extra") }]).inputs(matching: Filter()).read == 2)
+            try open(["ALTER TABLE reports ADD COLUMN extra"]).inputs(matching: Filter()).read == 2)
         let before = try files
         #expect { try SQLiteStore(folder: scratch["store"], creates: true) } throws: {
             "\($0)".contains("newer Hangar")
@@ -41,13 +42,13 @@ import Testing
     }
 
     @Test func aMigrationThatFailsIsUndone() throws {
-        #expect(throws: StoreError.self) { try open([{ try $0.script("DELETE FROM reports; SELECT nonsense") }]) }
+        #expect(throws: StoreError.self) { try open(["DELETE FROM reports; SELECT nonsense"]) }
         #expect(try open().inputs(matching: Filter()).read == 2)
     }
 
     @Test func anOpenStoreStopsWritingOnceANewerProgramHasMigratedIt() throws {
         let older = try open()
-        _ = try open([{ _ in }])
+        _ = try open(["SELECT 1"])
         #expect(throws: StoreError.self) { try older.prune(before: .max, isTrial: false) }
     }
 

@@ -39,10 +39,19 @@ struct DemanglerTests {
         #expect(demangler.symbol(named: mangled) == Symbol(function: function, module: module))
     }
 
-    @Test(arguments: ["f", "_Zebra", "$sbad", "-[Cart addItem:]", "<deduplicated_symbol>", "Swift runtime failure: x"])
+    @Test(arguments: ["f", "_Zebra", "-[Cart addItem:]", "<deduplicated_symbol>", "Swift runtime failure: x"])
     func leavesOtherNames(name: String) throws {
         let demangler = try Demangler(libraries: Toolchain().demanglers)
         #expect(demangler.symbol(named: name) == Symbol(function: name))
+    }
+
+    @Test(
+        arguments: [("$sbad", nil), ("$s4Shop4Cart?", "Shop"), ("$sSD9?", "Swift"), ("$ss3foo?", "Swift")]
+            as [(String, String?)])
+    func aNameThatCannotBeReadShowsItsModule(name: String, module: String?) throws {
+        let symbol = try Demangler(libraries: Toolchain().demanglers).symbol(named: name)
+        #expect(symbol.module == module)
+        #expect(!symbol.function.contains("$"))
     }
 
     @Test func longNamesAreWhole() throws {

@@ -17,7 +17,8 @@ struct SymbolicatorTests {
         let stacks = symbolicator.symbols(in: try fixtures.id("Shop"), at: (0..<16).map { start + $0 * 4 })
         let swift = { Symbol(function: $0, module: "Shop", file: fixtures["Feed.swift"], line: $1) }
         #expect(stacks.contains([swift("Feed.price(_:)", 4), swift("Feed.layout(rows:)", 7)]))
-        let overflow = Symbol(function: "Swift runtime failure: arithmetic overflow")
+        var overflow = Symbol(function: "Swift runtime failure: arithmetic overflow")
+        overflow.lacksSource = true
         #expect(stacks.contains([overflow, swift("Feed.layout(rows:)", 8)]))
         #expect(symbolicator.binaryName(for: try fixtures.id("Shop")) == "Shop")
     }
@@ -71,7 +72,7 @@ struct SymbolicatorTests {
         @Test(arguments: symbolizers)
         func stubDoesNotInheritTheNameBeforeIt(program: String) throws {
             let symbolicator = try Symbolicator(fixtures.index("pie"), program: program)
-            #expect(try symbolicator.functions(at: ".plt", in: "pie") == [])
+            #expect(try symbolicator.functions(at: ".plt", in: "pie") == [Symbol.nameless.function])
             #expect(try symbolicator.functions(at: " _init", in: "pie") == ["_init"])
         }
     #endif

@@ -34,13 +34,17 @@ struct SymbolizerFaultTests {
         #expect(try symbolicator.functions(at: "_main", in: "Shop") == ["main"])
         #expect(try symbolicator.functions(at: "hidden", in: "Kit") == [])
         let path = fixtures["Shop.xcarchive/dSYMs/\(Fixtures.framework)"]
-        #expect(symbolicator.problems == [SymbolProblem(path: path, reason: fault.description)])
+        let reason = "\(fault), so its functions have no names. \(fault.remedy)"
+        #expect(symbolicator.problems == [SymbolProblem(path: path, reason: reason)])
     }
 
     @Test func silenceEnds() throws {
         let symbolicator = try symbolicator(firstRun: "read a; read b", patience: 1)
         #expect(try symbolicator.functions(at: "hidden", in: "Kit") == [])
-        #expect(symbolicator.problems.map(\.reason) == ["got no answer from llvm-symbolizer in 1 s"])
+        #expect(
+            symbolicator.problems.map { $0.reason.prefix { $0 != "," } } == [
+                "got no answer from llvm-symbolizer in 1 s"
+            ])
     }
 
     @Test func deathBetweenQuestionsBlamesNoFile() throws {

@@ -74,6 +74,15 @@ class ManualTests(unittest.TestCase):
                     self.check(["swiftc", "-typecheck", *flags, "main.swift", "App.swift"], folder)
         self.assertGreater(compiled, 8)
 
+    def test_the_payload_saver_takes_deliveries_off_the_main_actor(self) -> None:
+        """New Xcode projects isolate everything to the main actor, and MetricKit calls on a queue of its own."""
+        saver: str = next(text for text in blocks(ROOT / "docs/data.md", "swift") if "class PayloadSaver" in text)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "Saver.swift").write_text(saver.replace("import MetricKit", "import Foundation"))
+            shutil.copy(ROOT / "Tests/Manual/Delivery.swift", folder)
+            flags: list[str] = ["-swift-version", "6", "-default-isolation", "MainActor", "-warnings-as-errors"]
+            self.check(["swiftc", "-typecheck", *flags, "Saver.swift", "Delivery.swift"], folder)
+
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:
             for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):

@@ -28,6 +28,14 @@ struct GeneratedApp: SymbolSource {
         return event
     }
 
+    static func crash(in cause: Int, at date: Timestamp?, context: Context, build: UInt64) -> Event {
+        var event = hang(in: cause, seconds: 0, context: context, build: build)
+        event.kind = .crash
+        event.date = date
+        event.termination = Termination(signal: 4)
+        return event
+    }
+
     func binaryName(for id: BuildID) -> String? { "Shop" }
 
     func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {

@@ -24,7 +24,7 @@ struct GeneratedRelease {
                 source: .metrickit, release: release, device: days[0].device.model.identifier,
                 os: population.system(of: days[0].device, isCandidate: scenario != nil, using: &random))
             let habit: Double = population == .persistent ? exp(3 * random.uniform() - 1.5) : 1
-            let loop: Int = population == .persistent && random.uniform() < 0.002 ? 20 : 0
+            let loop = population.crashLoop(using: &random)
             // People use their own corner of an app, so half of a device's hangs have one cause.
             let favourite: Int = GeneratedApp.oldCause(using: &random)
             for day in days {
@@ -58,7 +58,7 @@ struct GeneratedRelease {
         }
     }
 
-    private static func payload(_ day: DeviceDay, adding planted: [Int], context: Context, habit: Double, loop: Int)
+    static func payload(_ day: DeviceDay, adding planted: [Int], context: Context, habit: Double, loop: Int)
         -> Metrics
     {
         var payload: Metrics = Metrics(context: context, date: Timestamp(day.day.sinceEpoch) * 86_400)

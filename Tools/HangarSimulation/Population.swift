@@ -26,6 +26,9 @@ package enum Population: String, Sendable {
         return cohort
     }
 
+    /// How many times a day one device crashes on top of the usual.
+    func crashLoop(using random: inout SeededRandom) -> Int { self == .persistent && random.uniform() < 0.002 ? 20 : 0 }
+
     func system(of device: Device, isCandidate: Bool, using random: inout SeededRandom) -> OSVersion {
         let lag: Int = self == .wide ? Int(-1.5 * log(random.uniform())) + (isCandidate ? 0 : 1) : 0
         return OSVersion(platform: "iOS", number: "\(device.system == .iOS18 ? 18 : 26).\(max(0, 9 - lag))")

@@ -25,11 +25,12 @@ package struct Study: Sendable {
             var base: CohortTotals = CohortTotals()
             let baseEvents: [Event] = release(nil, trial: trial).generate(into: &base)
             for scenario in scenarios {
-                var totals: CohortTotals = base
-                let fold: Fold = Fold(table: SiteTable(symbols: GeneratedApp()))
+                var totals = base
+                let fold = Fold(table: SiteTable(symbols: GeneratedApp()))
                 for event in baseEvents + release(scenario, trial: trial).generate(into: &totals) { fold.add(event) }
+                fold.cohorts = totals
                 tallies[scenario, default: Tally()].add(
-                    try Comparison(base: "1", candidate: "2", cohorts: totals, summary: fold.summary, tolerance: 0.1),
+                    try Comparison(base: "1", candidate: "2", fold: fold, tolerance: 0.1),
                     of: scenario)
             }
         }

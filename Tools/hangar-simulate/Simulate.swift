@@ -10,12 +10,61 @@ enum Simulate {
         (.wide, 5000, 20), (.wide, 500, 100), (.persistent, 500, 500),
     ]
 
+    private static let youngPlan: [(population: Population, devices: Int, trials: Double)] = [
+        (.plain, 5000, 20), (.plain, 500, 200), (.persistent, 500, 200),
+    ]
+
     static func main() throws {
         let arguments: [String] = Array(CommandLine.arguments.dropFirst())
         guard arguments.count <= 1, let share = Double(arguments.first ?? "1"), share > 0, share <= 1000 else {
             FileHandle.standardError.write(Data("usage: hangar-simulate [SHARE OF THE TRIALS, such as 0.1]\n".utf8))
             exit(2)
         }
+        let failures = try studyYoungReleases(share: share) + studyReleases(share: share)
+        print(failures.isEmpty ? "\nEvery claim holds." : "\nFailed: \(failures.joined(separator: "; "))")
+        exit(failures.isEmpty ? 0 : 1)
+    }
+
+    /// Returns the claims that failed.
+    private static func studyYoungReleases(share: Double) throws -> [String] {
+        let header = [
+            "Fleet", "Devices", "Trials", "Candidate", "Compare 1", "Compare 3", "Budget 1", "Budget 3",
+            "Planted found",
+        ]
+        row(header)
+        row(header.map { _ in "---" })
+        var failures: [String] = []
+        for (population, devices, planned) in youngPlan {
+            let trials = Int((planned * share).rounded(.up))
+            let tallies = try YoungReleaseStudy(population, devices: devices, trials: trials).run()
+            for scenario in YoungRelease.allCases {
+                guard let tally = tallies[scenario] else { continue }
+                let counts = [
+                    tally.verdicts[.failed], tally.verdicts[.unchecked], tally.budgets[.failed],
+                    tally.budgets[.unchecked], tally.plantedFound,
+                ]
+                let shares = counts.map { String(format: "%.1f%%", Double($0 ?? 0) / Double(trials) * 100) }
+                row([population.rawValue, "\(devices)", "\(trials)", scenario.rawValue] + shares)
+                if !holds(scenario, tally, trials: trials) { failures.append("\(population), \(devices), \(scenario)") }
+            }
+        }
+        FileHandle.standardOutput.write(Data("\n".utf8))
+        return failures
+    }
+
+    private static func holds(_ scenario: YoungRelease, _ tally: YoungReleaseStudy.Tally, trials: Int) -> Bool {
+        let isRare: (Int?) -> Bool = { ($0 ?? 0) * 20 <= trials }
+        let isCaught: (Int?) -> Bool = { ($0 ?? 0) * 10 >= trials * 9 }
+        return switch scenario {
+        case .quietFirstDay: isRare(tally.verdicts[.failed]) && tally.verdicts[.passed] == nil
+        case .crashStorm: isCaught(tally.verdicts[.failed]) && tally.verdicts[.passed] == nil
+        case .smallUnchanged: isRare(tally.verdicts[.failed]) && isRare(tally.budgets[.failed])
+        case .smallBad: isCaught(tally.verdicts[.failed]) && isCaught(tally.budgets[.failed])
+        }
+    }
+
+    /// Returns the claims that failed.
+    private static func studyReleases(share: Double) throws -> [String] {
         row([
             "Fleet", "Devices", "Trials", "Candidate", "Worse", "Better", "Same", "Plain rate up 10%",
             "An interval missed", "Planted found", "Old blamed", "Old credited", "Use left out",
@@ -39,8 +88,7 @@ enum Simulate {
                 if !holds(scenario, tally, in: study) { failures.append("\(population), \(devices), \(scenario)") }
             }
         }
-        print(failures.isEmpty ? "\nEvery claim holds." : "\nFailed: \(failures.joined(separator: "; "))")
-        exit(failures.isEmpty ? 0 : 1)
+        return failures
     }
 
     private static func holds(_ scenario: Scenario, _ tally: Tally, in study: Study) -> Bool {

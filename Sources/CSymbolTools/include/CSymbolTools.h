@@ -10,6 +10,9 @@ extern "C" {
 /// The readable form of a C++ name, for the caller to free; NULL if it is not one.
 char *hangar_demangle_cxx(const char *name);
 
+/// As `memmem`, which Swift does not import from glibc.
+const void *hangar_find(const void *bytes, size_t count, const void *mark, size_t markCount);
+
 /// The path of the Swift runtime that this process has loaded, or NULL.
 const char *hangar_swift_runtime_path(void);
 

@@ -5,7 +5,17 @@ import HangarModel
 struct PatternMatcher {
     struct Match {
         var advice: Advice?
+        /// Several patterns that the evidence does not choose among.
+        var possibilities: [Pattern] = []
+        /// As the stack suggests it.
         var state: ThreadState?
+    }
+
+    /// All that a match depends on.
+    private struct Key: Hashable {
+        let innermostFirst: [Int32]
+        let measured: ThreadState?
+        let isPaging: Bool
     }
 
     /// The patterns that one label points to, as bits.
@@ -18,7 +28,7 @@ struct PatternMatcher {
 
     private let profile: Profile
     private var signs: [Int32: Signs] = [:]
-    private var matches: [[Int32]: Match] = [:]
+    private var matches: [Key: Match] = [:]
 
     init(_ profile: Profile) {
         self.profile = profile
@@ -26,47 +36,88 @@ struct PatternMatcher {
 
     mutating func match(_ tally: Profile.Tally) -> Match {
         // What a thread was doing when it crashed is not why it crashed, and simulated stacks show nothing at all.
-        guard profile.group.kind != .crash, profile.group.kind != .kill, !profile.group.isSimulated else {
+        guard ![.crash, .kill, .memory].contains(profile.group.kind), !profile.group.isSimulated, tally.leaf >= 0 else {
             return Match()
         }
-        let labels: [Int32] = profile.trie.path(from: tally.leaf, below: tally.blamed - 1).map(profile.trie.label)
-        if let known = matches[labels] { return known }
+        let circumstance = profile.circumstances[tally.circumstance]
+        guard circumstance.sign != .idleMainThread else { return Match() }
+        let trie = profile.trie
+        var labels: [Int32] = []
+        for node in trie.path(from: tally.leaf, below: max(tally.blamed - 1, -1)) {
+            labels.append(trie.label(of: node))
+            if tally.blamed < 0, trie.startsEventLoop(node) { break }
+        }
+        let key = Key(innermostFirst: labels, measured: circumstance.measuredState, isPaging: circumstance.isPaging)
+        if let known = matches[key] { return known }
         if matches.count > 50_000 { matches = [:] }
-        let match: Match = match(innermostFirst: labels)
-        matches[labels] = match
+        let match = match(key)
+        matches[key] = match
         return match
     }
 
-    private mutating func match(innermostFirst numbers: [Int32]) -> Match {
-        let labels: [Label] = numbers.map { profile.table.labels[$0] }
-        var seen: Signs = Signs()
-        for number in numbers {
-            let found: Signs = signs[number] ?? Self.signs(of: profile.table.labels[number])
+    private mutating func match(_ key: Key) -> Match {
+        let labels = key.innermostFirst.map { profile.table.labels[$0] }
+        var seen = Signs()
+        for number in key.innermostFirst {
+            let found = signs[number] ?? Self.signs(of: profile.table.labels[number])
             signs[number] = found
             seen = Signs(byFunction: seen.byFunction | found.byFunction, byLibrary: seen.byLibrary | found.byLibrary)
         }
         var chain: [String] = []
         for label in labels.reversed() {
-            let name: String = label.role == .library ? label.binary : "App"
+            let name = label.role == .library ? label.binary : "App"
             if chain.last != name { chain.append(name) }
         }
-        // Codable dictates these names, but so may anyone, so a decoder must be seen below them too.
-        let isCoding: Bool =
-            (chain.starts(with: ["App", "libswiftCore.dylib", "Foundation"])
-                || chain.starts(with: ["App", "libswiftCore.so", "libFoundationEssentials.so"]))
-            && ["init(from:)", "encode(to:)"].contains { labels.last?.title.hasSuffix($0) ?? false }
-        let isInKernel: Bool = chain.last == Pattern.kernel && profile.group.kind != .cpu
-        for (bit, entry) in Self.patterns.enumerated() where suits(entry.pattern) {
-            let isNamed: Bool = seen.byFunction >> bit & 1 == 1 || isCoding && entry.pattern == .jsonParsing
-            guard
-                isNamed || seen.byLibrary >> bit & 1 == 1
-                    || entry.rule.chains.contains(where: { Self.has($0, in: chain) })
-            else { continue }
+        let isInKernel = chain.last == Pattern.kernel && profile.group.kind != .cpu
+        if key.isPaging, key.measured == .blocked, !isInKernel {
+            return Match(advice: Advice(.paging, evidence: .kernelFrames))
+        }
+        let isWaiting = key.measured.map { $0 != .running && $0 != .starved } ?? isInKernel
+        let fits: (Pattern, Pattern.Rule) -> Bool = { [profile] pattern, rule in
+            // The outermost run loop waits whenever there is nothing to do.
+            if pattern == .runLoopWait, chain.first != "App" { return false }
+            if rule.activity == .computing, isWaiting { return false }
+            if rule.activity == .waiting, key.measured == .running { return false }
+            return Self.suits(pattern, profile.group.kind)
+        }
+        let isCoding = Self.isCoding(labels, chain: chain)
+        for (bit, entry) in Self.patterns.enumerated() {
+            let isNamed = seen.byFunction >> bit & 1 == 1 || isCoding && entry.pattern == .jsonParsing
+            let isSeen =
+                isNamed || seen.byLibrary >> bit & 1 == 1 || entry.rule.chains.contains { Self.has($0, in: chain) }
+            guard isSeen, fits(entry.pattern, entry.rule) else { continue }
             return Match(
                 advice: Advice(entry.pattern, evidence: isNamed ? .functionNames : .libraryNames),
                 state: isInKernel ? Self.wait(in: chain, entry.rule) : .running)
         }
-        return Match(state: isInKernel ? .blocked : .running)
+        var match = Match(advice: key.measured.flatMap(Advice.init), state: isInKernel ? .blocked : .running)
+        // Where the innermost function has a name and matches nothing, there is nothing left to guess.
+        guard match.advice == nil, labels.first?.function == nil,
+            let lookalike = Pattern.lookalikes.first(where: { Self.has($0.chain, in: chain) })
+        else { return match }
+        let possible = lookalike.patterns.filter { fits($0, $0.rule) }
+        let ownName = labels.last?.role == .app ? labels.last?.title.lowercased() : nil
+        let hinted = possible.filter { $0.rule.hints.contains { ownName?.holds($0) == true } }
+        if hinted.count == 1 {
+            match.advice = Advice(hinted[0], evidence: .libraryNames)
+            match.advice?.isBackedByOwnName = true
+        } else if possible.count == 1 {
+            match.advice = Advice(possible[0], evidence: .libraryNames)
+        } else {
+            match.possibilities = possible
+        }
+        return match
+    }
+
+    /// Codable dictates these names, but so may anyone, so a decoder must be seen below them too.
+    private static func isCoding(_ labels: [Label], chain: [String]) -> Bool {
+        let callsCoder =
+            has(["App", "libswiftCore.dylib", "Foundation"], in: chain)
+            || has(["App", "libswiftCore.so", "libFoundationEssentials.so"], in: chain)
+        return callsCoder
+            && labels.contains {
+                $0.role != .library && ["init(from:)", "encode(to:)"].contains(where: $0.title.hasSuffix)
+            }
     }
 
     /// The standard library's search sets up tables for each call, which shows over a million stacks.
@@ -80,11 +131,11 @@ struct PatternMatcher {
         return endsInLock && rule.wait != .blockedOnNetworkOrIPC && rule.wait != .asleep ? .blockedOnLock : rule.wait
     }
 
-    private func suits(_ pattern: Pattern) -> Bool {
-        switch profile.group.kind {
+    private static func suits(_ pattern: Pattern, _ kind: Kind) -> Bool {
+        switch kind {
         case .diskWrite: pattern == .database || pattern == .fileIO
         // A thread that is using the CPU is not waiting.
-        case .cpu: ![.lockWait, .sleep, .synchronousRequest].contains(pattern)
+        case .cpu: ![.lockWait, .sleep, .synchronousRequest, .runLoopWait, .captureSession].contains(pattern)
         default: true
         }
     }

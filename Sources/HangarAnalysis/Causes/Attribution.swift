@@ -1,17 +1,34 @@
 import HangarModel
 
-/// The rule that names a cause: a sample goes to the innermost app function on its stack.
+/// The rule that names a cause: a sample goes to the innermost function of the team's on its stack or, where it has none,
+/// to the innermost of a package. The entry point and event hooks are not blamed for what they hand the thread on to.
 ///
 /// A value is how things stand after some frames of a stack, taken from the outermost in.
 struct Attribution {
     /// The entry point is the run of app frames directly under dyld, or that begins with `main`.
     private enum Phase: UInt8 { case start, inLoader, twiceInLoader, inEntryPoint, inFoundation, past }
 
+    private struct Blame {
+        var node: Int32 = -1
+        var line: Int32 = -1
+        /// False while the blame is on a package, or on nothing.
+        var isOnTeam: Bool = false
+    }
+
     private(set) var leaf: Int32 = -1
-    /// The node of the function to blame, or -1.
-    private(set) var blamed: Int32 = -1
-    private(set) var line: Int32 = -1
+    private var blame: Blame = Blame()
+    /// The blame as it stood in the last of the system's frames, which it goes back to after a hook.
+    private var blameInSystem: Blame = Blame()
     private var phase: Phase = .start
+    /// That of the last of the system's frames.
+    private var delivery: EventDelivery = .none
+    /// Whether app frames have come since then, and whether one of those is named as a hook is.
+    private var isInApp: Bool = false
+    private var isInNamedHook: Bool = false
+
+    /// The node of the function to blame, or -1.
+    var blamed: Int32 { blame.node }
+    var line: Int32 { blame.line }
 
     /// How things stand at each node of a tree, whose sites these are.
     static func all(in tree: CallTree, sites: [Int32], of table: SiteTable.View, in trie: inout StackTrie)
@@ -32,22 +49,53 @@ struct Attribution {
     @inline(__always)
     mutating func enter(_ number: Int32, of table: borrowing SiteTable.View, in trie: inout StackTrie) {
         let site: SiteTable.Site = table.sites[Int(number)]
-        let startsEventLoop: Bool =
-            phase == .inEntryPoint && site.part == .eventLoop || phase == .inFoundation && site.part == .linuxDispatch
-        if startsEventLoop { (blamed, line) = (-1, -1) }
-        if phase != .past || site.part == .main && blamed < 0 { advance(to: site) }
-        for index in site.labels {
-            let label: (number: Int32, isApp: Bool) = table.labels[Int(index)]
-            leaf = trie.child(of: leaf, label: label.number, startsEventLoop: startsEventLoop)
-            if label.isApp { (blamed, line) = (leaf, site.line) }
+        var startsEventLoop = false
+        if phase != .past || site.part == .main && blamed < 0 {
+            startsEventLoop =
+                phase == .inEntryPoint && site.part == .eventLoop
+                || phase == .inFoundation && site.part == .linuxDispatch
+            if startsEventLoop {
+                blame = Blame()
+                phase = .past
+            } else {
+                advance(to: site)
+            }
         }
+        if site.origin == .system {
+            if isInApp, delivery.isHooked(before: site.delivery, isNamedHook: isInNamedHook) {
+                blame = blameInSystem
+                startsEventLoop = true
+            }
+            blameInSystem = blame
+            delivery = site.delivery
+            isInApp = false
+            isInNamedHook = false
+        } else {
+            isInApp = true
+            if site.delivery == .namedHook { isInNamedHook = true }
+            if site.delivery == .claimed { delivery = .none }
+        }
+        for index in site.labels {
+            let label = table.labels[Int(index)]
+            let caller = leaf
+            leaf = trie.child(of: leaf, label: label.number, startsEventLoop: startsEventLoop)
+            if leaf != caller { startsEventLoop = false }
+            if label.role == .app || label.role == .dependency && !blame.isOnTeam {
+                blame = Blame(node: leaf, line: site.line, isOnTeam: label.role == .app)
+            }
+        }
+    }
+
+    /// Blames a node that is on no stack, since it stands for the crash as a whole.
+    mutating func blameCrash(at node: Int32, line: Int32) {
+        blame = Blame(node: node, line: line)
     }
 
     /// Moves the blame from an inlined function out to the one with this label, at the site last entered.
     mutating func retreat(to label: Int32, at site: Int32, of table: SiteTable, in trie: StackTrie) {
         guard trie.label(of: blamed) != label else { return }
-        while trie.label(of: blamed) != label { blamed = trie.parent(of: blamed) }
-        line = table.line(of: label, at: site)
+        while trie.label(of: blamed) != label { blame.node = trie.parent(of: blamed) }
+        blame.line = table.line(of: label, at: site)
     }
 
     private mutating func advance(to site: SiteTable.Site) {

@@ -6,7 +6,8 @@ package struct Portion<Item: Sendable>: Sendable {
     package let share: Double
 }
 
-/// One app function's part in one group of events.
+/// One function's part in one group of events. The members of its diagnosis read as its own.
+@dynamicMemberLookup
 package struct Cause: Sendable {
     package struct InRelease: Sendable {
         package let release: Release
@@ -14,8 +15,8 @@ package struct Cause: Sendable {
         package let weight: Double
         /// Of the group's weight in that release.
         package let share: Double
-        /// By name.
-        package let eventsByDevice: [(device: String, events: Int)]
+        /// By device model and major OS version, in the order of those names.
+        let eventsByDevice: [(device: String, events: Int)]
     }
 
     package let id: String
@@ -26,18 +27,27 @@ package struct Cause: Sendable {
     package let events: Int
     package let weight: Double
     package let share: Double
-    /// Every release that has events in the group, oldest first.
-    package let releases: [InRelease]
-    /// The shares in these four are of the cause.
-    package let states: [Portion<ThreadState>]
-    package let advice: [Portion<Advice>]
+    /// The releases that have it, oldest first.
+    package internal(set) var releases: [InRelease]
+    /// Its part in the group's newest two releases that have enough reports for a share to mean something, be it none.
+    package let recent: [InRelease]
+    /// Whether the releases before and after those that have it have so many reports that they would have shown it.
+    package let isConfined: Bool
+    package let diagnosis: Diagnosis
+    /// The shares in these three are of the cause.
     package let endings: [Portion<String>]
-    /// The functions in which other threads held the locks that it waited for.
-    package let lockHolders: [Portion<Label>]
+    /// The commonest of what its reports themselves say.
+    package let messages: [Portion<String>]
+    /// The packages in which its time was spent, or in which it crashed.
+    package let dependencies: [Portion<Dependency>]
+    /// The package that the function itself belongs to, where its stacks have no function of the team's.
+    package let dependency: Dependency?
     /// After a stack overflow, the functions that repeat.
     package let cycle: [String]?
     /// The thin callees whose time is counted here, with their shares of the group.
     package let rolledUp: [Portion<Label>]
+
+    package subscript<Value>(dynamicMember finding: KeyPath<Diagnosis, Value>) -> Value { diagnosis[keyPath: finding] }
 }
 
 /// One group's weight, split among causes and what no app function accounts for.
@@ -47,30 +57,44 @@ package struct GroupSummary: Sendable {
     package let weight: Double
     /// The group's events and weight in each release, oldest first.
     package let releases: [Cause.InRelease]
+    /// The days on which each release had events.
+    let days: [Release: Days]
+    /// For crashes and kills.
+    package let exitReasons: Set<ExitReason>
     /// Heaviest first.
     package let causes: [Cause]
     package let unattributed: Double
     package let unattributedReleases: [Cause.InRelease]
     /// By library or, for kills that show no cause, by reason. The shares are of the group.
     package let unattributedParts: [Portion<String>]
+    package let unattributedDiagnosis: Diagnosis
 }
 
 extension [Cause.InRelease] {
-    /// One for each of `totals`. The events are by the number of their context in `profile`.
-    init(
-        weights: [Release: Weight], events: [Int32: Int], of totals: [(release: Release, weight: Weight)],
-        in profile: Profile
-    ) {
+    /// One for each release that has some of these weights or events, oldest first. The events are by the number of their
+    /// context.
+    init(weights: [Release: Weight], events: [Int32: Int], in ranking: Ranking) {
         var devices: [Release: [String: Int]] = [:]
         for (number, count) in events {
-            let context: Context = profile.contexts[number]
-            devices[context.release, default: [:]][context.device ?? "", default: 0] += count
+            let context = ranking.profile.contexts[number]
+            let device = "\(context.device ?? "") \(context.os?.major ?? 0)"
+            devices[context.release, default: [:]][device, default: 0] += count
         }
-        self = totals.map { release, total in
-            let (part, counts): (Weight, [String: Int]) = (weights[release] ?? .zero, devices[release] ?? [:])
+        self = ranking.order.sorted(Set(weights.keys).union(devices.keys)).map { release in
+            let part = weights[release] ?? .zero
+            let counts = devices[release] ?? [:]
             return Cause.InRelease(
-                release: release, events: counts.values.reduce(0, +), weight: part.double, share: part.share(of: total),
+                release: release, events: counts.values.reduce(0, +), weight: part.double,
+                share: part.share(of: ranking.weights[release] ?? .zero),
                 eventsByDevice: counts.sorted { $0.key < $1.key }.map { ($0.key, $0.value) })
+        }
+    }
+
+    /// One for each of these releases, with zeros for those that it lacks.
+    func filled(to releases: [Release]) -> [Cause.InRelease] {
+        let own = Dictionary(uniqueKeysWithValues: map { ($0.release, $0) })
+        return releases.map {
+            own[$0] ?? Cause.InRelease(release: $0, events: 0, weight: 0, share: 0, eventsByDevice: [])
         }
     }
 }

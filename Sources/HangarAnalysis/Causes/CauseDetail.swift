@@ -14,6 +14,7 @@ package struct CauseDetail: Sendable {
         package let releases: [Release]
     }
 
+    /// Its `releases` are all those of the group, with zeros for the ones that lack it.
     package let cause: Cause
     /// The callers under which the report lists some or all of this function's time.
     package let listedUnder: [Label]
@@ -43,7 +44,8 @@ package struct CauseDetail: Sendable {
             let chain: [String] = sequence(first: node) { $0 < 0 ? nil : ranking.rollUp.callers[Int($0)] }
                 .dropFirst().prefix(Self.chainLimit).filter { $0 >= 0 }.map { labels[profile.trie.label(of: $0)].title }
             chains[chain, default: .zero] += tally.weight
-            inLibraries[ranking.library(at: tally.leaf, below: tally.blamed), default: .zero] += tally.weight
+            let top = labels[label].role == .systemCrash ? -1 : tally.blamed
+            inLibraries[ranking.library(at: tally.leaf, below: top), default: .zero] += tally.weight
         }
         var byLine: [SourceLine: Weight] = [:]
         var releases: [SourceLine: [Release]] = [:]
@@ -52,12 +54,16 @@ package struct CauseDetail: Sendable {
             releases[place.line, default: []].append(place.release)
         }
 
-        cause = ledger.cause(in: profile, releaseTotals: ranking.releaseTotals)
+        var cause = ledger.cause(in: ranking)
+        cause.releases = cause.releases.filled(to: ranking.releases)
+        self.cause = cause
         listedUnder = owners.subtracting([label]).map { labels[$0] }.sorted { $0.causeID < $1.causeID }
         callers = chains.portions(of: ledger.weight) { $0.joined(separator: "\n") }
         libraries = inLibraries.portions(of: ledger.weight) { $0 ?? "" }
         lines = byLine.portions(of: ledger.weight, name: \.sortKey).map {
-            Portion(item: Line(line: $0.item, releases: releases[$0.item, default: []].sorted()), share: $0.share)
+            Portion(
+                item: Line(line: $0.item, releases: ranking.order.sorted(releases[$0.item, default: []])),
+                share: $0.share)
         }
         devices = Self.spread(ledger, in: profile) { $0.device }
         systems = Self.spread(ledger, in: profile) { $0.os?.description }

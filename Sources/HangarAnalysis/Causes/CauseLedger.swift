@@ -13,15 +13,15 @@ struct CauseLedger {
     var eventsByContext: [Int32: Int] = [:]
 
     private var releases: [Release: Weight] = [:]
-    private var states: [ThreadState: Weight] = [:]
-    private var advice: [Advice: Weight] = [:]
+    private var evidence: DiagnosisLedger = DiagnosisLedger()
     private var endings: [String: Weight] = [:]
+    private var messages: [String: Weight] = [:]
+    private var dependencies: [Dependency: Weight] = [:]
     private var cycles: [[String]: Weight] = [:]
-    private var lockHolders: [Label: Weight] = [:]
     private var callees: [Int32: Weight] = [:]
 
-    /// Advice is given where its pattern covers this much of a cause.
-    private static let adviceFloor: Double = 0.2
+    /// A message often has an address or an index in it, so that each report's is different.
+    private static let mostMessages: Int = 5
 
     init(label: Int32) {
         self.label = label
@@ -39,53 +39,46 @@ struct CauseLedger {
         } else {
             callees[blamed, default: .zero] += tally.weight
         }
-        if let state = circumstance.measuredState ?? seen.state { states[state, default: .zero] += tally.weight }
-        if let found = seen.advice ?? circumstance.measuredState.flatMap(Advice.init) {
-            advice[found, default: .zero] += tally.weight
-        }
-        if let holder = circumstance.lockHolder, circumstance.measuredState == .blockedOnLock {
-            lockHolders[holder, default: .zero] += tally.weight
-        }
-        if circumstance.hasManyThreads {
-            advice[Advice(.manyThreads, evidence: .threads), default: .zero] += tally.weight
-        }
+        evidence.add(tally.weight, seen: seen, in: circumstance)
         if let ending = circumstance.ending { endings[ending, default: .zero] += tally.weight }
-        if let cycle = circumstance.cycle {
-            cycles[cycle, default: .zero] += tally.weight
-            advice[Advice(.recursion, evidence: .repetition), default: .zero] += tally.weight
+        if let message = circumstance.message { messages[message, default: .zero] += tally.weight }
+        if let cycle = circumstance.cycle { cycles[cycle, default: .zero] += tally.weight }
+        if let dependency = Self.dependency(of: tally, in: profile) {
+            dependencies[dependency, default: .zero] += tally.weight
         }
     }
 
-    func cause(in profile: Profile, releaseTotals: [(release: Release, weight: Weight)]) -> Cause {
-        let labels: Interner<Label> = profile.table.labels
+    func cause(in ranking: Ranking) -> Cause {
+        let profile = ranking.profile
+        let labels = profile.table.labels
+        let parts = Array(weights: releases, events: eventsByContext, in: ranking)
         return Cause(
             id: labels[label].causeID, group: profile.group, label: labels[label],
-            line: mainLine ?? profile.table.files[label].map { SourceLine(file: $0, line: nil) },
+            line: mainLine(in: ranking.order) ?? profile.table.files[label].map { SourceLine(file: $0, line: nil) },
             events: eventsByContext.values.reduce(0, +), weight: weight.double, share: weight.share(of: profile.total),
-            releases: Array(weights: releases, events: eventsByContext, of: releaseTotals, in: profile),
-            states: states.portions(of: weight, name: \.rawValue),
-            advice: strongestAdvice,
+            releases: parts, recent: parts.filled(to: ranking.recentReleases), isConfined: ranking.isConfined(parts),
+            diagnosis: evidence.diagnosis,
             endings: endings.portions(of: weight) { $0 },
-            lockHolders: lockHolders.portions(of: weight, name: \.causeID),
+            messages: Array(messages.portions(of: weight) { $0 }.prefix(Self.mostMessages)),
+            dependencies: dependencies.portions(of: weight) { "\($0.name) \($0.isPackage)" },
+            dependency: profile.table.dependencies[label],
             cycle: cycles.portions(of: weight) { $0.joined() }.first?.item,
             rolledUp: callees.portions(of: profile.total) { labels[$0].causeID }.map {
                 Portion(item: labels[$0.item], share: $0.share)
             })
     }
 
-    /// One entry a pattern, with the evidence that most of its samples had.
-    private var strongestAdvice: [Portion<Advice>] {
-        let all: [Portion<Advice>] = advice.portions(of: weight) { "\($0.pattern.rawValue) \($0.evidence.rawValue)" }
-        return Pattern.allCases.compactMap { pattern in
-            let matches: [Portion<Advice>] = all.filter { $0.item.pattern == pattern }
-            return matches.first.map { Portion(item: $0.item, share: matches.reduce(0) { $0 + $1.share }) }
-        }.filter { $0.share >= Self.adviceFloor }.sorted { $0.share > $1.share }
+    /// The innermost package among the frames that were passed over, from the leaf to the blamed function.
+    private static func dependency(of tally: Profile.Tally, in profile: Profile) -> Dependency? {
+        guard !profile.table.dependencies.isEmpty else { return nil }
+        return profile.trie.path(from: tally.leaf, below: tally.blamed).lazy
+            .compactMap { profile.table.dependencies[profile.trie.label(of: $0)] }.first
     }
 
-    private var mainLine: SourceLine? {
-        let exact: [LineInRelease: Weight] = lines.filter { $0.key.line.line != nil }
-        let known: [LineInRelease: Weight] = exact.isEmpty ? lines : exact
-        let newest: Release? = Set(known.keys.map(\.release)).max()
+    private func mainLine(in order: ReleaseOrder) -> SourceLine? {
+        let exact = lines.filter { $0.key.line.line != nil }
+        let known = exact.isEmpty ? lines : exact
+        let newest = Set(known.keys.map(\.release)).max(by: order.isOlder)
         return known.filter { $0.key.release == newest }.portions(of: weight) { $0.line.sortKey }.first?.item.line
     }
 }

@@ -1,5 +1,15 @@
 import HangarModel
 
+/// What a stack shows of how a process ended, beyond its signal and its code.
+package enum StackSign: Hashable, Sendable {
+    /// Such as `Index out of range`, which Swift records as an inlined function's name.
+    case failedCheck(String)
+    /// A check that code is on its actor or queue failed. Without names, only the libraries show that.
+    case wrongExecutor(isNamed: Bool)
+    /// At a watchdog kill, the main thread was waiting for events.
+    case idleMainThread
+}
+
 /// What the shape of a crashed thread says about which of its frames to blame.
 struct CrashStack {
     /// How many frames, from the outermost, ran before a signal or terminate handler took over.
@@ -7,15 +17,12 @@ struct CrashStack {
     /// After a stack overflow: the app functions that repeat, in name order, and the innermost frame of the first.
     private(set) var cycle: (functions: [String], frame: Int, label: Int32)?
 
-    /// The check that failed, such as `Index out of range`, which Swift records as an inlined function's name.
-    let failedCheck: String?
+    let sign: StackSign?
 
     /// `sites` runs from the outermost frame in.
     init(_ sites: [Int32], termination: Termination, table: SiteTable) {
         framesBeforeHandler = Self.handlerStart(sites, table: table) ?? sites.count
-        let mark: String = "Swift runtime failure: "
-        failedCheck = sites.prefix(framesBeforeHandler).suffix(4).flatMap { table.symbols[Int($0)] }
-            .last { $0.function.hasPrefix(mark) }.map { String($0.function.dropFirst(mark.count)) }
+        sign = Self.sign(in: sites.prefix(framesBeforeHandler), termination: termination, table: table)
         let faultedAtNull: Bool = termination.memoryRegion?.hasPrefix("0 is not in any region") ?? false
         guard [.badAccess, .illegalInstruction, .unknown].contains(termination.reason), !faultedAtNull else { return }
         let hitGuard: Bool =
@@ -25,6 +32,44 @@ struct CrashStack {
             } ?? false
         // The system's own reports cut a recursion down to six levels.
         findCycle(in: sites.prefix(framesBeforeHandler), atLeast: hitGuard ? 6 : 100, table: table)
+    }
+
+    private static func sign(in sites: ArraySlice<Int32>, termination: Termination, table: SiteTable) -> StackSign? {
+        let innermostFirst = sites.suffix(12).reversed().flatMap { table.labels(at: $0).reversed() }
+        if termination.reason == .watchdog { return isIdle(innermostFirst) ? .idleMainThread : nil }
+        guard termination.kind == .crash else { return nil }
+        let mark = "Swift runtime failure: "
+        if let check = sites.suffix(4).flatMap({ table.symbols[Int($0)] }).last(where: { $0.function.hasPrefix(mark) })
+        {
+            return .failedCheck(String(check.function.dropFirst(mark.count)))
+        }
+        guard termination.reason != .badAccess, !termination.isUncaughtException else { return nil }
+        let checker = innermostFirst.prefix { !$0.role.canBeCause }
+        let checks = [
+            "dispatch_assert_queue", "isCurrentExecutor", "checkExpectedExecutor", "reportUnexpectedExecutor",
+        ]
+        if checker.contains(where: { checks.contains(where: ($0.function ?? "").holds) }) {
+            return .wrongExecutor(isNamed: true)
+        }
+        // The concurrency runtime has libdispatch make the check, and libdispatch traps.
+        let libraries = binaries(of: checker).prefix(2)
+        let isInCheck =
+            libraries == ["libdispatch.dylib", "libswift_Concurrency.dylib"]
+            || libraries == ["libdispatch.so", "libswift_Concurrency.so"]
+        return isInCheck && checker.first?.function == nil ? .wrongExecutor(isNamed: false) : nil
+    }
+
+    /// Whether the stack ends in the outermost run loop's wait for a message.
+    private static func isIdle(_ innermostFirst: [Label]) -> Bool {
+        let libraries = binaries(of: innermostFirst).prefix(3)
+        guard libraries.starts(with: [Pattern.kernel, "CoreFoundation"]) else { return false }
+        let waiter = innermostFirst.first { $0.binary == "CoreFoundation" }?.function
+        return waiter?.holds("RunLoop") != false && ["GraphicsServices", "HIToolbox"].contains(libraries.last)
+    }
+
+    /// With each run of frames in one binary as one entry.
+    private static func binaries(of labels: some Sequence<Label>) -> [String] {
+        labels.reduce(into: []) { if $0.last != $1.binary { $0.append($1.binary) } }
     }
 
     /// Core Foundation's, and those of PLCrashReporter and Crashlytics, which some stacks reach with no libc++abi between.
@@ -52,7 +97,7 @@ struct CrashStack {
         guard sites.count >= length else { return }
         var seen: [Int32: (count: Int, first: Int, last: Int)] = [:]
         for (frame, site) in sites.enumerated() {
-            for index in table.sites[Int(site)].labels where table.siteLabels[Int(index)].isApp {
+            for index in table.sites[Int(site)].labels where table.siteLabels[Int(index)].role == .app {
                 let label: Int32 = table.siteLabels[Int(index)].number
                 seen[label] = ((seen[label]?.count ?? 0) + 1, seen[label]?.first ?? frame, frame)
             }

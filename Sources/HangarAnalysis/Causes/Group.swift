@@ -1,13 +1,18 @@
 import HangarModel
 
-/// Events that can be added up: a share is always of one kind, within one app and source.
+/// Events that can be added up: a share is always of one kind, within one app, channel and source.
 package struct Group: Hashable, Comparable, Sendable {
     package let kind: Kind
     package let owner: Release
     package let source: Source
 
-    init(_ event: Event) {
-        (kind, owner, source) = (event.kind, event.context.release.owner, event.context.source)
+    /// A comparison joins the channels, so that it can hold a test build against the fleet.
+    init(_ event: Event, joiningChannels: Bool = false) {
+        var owner = event.context.release.owner
+        if joiningChannels { owner.channel = .appStore }
+        self.owner = owner
+        kind = event.kind
+        source = event.context.source
     }
 
     package var app: String? { owner.app }

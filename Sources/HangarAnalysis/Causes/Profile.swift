@@ -7,10 +7,16 @@ final class Profile {
         var release: Release
         /// How the process ended, in a few words.
         var ending: String?
+        var reason: ExitReason?
+        /// What the report itself says of the ending.
+        var message: String?
+        var sign: StackSign?
         var showsBystander: Bool = false
         /// Whether the report counts the samples without giving their stacks.
         var isUnplaced: Bool = false
         var hasManyThreads: Bool = false
+        /// Whether the thread was seen waiting for pages of memory.
+        var isPaging: Bool = false
         var cycle: [String]?
         var measuredState: ThreadState?
         /// The app function in which another thread held the lock that this one waited for.
@@ -32,8 +38,8 @@ final class Profile {
     private(set) var total: Weight = .zero
     private(set) var circumstances: Interner<Circumstance> = Interner()
     private(set) var contexts: Interner<Context> = Interner()
-    /// Each event's context, and where its nodes end in `blamedNodes`, in which -1 stands for unattributed samples.
-    private(set) var events: [(context: Int32, end: Int32)] = []
+    /// Each event's context and day, and where its nodes end in `blamedNodes`, in which -1 stands for unattributed samples.
+    private(set) var events: [(context: Int32, day: Int32?, end: Int32)] = []
     private(set) var blamedNodes: [Int32] = []
 
     private var keys: RowInterner<SIMD4<Int32>> = RowInterner()
@@ -43,6 +49,9 @@ final class Profile {
 
     /// libdispatch stops at 64 busy workers, so a process with this many threads has a pool full of blocked ones.
     static let manyThreads: Int = 64
+
+    /// A cause keeps this many characters of a message.
+    private static let longestMessage: Int = 300
 
     init(_ group: Group, table: SiteTable) {
         self.group = group
@@ -57,9 +66,17 @@ final class Profile {
         let sites: [Int32] = table.sites(for: tree.nodes.map { $0.frame }, in: images, names: event.names)
         let amount: Double = min(event.weight ?? 0, 0x1p64)
         var circumstance: Circumstance = Circumstance(release: event.context.release)
-        circumstance.hasManyThreads = event.threads.count >= Self.manyThreads
-        circumstance.ending = event.termination.map(Explanation.headline)
-        circumstance.lockHolder = event.measurements?.lockHolder.flatMap { holder(in: $0, images: images) }
+        circumstance.hasManyThreads =
+            event.threads.count >= Self.manyThreads || event.particulars?.reachedThreadLimit != nil
+        if let termination = event.termination {
+            circumstance.ending = Explanation.headline(termination)
+            circumstance.reason = termination.reason
+            circumstance.message = event.message.map { String($0.prefix(Self.longestMessage)) }
+        }
+        if let measurements = event.measurements {
+            circumstance.isPaging = measurements.pagingShare > 0
+            circumstance.lockHolder = measurements.lockHolder.flatMap { holder(in: $0, of: event, images: images) }
+        }
         let first: Int = blamedNodes.count
         let context: Int32 = contexts.number(for: event.context)
         // A kill during a hang has all of that hang's samples. Any other has one stack.
@@ -70,6 +87,7 @@ final class Profile {
         } else {
             let isUsual: Bool =
                 circumstance.ending == nil && circumstance.lockHolder == nil && !circumstance.hasManyThreads
+                && !circumstance.isPaging
             let known: Int32? = isUsual ? usualCircumstances[context] : nil
             let number: Int32 = known ?? circumstances.number(for: circumstance)
             if isUsual, known == nil { usualCircumstances[context] = number }
@@ -82,15 +100,16 @@ final class Profile {
             }
         }
         if blamedNodes.count > first + 8 { blamedNodes[first...] = Array(Set(blamedNodes[first...]))[...] }
-        events.append((context, Int32(blamedNodes.count)))
+        events.append((context, event.date.map { Int32(clamping: CohortTotals.day(of: $0)) }, Int32(blamedNodes.count)))
         total += Weight(amount)
     }
 
     func joinLastEvents() { events.remove(at: events.count - 2) }
 
-    private func holder(in tree: CallTree, images: [Image]) -> Label? {
-        table.sites(for: tree.heaviestPath, in: images, names: []).lazy
-            .compactMap { self.table.labels(at: $0).last { $0.role == .app } }.first
+    private func holder(in tree: CallTree, of event: Event, images: [Image]) -> Label? {
+        let sites = table.sites(for: tree.heaviestPath, in: images, names: event.names)
+        let innermostFirst = sites.flatMap { table.labels(at: $0).reversed() }
+        return innermostFirst.first { $0.role == .app } ?? innermostFirst.first { $0.role == .dependency }
     }
 
     private func spread(_ amount: Double, over tree: CallTree, sites: [Int32], _ circumstance: Int32) {
@@ -122,15 +141,24 @@ final class Profile {
         guard termination.stackShowsCause else { return attribution }
         let stack: CrashStack = CrashStack(sites, termination: termination, table: table)
         circumstance.cycle = stack.cycle?.functions
-        if let check = stack.failedCheck, group.kind == .crash {
-            circumstance.ending = "a failed Swift check: \(check)"
-        }
+        circumstance.sign = stack.sign
+        circumstance.ending = Explanation.headline(termination, sign: stack.sign)
         // The frames past the cycle are only where the stack happened to give out.
         for site in sites.prefix(stack.cycle.map { $0.frame + 1 } ?? stack.framesBeforeHandler) {
             attribution.enter(site, of: table.view, in: &trie)
         }
         if let cycle = stack.cycle { attribution.retreat(to: cycle.label, at: sites[cycle.frame], of: table, in: trie) }
+        if attribution.blamed < 0, group.kind == .crash { blameSystem(for: termination, &attribution) }
         return attribution
+    }
+
+    private func blameSystem(for termination: Termination, _ attribution: inout Attribution) {
+        let stack = trie.path(from: attribution.leaf, below: -1).map { table.labels[trie.label(of: $0)] }
+        // What lies outside the event loop is the same in every stack.
+        let inside = stack.prefix { $0.binary != "GraphicsServices" && !$0.role.canBeCause }
+        guard let label = Label(crash: termination, innermostFirst: Array(inside)) else { return }
+        let node = trie.child(of: -1, label: table.number(of: label), startsEventLoop: false)
+        attribution.blameCrash(at: node, line: table.noLine)
     }
 
     private func tally(_ attribution: Attribution, _ circumstance: Int32, _ weight: Weight) {

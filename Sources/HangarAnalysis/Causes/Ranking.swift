@@ -1,61 +1,106 @@
+import Foundation
 import HangarModel
 
 /// Turns a finished profile into ranked causes.
 final class Ranking {
     let profile: Profile
     let rollUp: RollUp
-    /// Oldest first.
-    let releaseTotals: [(release: Release, weight: Weight)]
+    let order: ReleaseOrder
+    /// Those that have events, oldest first, and the weight in each.
+    let releases: [Release]
+    let weights: [Release: Weight]
+    /// The newest two that have enough events for a share to mean something.
+    let recentReleases: [Release]
+    /// For each release, the events in those before it and in itself.
+    private let counts: [Release: (before: Int, own: Int)]
 
-    init(_ profile: Profile) {
+    /// A share of fewer events than this says little, unless no release has many more.
+    private static let fewEvents: Int = 10
+    /// With fewer events than this, a cause is in some releases and not in others by chance.
+    private static let leastEventsToConfine: Int = 5
+
+    init(_ profile: Profile, order: ReleaseOrder) {
         self.profile = profile
-        rollUp = RollUp(profile)
-        var byCircumstance: [Weight] = [Weight](repeating: .zero, count: profile.circumstances.values.count)
+        self.order = order
+        var byCircumstance = [Weight](repeating: .zero, count: profile.circumstances.values.count)
         for tally in profile.tallies { byCircumstance[Int(tally.circumstance)] += tally.weight }
-        var totals: [Release: Weight] = [:]
+        var weights: [Release: Weight] = [:]
         for (circumstance, weight) in zip(profile.circumstances.values, byCircumstance) {
-            totals[circumstance.release, default: .zero] += weight
+            weights[circumstance.release, default: .zero] += weight
         }
-        releaseTotals = totals.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
+        var byContext = [Int](repeating: 0, count: profile.contexts.values.count)
+        for event in profile.events { byContext[Int(event.context)] += 1 }
+        let events = Dictionary(zip(profile.contexts.values.map(\.release), byContext), uniquingKeysWith: +)
+        self.weights = weights
+        releases = order.sorted(weights.keys)
+        var counts: [Release: (before: Int, own: Int)] = [:]
+        var before = 0
+        for release in releases {
+            counts[release] = (before, events[release] ?? 0)
+            before += events[release] ?? 0
+        }
+        self.counts = counts
+        let enough = min(Self.fewEvents, ((events.values.max() ?? 0) + 1) / 2)
+        recentReleases = releases.filter { events[$0] ?? 0 >= enough }.suffix(2)
+        rollUp = RollUp(profile, weights: weights, events: events)
     }
 
     private(set) lazy var summary: GroupSummary = summarize()
+
+    /// Whether a cause's events would have fallen between its first and its last release by chance under 1% of the time.
+    func isConfined(_ parts: [Cause.InRelease]) -> Bool {
+        guard let first = parts.first.flatMap({ counts[$0.release] }),
+            let last = parts.last.flatMap({ counts[$0.release] })
+        else { return false }
+        let events = parts.reduce(0) { $0 + $1.events }
+        let inside = Double(last.before + last.own - first.before) / Double(profile.events.count)
+        return events >= Self.leastEventsToConfine && pow(inside, Double(events)) < 0.01
+    }
 
     private func summarize() -> GroupSummary {
         var unattributed: Weight = .zero
         var parts: [String: Weight] = [:]
         var byRelease: [Release: Weight] = [:]
+        var evidence = DiagnosisLedger()
+        var matcher = PatternMatcher(profile)
         for tally in profile.tallies where tally.blamed < 0 {
-            let circumstance: Profile.Circumstance = profile.circumstances[tally.circumstance]
-            let reason: String? =
-                circumstance.isUnplaced
-                ? "other processes or unlisted stacks" : circumstance.showsBystander ? circumstance.ending : nil
+            let circumstance = profile.circumstances[tally.circumstance]
+            let part = reasonForNoCause(circumstance) ?? library(at: tally.leaf, below: -1) ?? "no stack"
             unattributed += tally.weight
             byRelease[circumstance.release, default: .zero] += tally.weight
-            parts[reason ?? library(at: tally.leaf, below: -1) ?? "no stack", default: .zero] += tally.weight
+            parts[part, default: .zero] += tally.weight
+            evidence.add(tally.weight, seen: matcher.match(tally), in: circumstance)
         }
-        let causes: [Cause] = ledgers { ownerLabel(of: $0) }.map { $0.cause(in: profile, releaseTotals: releaseTotals) }
-        var events: (all: [Int32: Int], unattributed: [Int32: Int]) = ([:], [:])
-        var start: Int = 0
+        let causes = ledgers { ownerLabel(of: $0) }.map { $0.cause(in: self) }
+        var allEvents: [Int32: Int] = [:]
+        var unattributedEvents: [Int32: Int] = [:]
+        var days = [Days](repeating: Days(), count: profile.contexts.values.count)
+        var start = 0
         for event in profile.events {
-            events.all[event.context, default: 0] += 1
+            allEvents[event.context, default: 0] += 1
+            days[Int(event.context)].add(event.day.map(Int64.init), payloads: 1)
             if profile.blamedNodes[start..<Int(event.end)].contains(-1) {
-                events.unattributed[event.context, default: 0] += 1
+                unattributedEvents[event.context, default: 0] += 1
             }
             start = Int(event.end)
         }
         return GroupSummary(
             group: profile.group, events: profile.events.count, weight: profile.total.double,
-            releases: Array(
-                weights: Dictionary(uniqueKeysWithValues: releaseTotals), events: events.all, of: releaseTotals,
-                in: profile),
+            releases: Array(weights: weights, events: allEvents, in: self),
+            days: Dictionary(zip(profile.contexts.values.map(\.release), days)) { $0.joined(with: $1) },
+            exitReasons: Set(profile.circumstances.values.compactMap(\.reason)),
             causes: causes.sorted {
                 ($1.weight, $1.events, $0.label.title, $0.id) < ($0.weight, $0.events, $1.label.title, $1.id)
             },
             unattributed: unattributed.share(of: profile.total),
-            unattributedReleases: Array(
-                weights: byRelease, events: events.unattributed, of: releaseTotals, in: profile),
-            unattributedParts: parts.portions(of: profile.total) { $0 })
+            unattributedReleases: Array(weights: byRelease, events: unattributedEvents, in: self),
+            unattributedParts: parts.portions(of: profile.total) { $0 }, unattributedDiagnosis: evidence.diagnosis)
+    }
+
+    private func reasonForNoCause(_ circumstance: Profile.Circumstance) -> String? {
+        if circumstance.isUnplaced { return "other processes or unlisted stacks" }
+        if circumstance.sign == .idleMainThread { return "an idle main thread" }
+        return circumstance.showsBystander ? circumstance.ending : nil
     }
 
     func ownerLabel(of node: Int32) -> Int32 { profile.trie.label(of: rollUp.owners[Int(node)]) }
@@ -87,7 +132,7 @@ final class Ranking {
         return ledgers
     }
 
-    /// The innermost library between a leaf and a node above it, looking past the language runtimes if it can.
+    /// The innermost library or package between a leaf and a node above it, looking past the language runtimes if it can.
     func library(at leaf: Int32, below top: Int32) -> String? {
         var innermost: String?
         for node in profile.trie.path(from: leaf, below: top) {
@@ -96,6 +141,7 @@ final class Ranking {
             if profile.trie.startsEventLoop(node) || label.binary == "GraphicsServices" {
                 return innermost ?? label.binary
             }
+            if label.role == .dependency { return profile.table.dependencies[profile.trie.label(of: node)]?.name }
             guard label.role == .library else { continue }
             if !SystemBinaries.isRuntime(label.binary) { return label.binary }
             innermost = innermost ?? label.binary

@@ -9,7 +9,7 @@ struct StackTrie {
     func parent(of node: Int32) -> Int32 { nodes[node].x }
     func label(of node: Int32) -> Int32 { nodes[node].y >> 1 }
 
-    /// Whether this is the framework to which the entry point handed the thread.
+    /// Whether this is the framework to which the entry point, or an event hook, handed the thread.
     func startsEventLoop(_ node: Int32) -> Bool { nodes[node].y & 1 == 1 }
 
     /// The nodes from a leaf outwards, short of `top`. It stops after 256, which bounds the work on a runaway stack.

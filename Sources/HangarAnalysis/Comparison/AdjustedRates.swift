@@ -14,7 +14,11 @@ struct AdjustedRates {
     let leftOut: Pair<Double?>
     /// The share of the mix in which minor versions are pooled.
     let pooled: Double
+    /// On the devices that both sides have: the payloads, and how many independent ones they are worth.
+    let matchedPayloads: Pair<Int>
     let effectivePayloads: Pair<Double>
+    /// The whole base, and the part of the candidate that is left out. Nil where none is.
+    let unmatched: Pair<Estimate>?
     /// The most days that one group of devices covers.
     let days: Pair<Int>
     /// Nil where the sides have no devices in common.
@@ -28,6 +32,8 @@ struct AdjustedRates {
         let source: Source? = strata.source(of: measure)
         var all: [Pair<Moments>] = []
         var pooledWeight: Double = 0
+        var base: [Strata.Entry] = []
+        var lone: [Strata.Entry] = []
         for family in source.map({ strata.families(of: $0, for: measure) }) ?? [] {
             let apart: [Pair<Moments>] = family.map { $0.map { Moments(measure, over: $0) } }
             let uses: Pair<Double> = apart.total(\.use)
@@ -37,7 +43,9 @@ struct AdjustedRates {
                 pooledWeight += possible
             } else {
                 all += apart
+                lone += zip(family, apart).filter { $1.weight == 0 }.flatMap(\.0.candidate)
             }
+            base += family.flatMap(\.base)
         }
         let matched: [Pair<Moments>] = all.filter { $0.weight > 0 }
         let uses: Pair<Double> = all.total(\.use)
@@ -48,13 +56,30 @@ struct AdjustedRates {
         unadjusted = all.total(\.amount).map(with: uses) { $1 > 0 ? $0 / $1 * measure.scale : nil }
         leftOut = all.filter { $0.weight == 0 }.total(\.use).map(with: uses) { $1 > 0 ? $0 / $1 : nil }
         pooled = weight > 0 ? min(1, pooledWeight / weight) : 0
+        // A side whose use is nearly all in one payload has only that one.
+        matchedPayloads = matched.total { Double($0.payloads) }.map(with: matched.total(\.evenPayloads)) {
+            Int($1 < 1.25 ? min($0, 1) : $0)
+        }
         effectivePayloads = matched.total(\.effectivePayloads)
+        unmatched = Self.estimates(of: measure, inOneGroup: Pair(base, lone))
         days = Pair(all.map(\.base), all.map(\.candidate)).map { $0.map(\.days.count).max() ?? 1 }
         degreesOfFreedom = max(3, effectivePayloads.base + effectivePayloads.candidate - Double(matched.count) - 1)
 
         let mix: CommonMix = CommonMix(matched)
         rates = matched.isEmpty ? nil : mix.means.map { $0 * measure.scale }
         estimates = mix.estimates(isCount: measure.metric == nil)?.map {
+            Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale)
+        }
+    }
+
+    private static func estimates(of measure: CohortTotals.Measure, inOneGroup entries: Pair<[Strata.Entry]>) -> Pair<
+        Estimate
+    >? {
+        guard !entries.candidate.isEmpty else { return nil }
+        let group = entries.map { Moments(measure, over: $0) }
+        guard group.weight > 0, group.both.allSatisfy({ $0.payloads >= MetricComparison.leastPayloadsOfSmallSide })
+        else { return nil }
+        return CommonMix([group]).estimates(isCount: measure.metric == nil)?.map {
             Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale)
         }
     }

@@ -14,7 +14,7 @@ package struct Budget: Equatable, Sendable {
 
     package enum Outcome: String, Sendable {
         case kept, broken
-        /// The release has no such figure.
+        /// The release has no such figure, or is over the limit on too few payloads to tell.
         case unknown
     }
 
@@ -24,9 +24,16 @@ package struct Budget: Equatable, Sendable {
         package let release: Release?
         package let value: Double?
         package var payloads: Int = 0
+        /// For a small release, what its figure is at least once chance is allowed for.
+        fileprivate var floor: Double?
 
-        /// A figure at its limit is within it. The margin is for binary fractions.
-        package var outcome: Outcome { value.map { $0 <= budget.limit * (1 + 1e-12) ? .kept : .broken } ?? .unknown }
+        package var outcome: Outcome {
+            guard let value else { return .unknown }
+            // A figure at its limit is within it. The margin is for binary fractions.
+            let limit = budget.limit * (1 + 1e-12)
+            if value <= limit { return .kept }
+            return floor ?? value > limit ? .broken : .unknown
+        }
     }
 
     package let figure: Figure
@@ -41,40 +48,81 @@ package struct Budget: Equatable, Sendable {
         }
     }
 
-    fileprivate func value(in release: ReleaseSummary) -> Double? {
+    /// A small release is one with few payloads, beside one that has over twice as many.
+    fileprivate func result(in release: ReleaseSummary, among all: [ReleaseSummary]) -> Result {
+        let value = value(in: release)
+        var result = Result(budget: self, release: release.release, value: value, payloads: release.payloads)
+        let most = all.map(\.payloads).max() ?? 0
+        if release.payloads < ReleaseSummary.fewPayloads, release.payloads * 2 < most {
+            result.floor = floor(in: release) ?? 0
+        }
+        return result
+    }
+
+    private func value(in release: ReleaseSummary) -> Double? {
         switch figure {
-        case .metric(let metric, let part):
-            return release.metrics[metric].map { part == .p50 ? $0.p50 : part == .p90 ? $0.p90 : $0.mean }
+        case .metric(let metric, let part): return release.metrics[metric]?[part]
         case .exit(let visibility, let reason):
             guard let exits = release.exits[visibility], release.foregroundHours ?? 0 > 0 else { return nil }
             guard let exit = exits.first(where: { $0.reason == reason }) else { return 0 }
             return exit.perForegroundHour
         }
     }
+
+    private func floor(in release: ReleaseSummary) -> Double? {
+        switch figure {
+        case .metric(let metric, let part): return release.floors[metric]?[part]
+        case .exit(let visibility, let reason):
+            // A count's standard deviation is its square root, and 1.645 of those leave 5% below.
+            guard let exit = release.exits[visibility]?.first(where: { $0.reason == reason }) else { return nil }
+            return exit.perForegroundHour.map { $0 * (1 - 1.645 / Double(max(exit.count, 1)).squareRoot()) }
+        }
+    }
+
+    /// The newest release decides. Where it has too little to go by, the release that most people still run can break the
+    /// budget, but never keeps it on the newer one's behalf.
+    fileprivate func result(forNewestOf releases: [ReleaseSummary]) -> Result? {
+        let results = releases.map { result(in: $0, among: releases) }
+        guard let newest = results.last else { return nil }
+        let hasEnough = newest.floor == nil || newest.payloads >= ReleaseSummary.leastPayloads
+        if newest.outcome == .broken || newest.outcome == .kept && hasEnough { return newest }
+        let settled = results.dropLast().last { $0.value != nil && $0.floor == nil }
+        return settled?.outcome == .broken ? settled : newest
+    }
+}
+
+extension Statistic {
+    fileprivate subscript(part: Budget.Part) -> Double {
+        switch part {
+        case .p50: p50
+        case .p90: p90
+        case .mean: mean
+        }
+    }
 }
 
 extension [Budget] {
-    /// For `report`: against the newest real release of each app. A stray build neither passes nor fails the gate.
+    /// For `report`: against the newest release of each app that has metrics. Test builds count only for an app that has no
+    /// others. `releases` are in a summary's order.
     package func check(newestOf releases: [ReleaseSummary]) -> [Budget.Result] {
-        let real: [ReleaseSummary] = releases.filter { !$0.release.isSimulated }
-        return check(
-            Dictionary(grouping: real, by: \.release.app).values.compactMap {
-                $0.established.max { $0.release < $1.release }
-            }
-            .sorted { $0.release < $1.release })
-    }
-
-    /// For `compare`: against each build of the candidate, stray ones apart.
-    package func check(candidateOf comparison: Comparison) -> [Budget.Result] {
-        check(comparison.candidate.summaries.established)
-    }
-
-    private func check(_ releases: [ReleaseSummary]) -> [Budget.Result] {
-        guard !releases.isEmpty else { return map { Budget.Result(budget: $0, release: nil, value: nil) } }
-        return releases.flatMap { entry in
-            map {
-                Budget.Result(budget: $0, release: entry.release, value: $0.value(in: entry), payloads: entry.payloads)
-            }
+        let byApp = Dictionary(grouping: releases.filter { !$0.release.isSimulated }, by: \.release.app)
+        let pools = byApp.values.map { all in all.filter { $0.release.channel == all[0].release.channel } }
+            .sorted { $0[0].release < $1[0].release }
+        // A folder of the system's reports names many processes, which never have metrics.
+        let measured = pools.filter { pool in byApp[pool[0].release.app]?.contains(where: \.hasMetrics) == true }
+        let results = (measured.isEmpty ? pools : measured).flatMap { pool in
+            compactMap { $0.result(forNewestOf: pool) }
         }
+        return results.isEmpty ? unchecked : results
     }
+
+    /// For `compare`: against each build of the candidate. A small one is left out unless it is over the limit.
+    package func check(candidateOf comparison: Comparison) -> [Budget.Result] {
+        let builds = comparison.candidate.summaries
+        let results = builds.flatMap { build in map { $0.result(in: build, among: builds) } }
+        return results.isEmpty
+            ? unchecked : results.filter { $0.floor == nil || $0.value != nil && $0.outcome != .kept }
+    }
+
+    private var unchecked: [Budget.Result] { map { Budget.Result(budget: $0, release: nil, value: nil) } }
 }

@@ -14,6 +14,8 @@ struct CauseJudge {
     let summary: GroupSummary
     /// The rate that the shares divide up.
     let adjusted: AdjustedRates?
+    /// Stands in for that, where the candidate's diagnostics say more than its metrics.
+    let storm: Storm?
     /// For MetricKit's hangs, the other of the two candidates for that: the whole hang rate, or its part from 1 s.
     private let secondOpinion: Pair<Estimate>?
     let events: Pair<Int>
@@ -22,10 +24,11 @@ struct CauseJudge {
     private var unmatchedCauses: Set<String> = []
     private let releases: Pair<[Release]>
 
-    init(_ summary: GroupSummary, strata: Strata, missingSymbols: [Summary.MissingSymbols]) {
+    init(_ summary: GroupSummary, strata: Strata, storm: Storm?, missingSymbols: [Summary.MissingSymbols]) {
+        self.storm = storm
         self.summary = summary
         releases = strata.releases
-        (adjusted, secondOpinion) = Self.rates(of: summary.group, in: strata)
+        (adjusted, secondOpinion) = storm == nil ? Self.rates(of: summary.group, in: strata) : (nil, nil)
         events = releases.map { side in summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) }
         }
         weights = releases.map { side in
@@ -46,6 +49,7 @@ struct CauseJudge {
 
     /// What keeps all the causes from being judged.
     var obstacle: KindComparison.Obstacle? {
+        guard storm == nil else { return nil }
         guard let adjusted else { return .kindHasNoRate }
         guard adjusted.obstacle == nil, let rates = adjusted.rates else { return .rateUnknown }
         return zip(weights.both, rates.both).contains { $0 == 0 && $1 > 0 } ? .noDiagnostics : nil
@@ -71,7 +75,7 @@ struct CauseJudge {
 
     private func trend(of part: [Cause.InRelease], isMatched: Bool, tail: Double, tolerance: Double) -> Trend {
         let (counts, shares): (Pair<Int>, Pair<Double?>) = (events(of: part), shares(of: part))
-        guard obstacle == nil, let estimates = adjusted?.estimates, isMatched else {
+        guard obstacle == nil, let estimates = storm?.estimates ?? adjusted?.estimates, isMatched else {
             return Trend(change: nil, events: counts, shares: shares, rates: nil, ratio: nil)
         }
         let inflation: Double = summary.group.kind.unit == .events ? 1 : Self.lengthInflation
@@ -79,8 +83,8 @@ struct CauseJudge {
         let rates: Pair<Double> = own.map(\.value)
         let ratio: Ratio? = isTested(counts) && rates != Pair(0, 0) ? own.ratio(tail: tail) : nil
         let verdict: Verdict? = ratio?.verdict(tolerance: tolerance)
-        // One very long hang can move every share of time, and more old phones every share of anything. Neither moves
-        // the shares of reports on like devices.
+        // One very long hang can move every share of time, and a shift in phones or systems any share. Neither
+        // moves the shares of reports on like devices.
         let isConfirmed: () -> Bool = {
             let alike: Pair<Double?> = sharesOnLikeDevices(of: part)
             return alike.both.contains { $0 ?? 0 > 0 }
@@ -91,16 +95,19 @@ struct CauseJudge {
         }
         let matters: Bool =
             abs(rates.candidate - rates.base) >= Self.leastChange * max(estimates.base.value, estimates.candidate.value)
+        // A floor, or a small release, can show a rise and never a fall. A base with no diagnostics may have had any cause.
+        let canFall = storm == nil && adjusted?.isSmall == false
+        let isNew = counts.base == 0 && (events.base > 0 || estimates.base.value == 0)
         let change: Trend.Change =
             switch verdict {
-            case .worse where matters && isConfirmed(): counts.base == 0 ? .new : .grown
-            case .better where matters && isConfirmed(): counts.candidate == 0 ? .gone : .shrunk
+            case .worse where matters && isConfirmed(): isNew ? .new : .grown
+            case .better where canFall && matters && isConfirmed(): counts.candidate == 0 ? .gone : .shrunk
             default: .same
             }
-        return Trend(change: change, events: counts, shares: shares, rates: rates, ratio: ratio)
+        return Trend(change: change, events: counts, shares: shares, rates: rates, ratio: ratio, isFloor: storm != nil)
     }
 
-    /// Shares of reports, averaged over the device models that both sides have, with one set of weights.
+    /// Shares of reports, averaged with one set of weights over the device models and major OS versions that both sides have.
     private func sharesOnLikeDevices(of part: [Cause.InRelease]) -> Pair<Double?> {
         let tally: ([Cause.InRelease]) -> Pair<[String: Int]> = { entries in
             releases.map { side in

@@ -4,7 +4,7 @@ import HangarModel
 package struct Comparison: Sendable {
     /// One of the two releases, with all the builds that its name matches.
     package struct Side: Sendable {
-        /// As the user gave it.
+        /// As the user gave it or, for `latest` and `previous`, the name of the build.
         package let name: String
         /// Oldest first.
         package let releases: [Release]
@@ -28,6 +28,10 @@ package struct Comparison: Sendable {
     /// The largest change that counts as none: 0.1 for 10%.
     package let tolerance: Double
     package let verdict: Verdict
+    /// Why the comparison could not be made in full, unless it found the candidate worse all the same.
+    package let gap: Gap?
+    /// Kinds of which the candidate has too many diagnostics, though no metric shows that yet.
+    package let storms: [Storm]
     /// The hang rate always, and whatever else either side gives. An exit reason that never occurred is absent.
     package let metrics: [MetricComparison]
     /// Each kind of which either side has diagnostics, in the kinds' order.
@@ -35,15 +39,23 @@ package struct Comparison: Sendable {
     /// The symbols that either side lacks, most valuable first.
     package let missingSymbols: [Summary.MissingSymbols]
 
-    /// `summary` should hold these two releases alone, so that its roll-up is decided for them.
-    package init(base: String, candidate: String, cohorts: CohortTotals, summary: Summary, tolerance: Double) throws {
+    /// `fold` should hold these two releases alone, so that its roll-up is decided for them, and `filter` is what it was
+    /// read with. `fleet` gives the payloads of all releases, and is called only where there may be a storm.
+    package init(
+        base: String, candidate: String, fold: Fold, filter: Filter = Filter(), tolerance: Double,
+        fleet: (() throws -> CohortTotals)? = nil
+    ) throws {
         guard tolerance >= 0, tolerance < 1 else { throw ComparisonError.tolerance(tolerance) }
-        let known: Set<Release> = Set(cohorts.cells.keys.lazy.map(\.context.release))
-            .union(summary.releases.map(\.release))
-        let releases: Pair<[Release]> = try ReleaseChoice.releases(named: Pair(base, candidate), among: known)
-        var strata: Strata = Strata(cohorts, releases: releases)
-        self.base = strata.side(\.base, named: base, releases: releases.base, summary: summary)
-        self.candidate = strata.side(\.candidate, named: candidate, releases: releases.candidate, summary: summary)
+        let summary = fold.summary
+        let known = Set(fold.cohorts.cells.keys.lazy.map(\.context.release)).union(summary.releases.map(\.release))
+        let given = Pair(base, candidate)
+        let releases = try ReleaseChoice.releases(
+            named: given, among: fold.order.sorted(known), history: fold.history, scope: filter)
+        let names = given.map(with: releases) { ReleaseAlias(named: $0) == nil ? $0 : $1[0].name }
+        var strata = Strata(fold.cohorts, releases: releases)
+        self.base = strata.side(\.base, named: names.base, releases: releases.base, summary: summary)
+        self.candidate = strata.side(
+            \.candidate, named: names.candidate, releases: releases.candidate, summary: summary)
         self.tolerance = tolerance
         (app, isSimulated) = (releases.base[0].app, releases.base[0].isSimulated)
 
@@ -53,10 +65,24 @@ package struct Comparison: Sendable {
             MetricComparison($0, tail: tail, tolerance: tolerance)
                 .reconsidered(in: &strata, tail: tail, tolerance: tolerance)
         }
-        let verdicts: [Verdict] = metrics.map(\.verdict)
-        verdict = [.worse, .better].first(where: verdicts.contains) ?? metrics[0].verdict
-
-        kinds = KindComparison.all(in: summary, strata: strata, tolerance: tolerance)
+        let measuredAsWorse = Set(metrics.filter { $0.verdict == .worse }.compactMap(\.measure.kind))
+        let stormsIn: (CohortTotals) -> [Storm] = { cohorts in
+            Storm.all(in: summary, strata: strata, fleet: cohorts).filter { !measuredAsWorse.contains($0.group.kind) }
+        }
+        // More releases only add use, so where these two show no storm, the whole fleet shows none.
+        let suspected = stormsIn(fold.cohorts)
+        storms = try suspected.isEmpty ? [] : fleet.map { stormsIn(try $0()) } ?? suspected
+        let verdicts = metrics.map(\.verdict)
+        let isWorse = verdicts.contains(.worse) || !storms.isEmpty
+        gap = isWorse ? nil : Gap(in: metrics)
+        if isWorse {
+            verdict = .worse
+        } else if gap != nil {
+            verdict = .inconclusive
+        } else {
+            verdict = verdicts.contains(.better) ? .better : metrics[0].verdict
+        }
+        kinds = KindComparison.all(in: summary, strata: strata, storms: storms, tolerance: tolerance)
         missingSymbols = summary.missingSymbols.filter { entry in
             releases.both.joined().contains(where: entry.releases.contains)
         }
@@ -67,4 +93,16 @@ package struct Comparison: Sendable {
 
     /// The chance left beyond each end of an interval, by Bonferroni's rule, which holds however the tests are related.
     static func tail(tests: Int) -> Double { (1 - confidence) / 2 / Double(max(tests, 1)) }
+}
+
+extension CohortTotals.Measure {
+    /// The kind of diagnostic that describes what it counts.
+    fileprivate var kind: Kind? {
+        switch self {
+        case .metric(let metric): metric == .hangRate ? .hang : nil
+        case .exit(_, let reason): Termination(statedReason: reason).kind
+        case .exits(let kind): kind
+        case .longHangs: .hang
+        }
+    }
 }

@@ -19,6 +19,8 @@ package struct KindComparison: Sendable {
     package let measure: CohortTotals.Measure?
     /// On the common mix of devices: hang seconds, or exits, per foreground hour.
     package let rates: Pair<Double>?
+    /// Whether the candidate's rates are a storm's floors.
+    package let isFloor: Bool
     package let events: Pair<Int>
     /// In the kind's unit.
     package let weights: Pair<Double>
@@ -29,20 +31,25 @@ package struct KindComparison: Sendable {
     /// Nil where every cause that matters was judged.
     package let obstacle: Obstacle?
 
-    static func all(in summary: Summary, strata: Strata, tolerance: Double) -> [KindComparison] {
-        let owner: Release = strata.releases.base[0].owner
+    static func all(in summary: Summary, strata: Strata, storms: [Storm], tolerance: Double) -> [KindComparison] {
+        let app = strata.releases.base[0]
+        let groups = summary.groups.filter { $0.group.app == app.app && $0.group.isSimulated == app.isSimulated }
         let judges: [CauseJudge] = Kind.allCases.compactMap { kind in
             let judges: [CauseJudge] = Source.allCases.compactMap { source in
-                summary.groups.first {
-                    ($0.group.kind, $0.group.source, $0.group.owner) == (kind, source, owner)
-                }.map { CauseJudge($0, strata: strata, missingSymbols: summary.missingSymbols) }
+                guard let own = groups.first(where: { $0.group.kind == kind && $0.group.source == source }) else {
+                    return nil
+                }
+                let storm = storms.first { $0.group == own.group }
+                return CauseJudge(own, strata: strata, storm: storm, missingSymbols: summary.missingSymbols)
             }
-            return judges.first { !$0.events.both.contains(0) } ?? judges.first { $0.events != Pair(0, 0) }
+            return judges.first { $0.storm != nil } ?? judges.first { !$0.events.both.contains(0) }
+                ?? judges.first { $0.events != Pair(0, 0) }
         }
         let tail: Double = Comparison.tail(tests: judges.reduce(0) { $0 + $1.tests })
         return judges.map { judge in
             KindComparison(
-                group: judge.summary.group, measure: judge.adjusted?.measure, rates: judge.adjusted?.rates,
+                group: judge.summary.group, measure: judge.storm?.measure ?? judge.adjusted?.measure,
+                rates: judge.storm?.rates ?? judge.adjusted?.rates, isFloor: judge.storm != nil,
                 events: judge.events, weights: judge.weights,
                 causes: judge.causes(tail: tail, tolerance: tolerance).sorted { $0.sortKey < $1.sortKey },
                 unattributed: judge.unattributed(tail: tail, tolerance: tolerance),
@@ -68,6 +75,8 @@ package struct Trend: Sendable {
     package let rates: Pair<Double>?
     /// Nil also for a cause too rare to test.
     package let ratio: Ratio?
+    /// Whether the candidate's rate is a storm's floor.
+    package var isFloor: Bool = false
 
     /// Whether it is new or has grown.
     package var isBlamed: Bool { change == .new || change == .grown }

@@ -23,8 +23,11 @@ package struct MetricComparison: Sendable {
         package let otherRates: Pair<Double>
     }
 
-    /// Each side must be worth this many independent payloads, since fewer say little about how devices vary.
+    /// A side that is worth fewer independent payloads than this says little about how devices vary. It can be shown to be
+    /// worse, but not to be the same or better.
     package static let leastPayloads: Double = 10
+    /// With fewer payloads than this on a side there is no interval at all.
+    static let leastPayloadsOfSmallSide: Int = 3
     /// The largest `dataNeeded`.
     package static let mostDataNeeded: Double = 1000
 
@@ -47,6 +50,10 @@ package struct MetricComparison: Sendable {
     /// verdict, where more of the same would not help, and past `mostDataNeeded`.
     package let dataNeeded: Double?
     package private(set) var extremes: Extremes?
+    /// Whether it was really compared: it has an interval, or is zero on both sides, and one side at least is not small.
+    let isCompared: Bool
+    /// The whole base's mean and that of the candidate's use that was left out, where the second is far worse.
+    let unmatchedRates: Pair<Double>?
 
     /// Looks again without outliers where they left no verdict, so that one wild payload cannot open a gate. Only a
     /// "worse" stands, and its outliers then leave `strata`: calling a release fine needs all its payloads.
@@ -70,8 +77,12 @@ package struct MetricComparison: Sendable {
         (measure, source, rates, unadjusted) = (adjusted.measure, adjusted.source, adjusted.rates, adjusted.unadjusted)
         (payloads, leftOut, pooled) = (adjusted.payloads, adjusted.leftOut, adjusted.pooled)
         ratio = adjusted.ratio(tail: tail)
-        verdict = ratio?.verdict(tolerance: tolerance) ?? .inconclusive
-        doubt = verdict == .inconclusive ? adjusted.obstacle ?? .wideInterval : nil
+        verdict = adjusted.verdict(of: ratio, tolerance: tolerance)
+        doubt =
+            verdict == .inconclusive ? adjusted.obstacle ?? (adjusted.isSmall ? .tooFewPayloads : .wideInterval) : nil
+        let hasLargeSide = adjusted.effectivePayloads.both.contains { $0 >= Self.leastPayloads }
+        isCompared = hasLargeSide && (ratio != nil || doubt == .bothZero && adjusted.hasEnoughForInterval)
+        unmatchedRates = adjusted.unmatched.flatMap { $0.ratio(tail: tail).low > Gap.farWorse ? $0.map(\.value) : nil }
         dataNeeded =
             doubt == .wideInterval || doubt == .tooFewPayloads
             ? adjusted.dataNeeded(tail: tail, tolerance: tolerance) : nil
@@ -84,13 +95,24 @@ extension AdjustedRates {
         guard !payloads.both.contains(0), !unadjusted.both.contains(nil) else { return .noData }
         guard let rates else { return .noCommonDevices }
         if rates == Pair(0, 0) { return .bothZero }
-        if shortfall > 1 { return .tooFewPayloads }
+        if !hasEnoughForInterval { return .tooFewPayloads }
         return estimates == nil ? .noVariation : nil
+    }
+
+    var isSmall: Bool { shortfall > 1 }
+
+    var hasEnoughForInterval: Bool {
+        matchedPayloads.both.allSatisfy { $0 >= MetricComparison.leastPayloadsOfSmallSide }
+    }
+
+    fileprivate func verdict(of ratio: Ratio?, tolerance: Double) -> Verdict {
+        let verdict = ratio?.verdict(tolerance: tolerance) ?? .inconclusive
+        return isSmall && verdict != .worse ? .inconclusive : verdict
     }
 
     /// The interval that there would be with `growth` times the devices.
     func ratio(tail: Double, growth: Double = 1) -> Ratio? {
-        guard growth >= shortfall else { return nil }
+        guard growth >= shortfall || hasEnoughForInterval else { return nil }
         let student: Double = Quantile.student(tail, degreesOfFreedom: degreesOfFreedom * growth)
         let widening: Double = student / Quantile.normal(tail)
         return estimates?.ratio(tail: tail, widening: widening * widening / growth)

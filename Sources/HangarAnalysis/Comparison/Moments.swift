@@ -2,25 +2,6 @@ import HangarModel
 
 /// One side's sums for one figure, in one group of like devices.
 struct Moments: Sendable {
-    /// The days on which something was seen, and so how often one device can have been counted.
-    struct Days: Sendable {
-        /// Undated payloads are taken to be from different days, up to this many.
-        static let assumed: Int = 28
-
-        private var dated: Set<Int64> = []
-        private var undated: Int = 0
-
-        mutating func add(_ day: Int64?, payloads: Int) {
-            if let day { dated.insert(day) } else { undated += payloads }
-        }
-
-        var count: Int { max(dated.count, min(dated.count + undated, Self.assumed), 1) }
-
-        /// Payloads carry no device id. This is the design effect if a device reports on each of the days, and two of
-        /// its payloads have a correlation of one half.
-        var inflation: Double { 1 + Double(count - 1) / 2 }
-    }
-
     let payloads: Int
     let use: Double
     let amount: Double
@@ -59,8 +40,11 @@ struct Moments: Sendable {
     /// The sum over payloads of (amount - rate × use)².
     func residual(at rate: Double) -> Double { max(0, amountSquares - 2 * rate * products + rate * rate * useSquares) }
 
+    /// How many payloads of equal use these are worth, with no allowance for repeats.
+    var evenPayloads: Double { useSquares > 0 ? use * use / useSquares : 0 }
+
     /// How many independent payloads of equal use these are worth. One that has nearly all the use is nearly all of them.
-    var effectivePayloads: Double { useSquares > 0 ? max(1, use * use / useSquares / days.inflation) : 1 }
+    var effectivePayloads: Double { max(1, evenPayloads / days.inflation) }
 }
 
 extension Pair<Moments> {

@@ -7,10 +7,18 @@ package enum ComparisonError: Error, Equatable, CustomStringConvertible {
     case severalApps([String?])
     case tolerance(Double)
 
+    /// Whether the request was sound, and the reports lack what it asks about.
+    package var isForWantOfData: Bool {
+        switch self {
+        case .noData, .onlySimulated: true
+        case .overlap, .severalApps, .tolerance: false
+        }
+    }
+
     package var description: String {
         switch self {
         case .noData(let release):
-            "no report is from release \(release); `hangar report` lists the releases, and the filters apply to both"
+            "there is nothing to compare: no report is from release \(release); `hangar report` lists the releases, and the filters apply to both"
         case .onlySimulated(let release):
             "release \(release) has only Xcode's simulated payloads, which are never compared with real ones"
         case .overlap(let base, let candidate, let shared):
@@ -26,12 +34,20 @@ package enum ComparisonError: Error, Equatable, CustomStringConvertible {
 
 /// Finds the builds that two release names stand for.
 enum ReleaseChoice {
-    /// Neither side is empty, and all are of one app.
-    static func releases(named names: Pair<String>, among known: Set<Release>) throws -> Pair<[Release]> {
+    /// Neither side is empty, and all are of one app. A name stands for test builds only where the fleet has none by it.
+    /// `scope` is the filter that the reports were read with, and `known` are those that it left, oldest first.
+    static func releases(named names: Pair<String>, among known: [Release], history: ReleaseHistory, scope: Filter)
+        throws -> Pair<[Release]>
+    {
         let matched: Pair<[Release]> = names.map { name in
-            var filter: Filter = Filter()
+            var filter = scope
             filter.releases = [Glob(name)]
-            return known.filter { filter.admits(Context(source: .metrickit, release: $0)) }.sorted()
+            filter.resolveAliases(in: history)
+            let all = known.filter(filter.admits)
+            let first = Dictionary(all.map { (Release(app: $0.app, isSimulated: $0.isSimulated), $0.channel) }) {
+                one, _ in one
+            }
+            return all.filter { $0.channel == first[Release(app: $0.app, isSimulated: $0.isSimulated)] }
         }
         let isSimulated: Bool = matched.both.joined().allSatisfy(\.isSimulated)
         let usable: Pair<[Release]> = matched.map { $0.filter { $0.isSimulated == isSimulated } }

@@ -25,7 +25,7 @@ package struct EventDetail: Sendable {
     package let exceptionStack: [StackFrame]?
     /// The crashed thread, or a sampled tree's heaviest path, innermost first.
     package let stack: [StackFrame]
-    /// The heaviest stack of the thread that held the mutex.
+    /// The heaviest stack of the thread that held the mutex, or the file lock.
     package let lockHolder: [StackFrame]?
     /// The event as a group of one.
     package let summary: GroupSummary
@@ -33,7 +33,10 @@ package struct EventDetail: Sendable {
     /// How the process ended, in a few words.
     package let ending: String?
 
-    package init(_ event: Event, table: SiteTable, withThreads: Bool = false) {
+    package let sign: StackSign?
+
+    package init(_ given: Event, table: SiteTable, withThreads: Bool = false) {
+        let event = table.correctingAsyncCallers(in: given)
         let images: [Image] = table.images(for: event.binaries)
         let profile: Profile = Profile(Group(event), table: table)
         var weighed: Event = event
@@ -41,7 +44,8 @@ package struct EventDetail: Sendable {
         if event.weight ?? 0 == 0 { (weighed.duration, weighed.bytesWritten) = (1, 1) }
         profile.add(weighed, tree: event.treeToBlame, in: images)
         self.event = event
-        summary = Ranking(profile).summary
+        summary = Ranking(profile, order: ReleaseOrder(ReleaseHistory())).summary
+        sign = profile.circumstances.values.first?.sign
         ending = profile.circumstances.values.first?.ending
 
         stack = Self.stack(of: event.tree, in: event, table: table)
@@ -54,7 +58,9 @@ package struct EventDetail: Sendable {
                     name: index < names.count ? names[index] : nil, samples: tree.samples,
                     stack: Self.stack(of: tree, in: event, table: table))
             } : nil
-        lockHolder = event.measurements?.lockHolder.map { Self.stack(of: $0, in: event, table: table) }
+        lockHolder = (event.fileLockHolder ?? event.measurements?.lockHolder).map {
+            Self.stack(of: $0, in: event, table: table)
+        }
     }
 
     private static func stack(of tree: CallTree, in event: Event, table: SiteTable) -> [StackFrame] {

@@ -3,8 +3,10 @@ import HangarModel
 /// Why a process ended, in plain words.
 package enum Explanation {
     /// A few words that are the same for every report of one ending.
-    package static func headline(_ ending: Termination) -> String {
-        switch ending.reason {
+    package static func headline(_ ending: Termination, sign: StackSign? = nil) -> String {
+        if case .failedCheck(let check) = sign { return "a failed Swift check: \(check)" }
+        if case .wrongExecutor = sign { return "code that ran off its actor or queue" }
+        return switch ending.reason {
         case .watchdog where ending.inference != nil: "killed during a hang"
         case .watchdog: "killed by the watchdog" + (ending.watchdog?.event.map { " during \($0)" } ?? "")
         case _ where ending.isUncaughtException: "an uncaught \(ending.exceptionName ?? "exception")"
@@ -17,32 +19,90 @@ package enum Explanation {
         case .abnormal where ending.signal == 6: "an abort"
         case .abnormal: ending.signal.map { SystemCodes.signal($0).name } ?? "an abnormal exit"
         case .unknown where ending.jetsamReason != nil: "killed by jetsam (\(ending.jetsamReason ?? ""))"
+        case .unknown where ending.kind == .kill && ending.namespace != "SIGNAL" && ending.code != nil:
+            "killed" + (ending.namespace.map { " by \($0)" } ?? "")
+                + " with the code 0x\(String(ending.code ?? 0, radix: 16))"
         case .unknown: ending.kind == .kill ? "killed for a reason that is not recorded" : "an unrecorded fault"
         default: ending.reason.phrase
         }
     }
 
     /// What happened, the evidence, and what to do. `cycle` lists the functions that repeat, after a stack overflow.
-    /// `facts` are further evidence.
-    package static func paragraphs(_ ending: Termination, cycle: String? = nil, facts: [String] = []) -> [String] {
+    /// `facts` are further evidence. The report's own message leads, since it says more than any list of guesses.
+    package static func paragraphs(
+        _ ending: Termination, cycle: String? = nil, sign: StackSign? = nil, facts: [String] = []
+    ) -> [String] {
         if let inference = ending.inference {
             let guess: String? = ending.reason == .unknown ? nil : "So it was probably \(headline(ending))."
             return [inference, guess, ending.reason == .watchdog ? nil : remedy(ending)].compactMap(\.self)
         }
+        let message = ending.exceptionMessage == nil ? ending.message.map(quoted) : nil
         if let cycle {
-            let meaning: String = "The app probably ran out of stack, in recursion through \(cycle)."
-            return [meaning, evidence(ending)].compactMap(\.self) + facts
+            let meaning = "The app probably ran out of stack, in recursion through \(cycle)."
+            return [message, meaning, evidence(ending)].compactMap(\.self) + facts
         }
-        return ([meaning(ending), evidence(ending)] + facts + [remedy(ending)]).compactMap(\.self)
+        let shown = sign.map { account(of: $0, ending) }
+        let told = [message, shown?.meaning ?? meaning(ending), evidence(ending)]
+        return (told + facts + [shown == nil ? remedy(ending) : shown?.remedy]).compactMap(\.self)
     }
+
+    private static func quoted(_ message: String) -> String {
+        "The report says: \(message)" + (message.last.map(".!?".contains) == true ? "" : ".")
+    }
+
+    private static func account(of sign: StackSign, _ ending: Termination) -> (meaning: String, remedy: String?) {
+        switch sign {
+        case .failedCheck: return ("The app crashed on \(headline(ending, sign: sign)).", nil)
+        case .wrongExecutor(let isNamed):
+            let meaning =
+                isNamed
+                ? "The app crashed because code ran off its actor or queue: a check of that failed."
+                : "The app probably crashed because code ran off its actor or queue, going by library names alone."
+            return (
+                meaning,
+                "A closure that is written inside an actor is isolated to it, and a framework may call it on another "
+                    + "queue. Make the closure @Sendable or its function nonisolated, and hop back with a Task."
+            )
+        case .idleMainThread:
+            let kill = ending.watchdog.map(watchdog) ?? "The watchdog killed the app."
+            let doubt = ending.watchdog?.event == nil ? "" : "Any stall was over by then. "
+            return (
+                "\(kill) Its main thread was idle in its run loop, so the stack does not show the cause.",
+                "\(doubt)Suspect a background task that never ended. \(endBackgroundTasks)"
+            )
+        }
+    }
+
+    private static let endBackgroundTasks: String =
+        "End every background task, in its expiration handler too, and keep that handler quick. "
+        + "HangarKit's BackgroundTaskRunner ends each one."
+
+    /// XNU's JETSAM_REASON values for a system that is short of memory.
+    private static let pressures: [UInt64: String] = [
+        4: "free pages ran short", 5: "a process was thrashing", 6: "the file cache was thrashing",
+        11: "the memory compressor was thrashing", 12: "the memory compressor was full", 13: "swap space was low",
+        14: "the system was under sustained memory pressure",
+    ]
 
     private static func meaning(_ ending: Termination) -> String {
         switch ending.reason {
         case .watchdog: return watchdog(ending.watchdog ?? Termination.Watchdog())
         case _ where ending.isUncaughtException:
             return "The app crashed on \(headline(ending))" + (ending.exceptionMessage.map { ": \($0)." } ?? ".")
-        case .unknown where ending.jetsamReason != nil:
+        case .unknown where ending.isByJetsam:
             return "The system killed the app, for a reason that Hangar does not know to be about its memory."
+        case .unknown where ending.message != nil:
+            return ending.kind == .kill ? "The system killed the app for that." : "The app crashed on that."
+        case .memoryPressure where ending.namespace == "JETSAM":
+            let pressure = ending.code.flatMap { pressures[$0] }.map { ": \($0)" } ?? ""
+            return
+                "The app was \(ending.reason.phrase)\(pressure). The stack shows what was running, not what is at fault."
+        case .memoryLimit where ending.singlesOutThread:
+            return "The app was \(ending.reason.phrase). The stack is of the allocation that crossed the limit, which "
+                + "need not be the largest."
+        case .fileLock where ending.singlesOutThread:
+            return "The app was \(ending.reason.phrase). One thread was using a database or a coordinated file, and so "
+                + "probably held the lock. The cause is taken from its stack."
         case .badAccess:
             let isNull: Bool = ending.memoryRegion?.hasPrefix("0 is not in any region") ?? false
             return isNull
@@ -56,6 +116,7 @@ package enum Explanation {
                     "The app reached for private data, usually without the usage description that Info.plist needs for it."
             }
             if ending.namespace == "DYLD" { return "The app could not be loaded, for want of a library or a symbol." }
+            if ending.message != nil { return "The app crashed on \(headline(ending))." }
             if ending.isTrap {
                 return
                     "The app stopped at a failed runtime check: in Swift a nil force unwrap, an index out of range, an "
@@ -65,6 +126,9 @@ package enum Explanation {
                 ? "The app aborted, usually over an uncaught exception or a failed assertion."
                 : "The app ended abnormally."
         case .unknown:
+            if ending.kind == .kill, ending.code != nil, ending.namespace != "SIGNAL" {
+                return "The system killed the app, with a code that Hangar does not know."
+            }
             return ending.signal == 9
                 ? "The system killed the app, and the report does not say why. That is no evidence of a memory problem."
                 : "The app crashed, and the report does not say how."
@@ -125,9 +189,7 @@ package enum Explanation {
                 + "as HangarKit's Cache and RestorableState do."
         case .cpuLimit, .resourceLimit: "Do less at a time, or move the work to a BGProcessingTask."
         case .fileLock: "Release file and SQLite locks before suspension, or hold a background task until then."
-        case .taskTimeout:
-            "End every background task, in its expiration handler too, and keep that handler quick. "
-                + "HangarKit's BackgroundTaskRunner ends each one."
+        case .taskTimeout: endBackgroundTasks
         case .fetchTimeout, .urlSessionTimeout: "Call the completion handler on every path, and promptly."
         case .thermal: "Cut CPU and GPU work as ProcessInfo.thermalState rises."
         case .codeSigning: "Check the signatures of the app and of all that it loads, with codesign --verify --deep."

@@ -14,8 +14,15 @@ package enum FunctionName {
     static func isBorrowed(_ symbol: Symbol) -> Bool {
         let function: String = enclosing(symbol.function)
         if isInHangarsC(symbol) || observationHelpers.contains(where: function.hasSuffix) { return true }
-        return symbol.module.map(borrowedModules.contains) ?? ["std::", "hangar_"].contains(where: function.hasPrefix)
+        return symbol.module.map(borrowedModules.contains) ?? borrowedPrefixes.contains(where: function.hasPrefix)
     }
+
+    /// Of the C and C++ in the runtime, libdispatch, Core Foundation and ICU, which a static Linux program has inside it.
+    private static let borrowedPrefixes: [String] = [
+        "std::", "hangar_", "swift::", "llvm::", "__gnu_cxx::", "__cxxabiv1::", "icu_", "_dispatch_", "dispatch_sync",
+        "dispatch_async", "dispatch_semaphore_", "dispatch_group_", "dispatch_once", "dispatch_main", "_Block_", "_CF",
+        "__CF", "CFRunLoop", "CFString", "CFDateFormatter", "CFNumberFormatter", "CFLocale", "ures_", "uloc_",
+    ]
 
     /// Its static functions have no prefix, and may share a name with one of the app's.
     static func isInHangarsC(_ symbol: Symbol) -> Bool { symbol.file?.holds("Sources/CHangar") ?? false }
@@ -79,8 +86,10 @@ package enum FunctionName {
 
     private static let borrowedModules: Set<String> = [
         "Swift", "_Concurrency", "_StringProcessing", "Synchronization", "Observation", "Foundation",
-        "FoundationEssentials", "Dispatch", "ObjectiveC", "Darwin", "Glibc", "os", "Combine", "CoreFoundation",
-        "CoreGraphics", "UIKit", "AppKit", "SwiftUI", "SwiftUICore", "simd",
+        "FoundationEssentials", "FoundationInternationalization", "FoundationNetworking", "FoundationXML",
+        "_FoundationCollections", "_RegexParser", "RegexBuilder", "Distributed", "Musl", "Dispatch", "ObjectiveC",
+        "Darwin", "Glibc", "os", "Combine", "CoreFoundation",
+        "CoreGraphics", "UIKit", "AppKit", "SwiftUI", "SwiftUICore", "SwiftData", "simd",
         "HangarMonitor", "HangarLifecycle", "HangarUpload", "HangarKit", "HangarImages", "HangarTesting", "HangarApple",
     ]
 

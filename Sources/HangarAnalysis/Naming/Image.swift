@@ -12,6 +12,8 @@ final class Image {
     /// `Shop.debug.dylib` is `Shop`.
     let name: String
     let origin: Origin
+    /// The names by which `--mine` and `--not-mine` know it.
+    let spellings: [String]
     let hasSymbols: Bool
     let part: Part
 
@@ -21,12 +23,12 @@ final class Image {
     /// The one site of a library whose addresses are not told apart.
     var wholeSite: Int32?
 
-    init(_ binary: Binary, symbols: any SymbolSource, notMine: [Glob]) {
+    init(_ binary: Binary, symbols: any SymbolSource, ownership: Ownership) {
         self.binary = binary
         var binary: Binary = binary
         let symbolName: String? = binary.id.flatMap(symbols.binaryName)
         binary.name = binary.name ?? symbolName
-        let suffix: String = ".debug.dylib"
+        let suffix = Binary.debugSuffix
         let known: String? =
             binary.name.map { $0.hasSuffix(suffix) ? String($0.dropLast(suffix.count)) : $0 }
             ?? binary.id.map { String($0.description.prefix(8)) }
@@ -41,10 +43,12 @@ final class Image {
             case "libdispatch.so": .linuxDispatch
             default: .none
             }
-        if SystemBinaries.contains(binary) {
+        spellings = [known, binary.name].compactMap(\.self)
+        let isMine = ownership.isMine(spellings)
+        if isMine != true, SystemBinaries.contains(binary, hasDSYM: binary.id.map(symbols.hasDSYM) ?? false) {
             origin = .system
-        } else if let known {
-            origin = notMine.contains { $0.matches(known) || $0.matches(binary.name ?? known) } ? .notMine : .app
+        } else if known != nil {
+            origin = isMine == false ? .notMine : .app
         } else {
             origin = .unknown
         }

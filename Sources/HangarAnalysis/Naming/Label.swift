@@ -5,10 +5,16 @@ package struct Label: Hashable, Sendable {
     package enum Role: Sendable {
         /// The team's own code, which can be a cause.
         case app
+        /// A package's code. It is a cause only in a stack that has none of the team's.
+        case dependency
         /// The system's code, or a binary that `--not-mine` names.
         case library
         /// In the app's binary, but not the team's to change.
         case passedOver
+        /// No function, but a crash that has only the system's frames, named by its signal and those frames.
+        case systemCrash
+
+        var canBeCause: Bool { self == .app || self == .dependency || self == .systemCrash }
     }
 
     package let role: Role

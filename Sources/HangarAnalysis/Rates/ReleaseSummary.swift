@@ -1,3 +1,4 @@
+import Foundation
 import HangarModel
 
 /// A metric over many payloads.
@@ -25,10 +26,13 @@ package struct ReleaseSummary: Sendable {
 
     package let release: Release
     package let source: Source
+    /// Those that show use. One that only reads the disk adds its figures, and is not counted.
     package let payloads: Int
     package let payloadsSpanningVersions: Int
     package let foregroundHours: Double?
     package let metrics: [Metric: Statistic]
+    /// For a release with few payloads, what each figure is at least, with 95% confidence and whatever its distribution.
+    let floors: [Metric: Statistic]
     /// Commonest first. A side that no payload gave is absent.
     package let exits: [Visibility: [Exit]]
     package let signposts: [SignpostSummary]
@@ -49,6 +53,10 @@ package struct ReleaseSummary: Sendable {
                 entry.key == .hangRate ? totals.hangTime.share(of: totals.hangForegroundTime) * 3600 : nil
             metrics[entry.key] = Statistic(entry.value, mean: pooled)
         }
+        // By the Dvoretzky-Kiefer-Wolfowitz inequality, chance puts at most this share of the values too high.
+        let chance = (log(20) / Double(2 * max(totals.payloads, 1))).squareRoot()
+        let isFew = totals.payloads < Self.fewPayloads
+        floors = isFew ? totals.distributions.compactMapValues { Statistic($0.zeroingLargest(chance)) } : [:]
         exits = totals.exits.mapValues { exits in
             let hours: Double = exits.foregroundTime.double / 3600
             return exits.counts.map { reason, count in
@@ -78,12 +86,17 @@ extension Metric {
 
 extension ReleaseSummary {
     package static let fewPayloads: Int = 30
+    /// Fewer than this cannot speak for an app beside a release that has many.
+    static let leastPayloads: Int = 5
+
+    /// Whether any metric payload came from it, be it one that only reads the disk.
+    package var hasMetrics: Bool { payloads > 0 || !metrics.isEmpty }
 }
 
 extension [ReleaseSummary] {
-    /// Those that may stand for their app: not a test build with a handful of payloads, unless none has many more.
-    package var established: [ReleaseSummary] {
-        let most: Int = map(\.payloads).max() ?? 0
-        return filter { $0.payloads >= ReleaseSummary.fewPayloads || $0.payloads * 2 >= most }
+    /// Those whose figures can stand for their app: not a build with a payload or two, unless none has many more.
+    package var representative: [ReleaseSummary] {
+        let most = map(\.payloads).max() ?? 0
+        return filter { $0.payloads >= ReleaseSummary.leastPayloads || $0.payloads * 2 >= most }
     }
 }

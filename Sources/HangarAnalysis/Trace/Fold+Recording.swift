@@ -60,7 +60,7 @@ private struct TreeCutting {
 
     init(_ recording: Recording) {
         (stacks, context) = (recording.stacks, recording.context)
-        binaries = stacks.binaries.values + [Binary(name: "no stack", id: nil, isInSystemPlace: true)]
+        binaries = stacks.binaries.values + [Binary(name: "no stack", id: nil, place: .system)]
         places = [Int32](repeating: -1, count: stacks.count)
     }
 

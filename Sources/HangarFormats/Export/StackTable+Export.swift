@@ -9,7 +9,7 @@ extension StackTable {
 
     var total: Double { rows.reduce(0) { $0 + $1.weight } }
 
-    var appName: String { releases.first?.app ?? "(unknown app)" }
+    var appName: String { (releases.first?.app ?? "(unknown app)") + (releases.first?.channel.note ?? "") }
 
     /// A node and its callers, innermost first.
     func stack(endingAt node: Int) -> some Sequence<Int> {
@@ -36,7 +36,7 @@ extension StackTable {
             releases: releases.map {
                 Release(
                     app: $0.app.map(rename), version: $0.version.map(rename), build: $0.build.map(rename),
-                    isSimulated: $0.isSimulated)
+                    isSimulated: $0.isSimulated, channel: $0.channel)
             },
             functions: functions.map {
                 Function(

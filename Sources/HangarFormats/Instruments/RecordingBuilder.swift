@@ -92,7 +92,8 @@ struct RecordingBuilder {
         let isGenerated: (SIMD3<Int32>) -> Bool = { recording[$0.y]?.hasSuffix("<compiler-generated>") ?? false }
         let written: Set<Recording.Text> = Set(names.rows.lazy.filter { $0.y >= 0 && !isGenerated($0) }.map(\.x))
         return names.rows.map { name in
-            let symbol: Symbol = Symbol(
+            guard name.x >= 0 else { return CarriedName(symbols: [], distance: UInt64(name.z)) }
+            let symbol = Symbol(
                 function: recording.texts[name.x],
                 module: isGenerated(name) && !written.contains(name.x) ? "Swift" : nil,
                 file: isGenerated(name) ? nil : recording[name.y], line: name.z > 0 ? Int(name.z) : nil)

@@ -17,6 +17,8 @@ struct StackReader {
         let binary: Int32
         let offset: UInt64?
         let name: Int32
+        /// Where a function that has no name starts, as an offset.
+        let functionStart: UInt64?
         let isARM: Bool
         var asLeaf: Int32 = -1
         var asCaller: Int32 = -1
@@ -31,8 +33,9 @@ struct StackReader {
     private var frames: [Written] = []
     private var sources: [(file: Recording.Text, line: Int32)] = []
     private var addressLists: [[UInt64]] = []
-    private var openFrame: (function: Recording.Text, address: UInt64?) = (-1, nil)
+    private var openFrame: (function: Recording.Text, address: UInt64?, functionStart: UInt64?) = (-1, nil, nil)
     /// Function, file and line, numbered as the recording's `names` will be. It outlasts a document.
+    /// A row with no function has the frame's distance from its function's start in place of the line.
     var names: RowInterner<SIMD3<Int32>> = RowInterner()
 
     mutating func binary(_ tag: XMLTag, in recording: inout Recording) -> Cell {
@@ -47,7 +50,11 @@ struct StackReader {
     }
 
     mutating func openFrame(_ tag: XMLTag, in recording: inout Recording) {
-        openFrame = (Self.function(tag["name"], in: &recording), tag["addr"].flatMap(Self.hex))
+        let name = tag["name"]
+        let address = tag["addr"].flatMap(Self.hex)
+        // From Xcode 26.5, a frame with no symbol is named by the address at which its function starts.
+        let start = name.flatMap(Self.hex).flatMap { $0 < address ?? 0 ? $0 : nil }
+        openFrame = (Self.function(name, in: &recording), address, start)
     }
 
     mutating func source(file: Recording.Text) -> Cell {
@@ -63,10 +70,11 @@ struct StackReader {
             ?? (Self.unknownBinary(in: &recording), 0, false)
         let name: Int32 =
             openFrame.function < 0 ? -1 : names.number(for: SIMD3(openFrame.function, source.file, source.line))
-        let offset: UInt64? = openFrame.address.flatMap { address in
-            binary.start.flatMap { address >= $0 ? address - $0 : nil }
-        }
-        frames.append(Written(binary: binary.number, offset: offset, name: name, isARM: binary.isARM))
+        let offset: (UInt64) -> UInt64? = { address in binary.start.flatMap { address >= $0 ? address - $0 : nil } }
+        frames.append(
+            Written(
+                binary: binary.number, offset: openFrame.address.flatMap(offset), name: name,
+                functionStart: openFrame.functionStart.flatMap(offset), isARM: binary.isARM))
         return Cell(.frame, frames.count - 1)
     }
 
@@ -86,10 +94,15 @@ struct StackReader {
             var number: Int32 = isLeaf ? frames[index].asLeaf : frames[index].asCaller
             if number < 0 {
                 let written: Written = frames[index]
-                let frame: Frame = Frame(
+                var frame = Frame(
                     binary: written.binary,
                     offset: written.offset.map { Self.normalised($0, isLeaf: isLeaf, isARM: written.isARM, shape) },
                     name: written.name)
+                if let start = written.functionStart, let offset = frame.offset, offset > start,
+                    let distance = Int32(exactly: offset - start)
+                {
+                    frame.name = names.number(for: SIMD3(-1, -1, distance))
+                }
                 number = recording.stacks.frames.number(for: frame)
                 if isLeaf { frames[index].asLeaf = number } else { frames[index].asCaller = number }
             }

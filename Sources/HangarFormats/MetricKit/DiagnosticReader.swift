@@ -37,18 +37,23 @@ extension FieldReader {
         var event: Event = Event(kind: kind, context: context(environment), date: date)
         event.binaries = written.binaries
         event.context.release.isSimulated = written.binaries.contains { $0.name?.hasPrefix("testBinaryName") ?? false }
+        if written.binaries.contains(where: \.isOfDebugBuild) { event.context.release.channel = .development }
         event.signposts = (environment?["signpostData"]?.items.prefix(100).map { $0 } ?? []).map {
             [$0["category"]?.string, $0["name"]?.string].compactMap(\.self).joined(separator: ": ")
         }
         if kind.unit == .events {
-            let termination: Termination =
-                kind == .memory ? Termination(statedReason: .memoryLimit) : Self.ending(facts)
+            var termination = kind == .memory ? Termination(statedReason: .memoryLimit) : Self.ending(facts)
+            // Apple calls a memory exception's tree the one that caused it.
+            termination.singlesOutThread =
+                termination.reason == .memoryLimit && written.attributedThread != nil
+                && (kind == .memory || termination.machException == 11)
             event.kind = termination.kind
             event.termination = termination
             event.threads = written.crashedThreads
             // The watchdog watches the main thread, which comes first.
             event.blamedThread =
                 written.attributedThread ?? (event.kind == .watchdog ? event.threads.indices.first : nil)
+            event.noteFileLockHolder()
             return event
         }
         event.threads = written.sampledThreads(

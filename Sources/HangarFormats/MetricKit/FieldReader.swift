@@ -25,6 +25,7 @@ struct FieldReader {
             case "appVersion", "applicationVersion", "latestApplicationVersion": context.release.version = value.string
             case "appBuildVersion", "applicationBuildVersion": context.release.build = value.string
             case "deviceType": context.device = value.string
+            case "isTestFlightApp": if value.isTrue { context.release.channel = .testFlight }
             case "osVersion":
                 context.os =
                     value["number"]?.string.map { OSVersion(platform: value["platform"]?.string ?? "", number: $0) }
@@ -42,6 +43,14 @@ struct FieldReader {
         let date: Timestamp? = Timestamps.read(value)
         if date == nil { warnUnreadable(value, as: "date") }
         return date
+    }
+
+    /// The last second of the payload's time range, where that is longer than a moment.
+    func lastDate(of payload: JSONValue, from start: Timestamp?, usualLength: Timestamp = 0) -> Timestamp? {
+        guard let start else { return nil }
+        let end = (payload["timeStampEnd"] ?? payload["timeRange"]?["end"]).flatMap(Timestamps.read)
+        let last = (end ?? start + usualLength) - 1
+        return last > start ? last : nil
     }
 
     /// A measurement in either format, or an average of them, in seconds, bytes or the like.

@@ -4,6 +4,7 @@ extension FieldReader {
     /// The metric payload of `MXMetricManager`: sections of measurements, each of them optional.
     mutating func metricPayload(_ payload: JSONValue) -> Metrics {
         var metrics: Metrics = Metrics(context: context(payload["metaData"]), date: date(of: payload))
+        metrics.lastDate = lastDate(of: payload, from: metrics.date, usualLength: 86_400)
         metrics.context.release.version = payload["appVersion"]?.string ?? metrics.context.release.version
         metrics.spansVersions = payload["includesMultipleApplicationVersions"]?.isTrue ?? false
         for (name, section) in payload.members where name.hasSuffix("Metrics") {
@@ -17,6 +18,7 @@ extension FieldReader {
     /// The metric report of OS 27's `MetricManager`.
     mutating func metricReport(_ report: JSONValue, entries: JSONValue) -> Metrics {
         var metrics: Metrics = Metrics(context: context(report["environment"]), date: date(of: report))
+        metrics.lastDate = lastDate(of: report, from: metrics.date, usualLength: 86_400)
         metrics.spansVersions = report["environment"]?["includesMultipleApplicationVersions"]?.isTrue ?? false
         // The shorter entries, and `stateEntries`, repeat parts of the longest one.
         let lengths: [(entry: JSONValue, seconds: Double)] = entries.items.map {

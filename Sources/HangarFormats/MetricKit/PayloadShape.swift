@@ -75,7 +75,8 @@ extension FieldReader {
     mutating func report(_ payload: JSONValue, shape: PayloadShape, reject: (ReadError) -> Void) throws(ReadError)
         -> Report
     {
-        var report: Report = Report(fingerprint: payload.fingerprint)
+        var fingerprint = PayloadFingerprint(of: payload)
+        var report = Report(fingerprint: fingerprint.value)
         switch shape {
         case .metricReport(let entries):
             report.metrics = metricReport(payload, entries: entries)
@@ -85,6 +86,7 @@ extension FieldReader {
             report.events = [
                 try oldDiagnostic(payload, kind: Self.kind(ofMetadata: payload["diagnosticMetaData"]), date: nil)
             ]
+            report.events[0].fingerprint = fingerprint.value.low
         case .diagnosticReport(let kind, let body):
             guard let kind else { throw .badPayload("holds a kind of diagnostic that is new to Hangar") }
             report.events = [
@@ -92,27 +94,40 @@ extension FieldReader {
                     kind, tree: body["callStackTree"], facts: body, environment: payload["environment"],
                     date: date(of: payload))
             ]
+            report.events[0].lastDate = lastDate(of: payload, from: report.events[0].date)
         case .metricPayload, .diagnosticPayload:
             if case .metricPayload = shape { report.metrics = metricPayload(payload) }
             var faults: [ReadError] = []
-            report.events = diagnostics(in: payload, faults: &faults)
+            report.events = diagnostics(in: payload, fingerprint: &fingerprint, faults: &faults)
+            report.fingerprint = fingerprint.value
             if report.events.isEmpty, report.metrics == nil, let fault = faults.first { throw fault }
             faults.forEach(reject)
         }
         return report
     }
 
-    private mutating func diagnostics(in payload: JSONValue, faults: inout [ReadError]) -> [Event] {
-        let date: Timestamp? = date(of: payload)
+    private mutating func diagnostics(
+        in payload: JSONValue, fingerprint: inout PayloadFingerprint, faults: inout [ReadError]
+    ) -> [Event] {
+        let date = date(of: payload)
+        let lastDate = lastDate(of: payload, from: date)
+        var twins: [UInt64: UInt64] = [:]
         var events: [Event] = []
         for (key, list) in payload.members where key.hasSuffix("Diagnostics") {
             for (index, entry) in list.items.enumerated() {
+                let own = PayloadFingerprint(of: entry).value
+                fingerprint.add(own, under: key)
                 do throws(ReadError) {
                     guard let kind = Self.kind(under: key) else { throw .badPayload("is a kind that is new to Hangar") }
                     guard entry["callStackTree"] ?? entry["diagnosticMetaData"] != nil else {
                         throw .badPayload("has neither a call stack tree nor metadata")
                     }
-                    events.append(try oldDiagnostic(entry, kind: kind, date: date))
+                    var event = try oldDiagnostic(entry, kind: kind, date: date)
+                    event.lastDate = lastDate
+                    // A payload that lists the same diagnostic twice says that it happened twice.
+                    event.fingerprint = own.low &+ twins[own.low, default: 0]
+                    twins[own.low, default: 0] += 1
+                    events.append(event)
                 } catch {
                     if faults.count < 100 { faults.append(.badPayload("\(key.string.prefix(80))[\(index)] \(error)")) }
                 }

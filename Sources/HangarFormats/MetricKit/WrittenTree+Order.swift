@@ -16,7 +16,9 @@ extension WrittenTree {
     func sampledThreads(architecture: String?, isOrderKnown: Bool) -> [CallTree] {
         let isARM64: Bool = architecture?.hasPrefix("x86") != true && looksLikeARM64
         return threads.map { nodes in
-            guard !isOrderKnown, isPlainlyInnermostFirst(nodes) else { return Self.tree(nodes, isARM64: isARM64) }
+            let isInnermostFirst =
+                isFlat ? startsInLoader(nodes) != true : !isOrderKnown && isPlainlyInnermostFirst(nodes)
+            guard isInnermostFirst else { return Self.tree(nodes, isARM64: isARM64) }
             let reversed: [Node] = nodes.reversed().enumerated().map {
                 Node(parent: Int32($0 - 1), frame: $1.frame, count: nodes[0].count)
             }

@@ -14,6 +14,8 @@ struct WrittenTree {
     private(set) var binaries: [Binary] = []
     private(set) var attributedThread: Int?
     let isPerThread: Bool
+    /// Whether the stacks are plain lists, innermost first, as OpenTelemetry's SDK rewrites them.
+    private(set) var isFlat: Bool = false
 
     private struct WrittenBinary: Hashable {
         var uuid: JSONValue.Text?
@@ -22,6 +24,7 @@ struct WrittenTree {
 
     private var binaryIndexes: [WrittenBinary: Int32] = [:]
     private var lastBinary: (written: WrittenBinary, index: Int32)?
+    private var outsideSharedCache: [Int] = []
     private var namesByID: [BuildID: String] = [:]
 
     /// The list of stacks, if this is a tree.
@@ -43,8 +46,9 @@ struct WrittenTree {
         }
         for stack in stacks.items {
             if attributedThread == nil, stack["threadAttributed"]?.isTrue == true { attributedThread = threads.count }
-            threads.append(try nodes(under: stack["callStackRootFrames"] ?? stack["rootFrames"]))
+            threads.append(try nodes(of: stack))
         }
+        markAppBinaries()
         // A frame may lack the name that another frame of its binary has.
         guard binaries.contains(where: { $0.name == nil }) else { return }
         let named: [BuildID?: Binary] = Dictionary(binaries.filter { $0.name != nil }.map { ($0.id, $0) }) { first, _ in
@@ -53,8 +57,29 @@ struct WrittenTree {
         binaries = binaries.map { $0.name == nil && $0.id != nil ? named[$0.id] ?? $0 : $0 }
     }
 
-    private mutating func nodes(under roots: JSONValue?) throws(ReadError) -> [Node] {
-        guard let roots else { return [] }
+    private mutating func nodes(of stack: JSONValue) throws(ReadError) -> [Node] {
+        if let roots = stack["callStackRootFrames"] ?? stack["rootFrames"] { return try nodes(under: roots) }
+        guard let list = stack["callStackFrames"] else {
+            let hasOtherList = stack.members.contains { $0.value.items.contains { _ in true } }
+            if hasOtherList { throw .badPayload("has a stack whose frames are under a key that is new to Hangar") }
+            return []
+        }
+        isFlat = true
+        var nodes: [Node] = []
+        for frame in list.items {
+            guard nodes.count < CallTree.depthLimit else { throw .tooDeep }
+            nodes.append(try read(frame, parent: Int32(nodes.count - 1)).0)
+        }
+        return nodes
+    }
+
+    /// An address outside the shared cache tells only where the report has others inside it.
+    private mutating func markAppBinaries() {
+        guard binaries.contains(where: \.isInSystemPlace) else { return }
+        for index in outsideSharedCache { binaries[index].place = .app }
+    }
+
+    private mutating func nodes(under roots: JSONValue) throws(ReadError) -> [Node] {
         var nodes: [Node] = []
         // A frame takes about 14 words of the tape.
         nodes.reserveCapacity((roots.following.index - roots.index) / 14)
@@ -88,7 +113,7 @@ struct WrittenTree {
             switch key {
             case "binaryUUID": binary.uuid = value.text
             case "binaryName": binary.name = value.text
-            case "offsetIntoBinaryTextSegment": offset = value.unsigned
+            case "offsetIntoBinaryTextSegment", "offsetAddress": offset = value.unsigned
             case "address": address = value.unsigned
             case "subFrames": subFrames = value
             case "sampleCount":
@@ -113,17 +138,23 @@ struct WrittenTree {
             binaryIndexes[written] = next
             let id: BuildID? = written.uuid.flatMap { BuildID(hex: $0.bytes) }
             let name: String? = written.name.flatMap { $0.bytes.isEmpty ? nil : $0.string }
+            let isShared: Bool? = address.map(Self.isInSharedRegion)
+            if isShared == false, (address ?? 0) < Self.sharedRegions[0].lowerBound {
+                outsideSharedCache.append(binaries.count)
+            }
             binaries.append(
                 Binary(
                     name: name ?? id.flatMap { namesByID[$0] }, id: id == BuildID(high: 0, low: 0) ? nil : id,
-                    isInSystemPlace: address.map(Self.isInSharedRegion) ?? false))
+                    place: isShared == true ? .system : .unknown))
         }
         lastBinary = (written, index)
         return index
     }
 
     /// The ranges that XNU keeps for the dyld shared cache, on arm64 and on x86_64.
-    private static func isInSharedRegion(_ address: UInt64) -> Bool {
-        (0x1_8000_0000..<0x3_0000_0000).contains(address) || (0x7ff8_0000_0000..<0x8000_0000_0000).contains(address)
-    }
+    private static let sharedRegions: [Range<UInt64>] = [
+        0x1_8000_0000..<0x3_0000_0000, 0x7ff8_0000_0000..<0x8000_0000_0000,
+    ]
+
+    private static func isInSharedRegion(_ address: UInt64) -> Bool { sharedRegions.contains { $0.contains(address) } }
 }

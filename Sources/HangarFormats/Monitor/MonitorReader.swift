@@ -17,12 +17,28 @@ struct MonitorReader {
         date = file["date"]?.amount.flatMap { $0 < 1e11 ? Timestamp($0) : nil }
     }
 
-    /// A hang that goes on is written again and again under one id, and so counts once.
+    /// A hang that goes on is written again and again under one id, and so counts once, at its longest.
     func report() throws(ReadError) -> Report {
         guard let id = file["id"], id.text != nil else { throw .badPayload("is a monitor report with no id") }
         var report: Report = Report(fingerprint: id.fingerprint, metrics: file["summary"].map(metrics))
         if let body = file["event"] { report.events = [try event(body)] }
+        report.rank = Report.Rank(richness: Self.richness(of: report), content: content)
         return report
+    }
+
+    /// A hash of what was measured.
+    private var content: Report.Fingerprint { (file["event"] ?? file["summary"] ?? file).fingerprint }
+
+    /// A finished hang outranks an ongoing one. Then the copy that covers more time wins, in hundredths of a second.
+    private static func richness(of report: Report) -> UInt64 {
+        let finished: UInt64 = 1 << 27
+        let seconds = report.metrics.map(length) ?? report.events.first?.duration ?? 0
+        let isOngoing = report.events.first?.measurements?.isOngoing == true
+        return UInt64(min(seconds * 100, Double(finished - 1))) + (isOngoing ? 0 : finished)
+    }
+
+    private static func length(of summary: Metrics) -> Double {
+        (summary.values[.foregroundTime] ?? 0) + (summary.values[.backgroundTime] ?? 0)
     }
 
     private func event(_ body: JSONValue) throws(ReadError) -> Event {
@@ -36,7 +52,8 @@ struct MonitorReader {
         )
         event.binaries = Self.list(body["binaries"]).map { binary in
             let id: BuildID? = binary["id"]?.text.flatMap { BuildID(padding: $0.bytes) }
-            return Binary(name: binary["name"]?.string, id: id, isInSystemPlace: binary["isSystem"]?.isTrue ?? false)
+            let place: Binary.Place? = binary["isSystem"].map { $0.isTrue ? .system : .app }
+            return Binary(name: binary["name"]?.string, id: id, place: place ?? .unknown)
         }
         if let tree = try Self.tree(body["tree"], binaries: event.binaries.count) {
             (event.threads, event.blamedThread) = ([tree], 0)
@@ -107,6 +124,8 @@ struct MonitorReader {
                 metrics.values[metric] = value.amount
             }
         }
+        let seconds = Timestamp(min(Self.length(of: metrics), 1e11))
+        if let date, seconds > 0 { metrics.lastDate = date + seconds }
         metrics.values[.hitchRate] = Self.hitchRate(summary["hitches"])
         metrics.values[.scrollHitchRate] = Self.hitchRate(summary["scrollHitches"])
         metrics.histograms[.hangDuration] = summary["hangs"].map(Self.buckets)

@@ -84,7 +84,7 @@ package final class RecordingReader {
         case "binary":
             let (name, id): (String?, String?) = (recording[try row.one(of: texts)], recording[try row.one(of: texts)])
             let binary: Binary = Binary(
-                name: name, id: id.flatMap { BuildID(padding: $0.utf8) }, isInSystemPlace: try row.number() == 1)
+                name: name, id: id.flatMap { BuildID(padding: $0.utf8) }, place: try row.number() == 1 ? .system : .app)
             binaries.append(recording.stacks.binaries.number(for: binary))
         case "stack":
             let caller: Int32 = try row.index(below: stacks.count)

@@ -66,7 +66,7 @@ extension Crash {
         if image["path"]?.string?.hasPrefix("/Volumes/VOLUME/") == true,
             image["CFBundleIdentifier"]?.string?.hasPrefix("com.apple.") == true
         {
-            binary.isInSystemPlace = true
+            binary.place = .system
         }
         return binary
     }

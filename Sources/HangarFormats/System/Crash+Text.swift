@@ -72,13 +72,14 @@ extension Crash {
     private static func section(headed key: String) -> Section? {
         switch key {
         case "termination reason", "termination description": .termination
-        case "application specific information", "dyld error message": .information
+        case "application specific information", "dyld error message", "crashdoctor diagnosis": .information
         case _ where key == "vm region info" || key.hasPrefix("vm regions near"): .region
         case _ where key == "last exception backtrace" || key.hasPrefix("application specific backtrace"): .exception
         case "binary images": .images
         case "terminating process", "termination signal": .fields
         case _ where key.hasPrefix("exception ") || crashedThreadKeys.contains(key): .fields
         case "filtered syslog", "filtered log messages", "kernel messages", "kernel triage", "vm region summary",
+            "extra information",
             "application specific signatures", "external modification warnings", "external modification summary",
             "global trace buffer (reverse chronological seconds)", "error formulating crash report":
             .other

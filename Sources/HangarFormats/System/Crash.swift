@@ -43,6 +43,7 @@ struct Crash {
         event.setStacks(threads, exception: exceptionStack)
         // The watchdog waits for the main thread, whichever thread the signal happened to reach.
         event.blamedThread = ending.reason == .watchdog && threads.first?.nodes.isEmpty == false ? 0 : crashedThread
+        event.noteFileLockHolder()
         if ending.kind == .cpu { event.duration = cpuAllowance }
         event.particulars?.isSurvived = isSurvived
         event.particulars?.processState = role == "Unspecified" ? nil : role
@@ -74,7 +75,26 @@ struct Crash {
             exceptionReason
             ?? thrown?.cut(at: "reason: '").map { ($0.after.cut(atLast: "'")?.before ?? $0.after).string }
         ending.hasExceptionStack = exceptionStack != nil
+        // The kernel raises this exception in the thread whose allocation crossed the limit.
+        ending.singlesOutThread = ending.reason == .memoryLimit && ending.machException == 11 && crashedThread != nil
+        ending.message = message(for: ending)
         return ending
+    }
+
+    /// The words that say most about the ending: what the process left as it crashed, or the system's reason for a kill.
+    private func message(for ending: Termination) -> String? {
+        let described = ending.namespace == "SIGNAL" || ending.watchdog != nil ? [] : description
+        let lines = Self.telling(ending.kind == .crash ? information + described : described)
+        return lines.isEmpty ? nil : ending.message ?? lines.prefix(2).joined(separator: " ")
+    }
+
+    /// The termination's text without its namespace and code, which share their line with it in a text report.
+    private var description: [Line] {
+        let words = termination.first?.split { $0.isSpace || $0 == UInt8(ascii: ",") } ?? []
+        guard let first = termination.first, let code = words.prefix(4).first(where: { $0.number != nil }) else {
+            return termination
+        }
+        return [first[code.endIndex...].drop { $0 == UInt8(ascii: ",") }] + termination.dropFirst()
     }
 
     /// From `(Limit 50%) Observed 52% over 180 secs`. The report is made when that much has been used.
@@ -89,8 +109,12 @@ struct Crash {
         let lines: [Line?] =
             [isSurvived ? exceptionType : nil, exceptionSubtype, exceptionMessage]
             + (isTold ? [] : Array(termination.dropFirst())) + information
-        return lines.lazy.compactMap { $0?.trimmed }
-            .filter { line in !line.isEmpty && !Self.commonplaces.contains(where: line.has(prefix:)) }
+        return Self.telling(lines.compactMap(\.self))
+    }
+
+    private static func telling(_ lines: [Line]) -> [String] {
+        lines.lazy.map(\.trimmed)
+            .filter { line in !line.isEmpty && !commonplaces.contains(where: line.has(prefix:)) }
             .prefix(8).map { $0.count > 600 ? $0.prefix(600).string + "…" : $0.string }
     }
 }

@@ -13,12 +13,13 @@ enum CrashFrames {
                     .map { images.frame(at: $0, name: [], offset: nil) }
             }
             guard let (image, address, rest) = columns(of: line) else { continue }
-            let base: (name: Line, number: UInt64)? = rest.sum
+            let (position, naming) = positionAndNaming(in: rest)
+            let base: (name: Line, number: UInt64)? = position.sum
             let offset: UInt64? = base.flatMap {
                 $0.name.number == address &- $0.number || $0.name == image ? $0.number : nil
             }
             var frame: WrittenFrame = images.frame(at: address, name: image, offset: offset)
-            name(&frame, from: rest)
+            name(&frame, from: naming)
             // Inlined functions share their caller's address. So does recursion, but that repeats a name.
             if address == previous, let symbol = frame.symbols.first, let inner = frames.last?.symbols, !inner.isEmpty,
                 inner.count < 64, !inner.contains(where: { $0.function == symbol.function })
@@ -40,6 +41,14 @@ enum CrashFrames {
         while !word.isEmpty, !word.has(prefix: "0x") || word.number == nil { word = line[word.endIndex...].firstWord }
         guard let address = word.number, word.endIndex < line.endIndex else { return nil }
         return (line[number.endIndex..<word.startIndex].trimmed, address, line[word.endIndex...].trimmed)
+    }
+
+    /// KSCrash writes both an offset and a name: `0x104000000 + 35392 (-[Cart reload] + 36)`. Others write one of the two.
+    private static func positionAndNaming(in text: Line) -> (position: Line, naming: Line) {
+        guard let (before, inside) = text.lastBrackets, before.sum?.name.number != nil, inside.sum != nil else {
+            return (text, text)
+        }
+        return (before, inside)
     }
 
     private static func name(_ frame: inout WrittenFrame, from text: Line) {

@@ -1,4 +1,3 @@
-import CJSON
 import HangarModel
 
 /// Which process a system report is about, and when. The first part of a report that states a fact settles it.
@@ -15,6 +14,9 @@ struct Identity {
     var device: String?
     var os: OSVersion?
     var date: Timestamp?
+    var channel: Channel = .appStore
+
+    private static let testFlight: String = "com.apple.TestFlight"
 
     init() {}
 
@@ -41,6 +43,11 @@ struct Identity {
         build = build ?? bundle?["CFBundleVersion"]?.string
         device = (body["modelCode"] ?? body["product"])?.string
         os = os ?? (body["osVersion"]?["train"] ?? body["build"])?.string.map(OSVersion.init)
+        let store = body["storeInfo"]
+        if store?["distributorID"]?.string == Self.testFlight || store?["entitledBeta"]?.isTrue == true {
+            channel = .testFlight
+        }
+        note(path: body["procPath"]?.string)
         // The header's date is when the file was written, and a copy of the body alone would lack it.
         date = (body["captureTime"] ?? body["date"]).flatMap(Timestamps.read) ?? date
     }
@@ -55,6 +62,12 @@ struct Identity {
         device = device ?? fields["hardware model"]?.string
         os = os ?? fields["os version"].map { OSVersion($0.string) }
         date = fields["date/time"].flatMap(Timestamps.parse) ?? date
+        if fields["distributor id"]?.string == Self.testFlight || fields["beta"]?.string == "YES"
+            || fields["beta identifier"] != nil
+        {
+            channel = .testFlight
+        }
+        note(path: fields["path"]?.string)
         guard version == nil, build == nil, let stated = fields["version"] else { return }
         let parts: (before: Line, inside: Line)? = stated.lastBrackets
         version = (parts?.before.trimmed ?? stated).string
@@ -68,10 +81,17 @@ struct Identity {
     mutating func note(_ message: Line) {
         guard message.has("CoreSimulator"), let runtime = message.cut(at: "Runtime: ") else { return }
         (device, os) = ("Simulator", OSVersion(runtime.after.string))
+        channel = .development
+    }
+
+    /// A program in the Simulator's folders, or in Xcode's build folder, is a developer's own.
+    private mutating func note(path: String?) {
+        let folders = path?.split(separator: "/") ?? []
+        if folders.contains("CoreSimulator") || folders.contains("DerivedData") { channel = .development }
     }
 
     func event(_ kind: Kind) -> Event {
-        let release: Release = Release(app: bundleID ?? process, version: version, build: build)
+        let release = Release(app: bundleID ?? process, version: version, build: build, channel: channel)
         var event: Event = Event(
             kind: kind, context: Context(source: .system, release: release, device: device, os: os), date: date)
         event.particulars = Particulars()
@@ -89,9 +109,9 @@ struct Identity {
             facts += [event.termination?.reason.rawValue, event.weight?.description]
             facts += Set(event.tree.nodes.compactMap(\.frame.offset)).sorted().map(\.description)
         }
-        let text: [UInt8] = Array(facts.map { $0 ?? "" }.joined(separator: "\0").utf8)
-        let hash: HangarJSONHash = hangar_text_hash(text, text.count)
-        return Report(fingerprint: Report.Fingerprint(high: hash.high, low: hash.low), events: events)
+        var report = Report(fingerprint: Report.Fingerprint(hashing: facts), events: events)
+        report.rank = Report.Rank(ofSystemEvents: events)
+        return report
     }
 
     private func putsBuildFirst(_ first: String, _ second: String) -> Bool {

@@ -70,6 +70,6 @@ struct ImageList {
         guard name.has(prefix: "com.apple."), let last = name.cut(atLast: ".")?.after else {
             return Binary(name: name.isEmpty || name.has(prefix: "???") ? nil : name.string, id: id)
         }
-        return Binary(name: last.string, id: id, isInSystemPlace: true)
+        return Binary(name: last.string, id: id, place: .system)
     }
 }

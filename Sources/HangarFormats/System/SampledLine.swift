@@ -8,7 +8,7 @@ struct SampledLine {
     /// What follows the count.
     let text: Line
     /// Kernel frames are marked with a star. The app cannot have symbols for them, nor change them.
-    private let isKernel: Bool
+    let isKernel: Bool
 
     init?(_ line: Line) {
         let rest: Line = line.drop { $0.isSpace || "+!:|*".utf8.contains($0) }
@@ -51,24 +51,49 @@ struct SampledLine {
 
 extension WrittenThread {
     /// Nil if callees outweigh their callers or roots the `total`, as they do once the indentation is lost.
-    init?(name: String?, tree lines: [SampledLine], total: Double?, in images: ImageList) throws(ReadError) {
+    /// `states` is told of the samples that end in each line, and says what the thread was doing in them.
+    init?(
+        name: String?, tree lines: [SampledLine], total: Double?, in images: ImageList, states: inout SampledStates
+    ) throws(ReadError) {
         self.init(name: name)
         // Where every line has all the samples there is one stack, however it is indented.
-        let isOneStack: Bool = lines.allSatisfy { $0.count == total }
-        var open: [(column: Int, left: Double, node: Int)] = [(-1, total ?? .infinity, -1)]
+        let isOneStack = lines.allSatisfy { $0.count == total }
+        var open = [OpenLine(line: nil, left: total ?? .infinity, node: -1, isInFault: false)]
         for line in lines {
-            while !isOneStack, open[open.count - 1].column >= line.column { open.removeLast() }
+            while !isOneStack, open[open.count - 1].line?.column ?? -1 >= line.column {
+                close(open.removeLast(), states: &states)
+            }
             guard open.count <= CallTree.depthLimit else { throw .tooDeep }
             open[open.count - 1].left -= line.count
-            guard open[open.count - 1].left >= 0 else { return nil }
-            var node: Int = open[open.count - 1].node
+            let caller = open[open.count - 1]
+            guard caller.left >= 0 else { return nil }
+            var node = caller.node
             if let frame = line.frame(in: images) ?? (node < 0 ? WrittenFrame() : nil) {
                 if node >= 0 { nodes[node].samples -= line.count }
                 nodes.append(Node(parent: node, frame: frame, samples: line.count))
                 node = nodes.count - 1
             }
-            open.append((line.column, line.count, node))
+            let isInFault = line.isKernel && (caller.isInFault || line.text.has(prefix: "vm_fault"))
+            open.append(OpenLine(line: line, left: line.count, node: node, isInFault: isInFault))
         }
+        for rest in open.reversed() { close(rest, states: &states) }
+    }
+
+    /// A line whose callees are still being read.
+    private struct OpenLine {
+        let line: SampledLine?
+        /// Its samples that no callee has taken.
+        var left: Double
+        /// The innermost frame outside the kernel.
+        let node: Int
+        let isInFault: Bool
+    }
+
+    private mutating func close(_ ended: OpenLine, states: inout SampledStates) {
+        guard let line = ended.line, ended.left > 0,
+            let state = states.state(of: ended.left, endingIn: line, isInFault: ended.isInFault)
+        else { return }
+        nodes[ended.node].states[state, default: 0] += ended.left
     }
 
     /// From a "Heaviest stack" alone. Samples that leave it above its innermost app frame may be any function's,

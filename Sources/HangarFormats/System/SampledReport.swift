@@ -6,12 +6,27 @@ struct SampledReport {
     private struct Block {
         var title: Line = []
         var lines: ArraySlice<Line> = []
-    }
 
-    private struct Listing {
-        var heading: Line?
-        var total: Double?
-        var lines: [SampledLine] = []
+        /// Those above its first thread.
+        var fields: Fields { Fields(lines.prefix { SampledLine($0) == nil }) }
+
+        var statedSamples: Double? {
+            let fields = Fields(lines.prefix(40))
+            return (fields["num samples"] ?? fields["microstackshots"])?.quantity?.value
+        }
+
+        /// From `Note: Unresponsive for 40 seconds before sampling`.
+        var unresponsiveSeconds: Double? {
+            lines.prefix(60).lazy.compactMap { $0.cut(at: "Unresponsive for ")?.after.quantity?.value }.first
+        }
+
+        var isSystemProcess: Bool {
+            let folders = [
+                "/System/", "/usr/libexec/", "/usr/sbin/", "/usr/bin/", "/sbin/", "/bin/", "/Library/Apple/",
+            ]
+            guard let path = fields["path"] else { return title.has(prefix: "kernel_task") }
+            return folders.contains(where: path.has(prefix:)) && !path.has(prefix: "/System/Volumes/Data/")
+        }
     }
 
     private var identity: Identity
@@ -37,34 +52,66 @@ struct SampledReport {
         identity.add(fields, mayPutBuildFirst: false)
     }
 
+    /// A spindump that names no target has every process of the machine, and each app among them becomes an event.
     func report(warnings: inout [String]) throws(ReadError) -> Report {
-        var identity: Identity = identity
-        let place: Int = target ?? 0
-        let block: Block = blocks.isEmpty ? Block() : blocks[place]
-        let own: Fields = Fields(block.lines.prefix { SampledLine($0) == nil })
+        var places = [target ?? 0]
         if target == nil, blocks.count > 1 {
-            warnings.append("has \(blocks.count) processes and names none as its target, so the first was read")
+            let apps = blocks.indices.filter { !blocks[$0].isSystemProcess || blocks[$0].unresponsiveSeconds != nil }
+            let namesTarget = identity.process != nil
+            if !namesTarget { places = apps.isEmpty ? Array(blocks.indices) : apps }
+            if namesTarget {
+                warnings.append("has \(blocks.count) processes and none is its target, so the first was read")
+            } else if places.count < blocks.count {
+                let others = blocks.count - places.count
+                warnings.append("lists every process: its apps were read, and the system's own (\(others)) left out")
+            }
         }
+        var events: [Event] = []
+        for place in places { events.append(try event(ofProcessAt: place, warnings: &warnings)) }
+        return identity(ofProcessAt: places[0]).report(events)
+    }
+
+    private func identity(ofProcessAt place: Int) -> Identity {
+        guard place < blocks.count else { return identity }
+        let own = blocks[place].fields
+        var identity = identity
         if identity.process == nil { identity.add(own, mayPutBuildFirst: false) }
         identity.executableID = identity.executableID ?? own["uuid"].flatMap(BuildID.init(stated:))
         identity.bundleID = identity.bundleID ?? own["identifier"]?.string
+        return identity
+    }
 
-        var event: Event = event(of: identity)
+    private func event(ofProcessAt place: Int, warnings: inout [String]) throws(ReadError) -> Event {
+        let block = blocks.isEmpty ? Block() : blocks[place]
+        let own = block.fields
+        let identity = identity(ofProcessAt: place)
+        var event = event(of: identity)
+        if event.kind == .profile, event.particulars?.limit == nil, let before = block.unresponsiveSeconds {
+            event.kind = .hang
+            event.duration = before + (event.sampledDuration ?? 0)
+        }
         event.particulars?.footprint = (fields["physical footprint"] ?? own["footprint"]).flatMap {
             ($0.cut(at: "->")?.after ?? $0).bytes(base: 1024)
         }
-        let images: ImageList = ImageList(lines: block.lines, of: identity)
-        if images.isEmpty { warnings.append(Crash.lacksImages) }
-        let listings: [Listing] = Self.listings(in: block)
+        event.particulars?.reachedThreadLimit = Self.threadLimit(in: block)
+        let images = ImageList(lines: block.lines, of: identity)
+        if images.isEmpty, !warnings.contains(Crash.lacksImages) { warnings.append(Crash.lacksImages) }
+        let listings = ThreadListing.all(in: block.lines, samples: block.statedSamples)
         var threads: [WrittenThread?] = []
+        var states: [SampledStates] = []
         for listing in listings {
-            let name: String? = listing.heading.flatMap(Self.threadName)
-            threads.append(try WrittenThread(name: name, tree: listing.lines, total: listing.total, in: images))
+            var own = SampledStates(
+                isMeasured: event.particulars?.limit == nil && listing.id != nil, pid: identity.pid,
+                cpuTime: listing.cpuTime, sampledTime: event.sampledDuration)
+            threads.append(
+                try WrittenThread(
+                    name: listing.name, tree: listing.lines, total: listing.total, in: images, states: &own))
+            states.append(own)
         }
-        let main: Int = listings.firstIndex { $0.heading?.has("com.apple.main-thread") == true } ?? 0
-        let isWhole: Bool = !threads.isEmpty && threads[main] != nil
+        let main = listings.firstIndex(where: \.isMain) ?? 0
+        let isWhole = !threads.isEmpty && threads[main] != nil
         if threads.contains(where: { $0 == nil }) {
-            let rest: String = isWhole ? "some threads" : heaviest.isEmpty ? "its stacks" : "all but its heaviest stack"
+            let rest = isWhole ? "some threads" : heaviest.isEmpty ? "its stacks" : "all but its heaviest stack"
             warnings.append("has lost the indentation of its call tree, so \(rest) cannot be read")
         }
         if !isWhole {
@@ -73,14 +120,28 @@ struct SampledReport {
         }
         event.setStacks(threads.map { $0 ?? WrittenThread() })
         event.blamedThread = main
-        let stated: Double = listings.isEmpty ? fields["steps"]?.quantity?.value ?? 0 : listings[main].total ?? 0
+        if isWhole { Self.add(states[main], of: listings, to: &event) }
+        let stated = listings.isEmpty ? fields["steps"]?.quantity?.value ?? 0 : listings[main].total ?? 0
+        let unlisted = isWhole ? 0 : max(stated - event.tree.samples, 0)
         // A resource report's other processes have their share of its steps. A spindump's are only bystanders.
-        let others: Double =
-            event.particulars?.limit == nil
-            ? 0 : blocks.indices.reduce(0) { $0 + ($1 == place ? 0 : Self.statedSamples(blocks[$1]) ?? 0) }
-        let unlisted: Double = isWhole ? 0 : max(stated - event.tree.samples, 0)
-        event.particulars?.unplacedSamples = others + unlisted
-        return identity.report([event])
+        let others = event.particulars?.limit == nil ? [] : blocks.indices.filter { $0 != place }
+        event.particulars?.unplacedSamples = others.reduce(unlisted) { $0 + (blocks[$1].statedSamples ?? 0) }
+        return event
+    }
+
+    private static func add(_ states: SampledStates, of listings: [ThreadListing], to event: inout Event) {
+        event.measurements = states.measurements
+        guard let blocker = states.blocker, let holder = listings.firstIndex(where: { $0.id == blocker }) else {
+            return
+        }
+        event.measurements = event.measurements ?? Measurements()
+        event.measurements?.lockHolder = event.threads[holder]
+    }
+
+    /// From `Dispatch Thread Soft Limit Reached: 64`, or the older `Dispatch Thread Soft Limit: 64 reached in …`.
+    private static func threadLimit(in block: Block) -> Int? {
+        let line = block.lines.prefix(60).last { $0.trimmed.has(prefix: "Dispatch Thread ") && $0.has(" Limit") }
+        return line?.cut(at: ":")?.after.firstWord.number.flatMap(Int.init(exactly:))
     }
 
     private var target: Int? {
@@ -134,50 +195,5 @@ struct SampledReport {
         limit.allowed = amount(fields["\(key) limit"])
         limit.period = fields["limit duration"]?.quantity?.value
         return limit
-    }
-
-    /// One a thread, or one in all where the report does not tell threads apart.
-    private static func listings(in block: Block) -> [Listing] {
-        var listings: [Listing] = []
-        // spindump can list a thread once for each queue that it served.
-        var places: [Line: Int] = [:]
-        var current: Int = 0
-        for line in block.lines {
-            let text: Line = line.trimmed
-            if ["Binary Images", "Total number in stack", "Sort by top"].contains(where: text.has(prefix:)) { break }
-            if let counted = SampledLine(line) {
-                if counted.text.has(prefix: "Thread_") {
-                    listings.append(Listing(heading: counted.text, total: counted.count))
-                    current = listings.count - 1
-                    continue
-                }
-                if listings.isEmpty { listings = [Listing(total: statedSamples(block))] }
-                listings[current].lines.append(counted)
-            } else if text.has(prefix: "Thread ") || text.has(prefix: "DispatchQueue ") {
-                let count: Line? = text.cut(atLast: " sample")?.before.split(whereSeparator: \.isSpace).last
-                let id: Line = text.has(prefix: "Thread 0x") ? text.dropFirst(7).firstWord : text
-                current = places[id] ?? listings.count
-                places[id] = current
-                if current == listings.count { listings.append(Listing(heading: text, total: 0)) }
-                if text.has("com.apple.main-thread") { listings[current].heading = text }
-                listings[current].total = listings[current].total.flatMap { sum in
-                    count?.number.map { sum + Double($0) }
-                }
-            }
-        }
-        return listings
-    }
-
-    private static func statedSamples(_ block: Block) -> Double? {
-        let fields: Fields = Fields(block.lines.prefix(40))
-        return (fields["num samples"] ?? fields["microstackshots"])?.quantity?.value
-    }
-
-    /// From `Thread 0x1a  DispatchQueue "queue"(1)  Thread name "name" …`, `Thread_12: name` or
-    /// `Thread_12  DispatchQueue_1: queue  (serial)`.
-    private static func threadName(_ heading: Line) -> String? {
-        let quoted: Line? = (heading.cut(at: "Thread name \"") ?? heading.cut(at: "\""))?.after.cut(at: "\"")?.before
-        let plain: Line? = heading.has(prefix: "Thread_") ? heading.cut(at: ":")?.after : nil
-        return (quoted ?? plain.map { ($0.cut(atLast: " (serial)")?.before ?? $0).trimmed })?.string
     }
 }

@@ -12,7 +12,8 @@ struct WrittenFrame {
     /// Adds the function that the ones so far were inlined into, unless the name only stands in for one.
     mutating func name(_ function: String, distance: UInt64?, file: String? = nil, line: Int? = nil) {
         let isPlaceholder: Bool =
-            ["", "0", "???", "<redacted>", "<unknown>", binary.name].contains(function) || function.hasPrefix("0x")
+            ["", "0", "???", "<redacted>", "<unknown>", "(null)", binary.name].contains(function)
+            || function.hasPrefix("0x")
             || function.hasSuffix("_mh_execute_header")
         guard !isPlaceholder else { return }
         let file: String? = file.flatMap { $0.isEmpty || $0.hasSuffix(">") ? nil : $0 }
@@ -20,6 +21,12 @@ struct WrittenFrame {
             Symbol(function: function, file: file, line: line.flatMap { file != nil && $0 > 0 ? $0 : nil }))
         // Some symbolicators write the offset from the image's start here.
         self.distance = distance.flatMap { $0 < offset ?? .max ? $0 : nil }
+    }
+
+    /// Whether this is an async caller, whose address is where it will resume and not a return address.
+    var isResumePoint: Bool {
+        guard distance == 0, let function = symbols.last?.function else { return false }
+        return function.contains(" resume partial function for ") || function.isMangledResumePoint
     }
 
     /// `place` is `File.swift:12`, perhaps with a column after a comma.
@@ -37,6 +44,8 @@ struct WrittenThread {
         let parent: Int
         let frame: WrittenFrame
         var samples: Double
+        /// Those of its own samples in which the thread's state was measured.
+        var states: [ThreadState: Double] = [:]
     }
 
     var name: String?
@@ -60,6 +69,7 @@ extension Event {
         particulars?.threadNames = written.map(\.name)
         particulars?.exceptionStack = exception.map { table.tree(of: $0) }
         (binaries, names) = (table.binaries, table.names)
+        if binaries.contains(where: \.isOfDebugBuild) { context.release.channel = .development }
     }
 }
 
@@ -88,12 +98,26 @@ private struct FrameTable {
 
     mutating func tree(of thread: WrittenThread) -> CallTree {
         let callers: Set<Int> = Set(thread.nodes.map(\.parent))
-        return CallTree(
-            nodes: thread.nodes.enumerated().map { index, node in
-                CallTree.Node(
-                    parent: Int32(node.parent), frame: frame(node.frame, isCaller: callers.contains(index)),
-                    samples: node.samples)
-            })
+        var nodes = thread.nodes.enumerated().map { index, node in
+            let isCaller = callers.contains(index) && !node.frame.isResumePoint
+            return CallTree.Node(
+                parent: Int32(node.parent), frame: frame(node.frame, isCaller: isCaller), samples: node.samples)
+        }
+        // A node has one state, so a frame that was seen in several gets a twin for each further one.
+        for (index, written) in thread.nodes.enumerated() where !written.states.isEmpty {
+            for state in ThreadState.allCases {
+                guard let samples = written.states[state] else { continue }
+                if samples == nodes[index].samples {
+                    nodes[index].state = state
+                } else {
+                    nodes[index].samples -= samples
+                    nodes.append(
+                        CallTree.Node(parent: nodes[index].parent, frame: nodes[index].frame, samples: samples))
+                    nodes[nodes.count - 1].state = state
+                }
+            }
+        }
+        return CallTree(nodes: nodes)
     }
 
     private mutating func frame(_ written: WrittenFrame, isCaller: Bool) -> Frame {

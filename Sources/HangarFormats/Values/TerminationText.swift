@@ -3,7 +3,7 @@ import HangarModel
 
 extension Termination {
     /// Takes the facts from `Namespace SIGNAL, Code 0xb`, from `SIGNAL 11` or from a `<RBSTerminateContext| …>` message.
-    /// The text itself is not kept: its pid and UUID differ in every report.
+    /// Of the text, only an explanation of a code that Hangar does not know is kept.
     mutating func read(reason text: String) {
         let start: String = String(text.prefix(4000))
         let bare: [String] = start.split(maxSplits: 2) { $0.isWhitespace || $0 == "," }.prefix(2).map(String.init)
@@ -27,6 +27,10 @@ extension Termination {
                 Self.number(after: ",", in: String(start[$0.upperBound...]))
             }, isOfCPUTime: start.contains("CPU time allowance"))
         watchdog = found == Watchdog() ? nil : found
+        if reason == .unknown, namespace != "SIGNAL", let label = start.range(of: "explanation:") {
+            let explanation = start[label.upperBound...].prefix { !$0.isNewline && $0 != ">" }.prefix(600)
+            message = explanation.isEmpty ? nil : explanation.trimmingCharacters(in: .whitespaces)
+        }
     }
 
     private static func word(after label: String, in text: String) -> String? {

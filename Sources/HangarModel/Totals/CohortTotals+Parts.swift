@@ -13,7 +13,8 @@ extension CohortTotals.Cell {
 
     /// What one payload adds to its cell.
     package static func parts(of metrics: Metrics) -> [Part] {
-        var cell: CohortTotals.Cell = CohortTotals.Cell()
+        guard metrics.showsUse else { return [] }
+        var cell = CohortTotals.Cell()
         cell.add(metrics)
         let none: (use: CohortTotals.Use, amount: CohortTotals.Amount) = (CohortTotals.Use(), CohortTotals.Amount())
         var parts: [Part] = [(metrics.spansVersions ? .spanning : .payloads, none.use, none.amount)]

@@ -18,6 +18,7 @@ package struct CohortTotals: Equatable, Sendable {
     package static func day(of date: Timestamp) -> Int64 { date / 86_400 - (date % 86_400 < 0 ? 1 : 0) }
 
     package mutating func add(_ metrics: Metrics) {
+        guard metrics.showsUse else { return }
         cells[Key(context: metrics.context, day: metrics.date.map(Self.day)), default: Cell()].add(metrics)
     }
 

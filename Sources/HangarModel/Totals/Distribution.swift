@@ -80,6 +80,19 @@ package struct Distribution: Sendable {
         return part
     }
 
+    /// The same values, with this share of them, the largest, set to zero.
+    package func zeroingLargest(_ share: Double) -> Distribution {
+        var left = (Double(count) * share).rounded(.up)
+        var result = Distribution()
+        for bin in ordered.reversed() {
+            let zeroed = left >= Double(bin.count) ? bin.count : UInt64(left)
+            left -= Double(zeroed)
+            result.add(0, count: zeroed)
+            result.add(bin.least, count: bin.count - min(zeroed, bin.count))
+        }
+        return result
+    }
+
     /// The same for two values exactly if they share a bin.
     package static func binNumber(of value: Double) -> UInt32 { UInt32(value.magnitude.bitPattern >> 42) }
 

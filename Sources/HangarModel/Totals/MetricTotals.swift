@@ -32,6 +32,7 @@ package struct MetricTotals: Sendable {
         package init() {}
     }
 
+    /// Those that show use.
     package var payloads: Int = 0
     package var payloadsSpanningVersions: Int = 0
     package var distributions: [Metric: Distribution] = [:]
@@ -44,8 +45,10 @@ package struct MetricTotals: Sendable {
     package init() {}
 
     package mutating func add(_ metrics: Metrics) {
-        payloads += 1
-        if metrics.spansVersions { payloadsSpanningVersions += 1 }
+        if metrics.showsUse {
+            payloads += 1
+            if metrics.spansVersions { payloadsSpanningVersions += 1 }
+        }
         for (metric, value) in metrics.values { distributions[metric, default: Distribution()].add(value) }
         for (metric, buckets) in metrics.histograms { distributions[metric, default: Distribution()].add(buckets) }
         let foreground: Double? = metrics.values[.foregroundTime]

@@ -17,9 +17,11 @@ struct ReportFolder {
     /// What runs keep about themselves, and files that are being written. Readers pass it over.
     var runs: String { "\(path)/.hangar-runs" }
 
+    /// Reports can hold labels, paths and messages, so a folder that is made here is for its owner alone.
     func create() throws {
-        try? FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
-        for folder in [path, runs] where mkdir(folder, 0o777) != 0 && errno != EEXIST { throw Failure("make", folder) }
+        let parent = URL(fileURLWithPath: path).standardizedFileURL.deletingLastPathComponent()
+        try? FileManager.default.createDirectory(at: parent, withIntermediateDirectories: true)
+        for folder in [path, runs] where mkdir(folder, 0o700) != 0 && errno != EEXIST { throw Failure("make", folder) }
     }
 
     /// `run` names the draft, so that one left by a kill is cleared away with that run's other files.

@@ -16,7 +16,8 @@ extension HTML {
             let facts: Markup = .note(detail.heading + group.source.suffix)
             return HTMLDocument.Section(
                 id: anchors.next(for: detail.cause.id, kind: group.kind),
-                title: group.kind.plural.sentenceCased + group.sourceNote + (group.isSimulated ? " (simulated)" : ""),
+                title: group.kind.plural.sentenceCased + group.sourceNote
+                    + (group.isSimulated ? " (simulated)" : group.owner.channel.note),
                 body: "\(Markup.simulatedNotice(group.owner))\(facts)\(panel.markup)",
                 isSimulated: group.isSimulated)
         }

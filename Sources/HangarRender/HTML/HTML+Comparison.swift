@@ -10,7 +10,7 @@ extension HTML {
         let groups: [GroupSummary] = fold.summary.groups
         let tables: [Markup] = changeTables(comparison, groups: groups, fold: fold)
         let releases: [ReleaseSummary] = (comparison.base.summaries + comparison.candidate.summaries)
-            .filter { $0.payloads > 0 }
+            .filter { $0.hasMetrics }
         let causes: Markup = tables.isEmpty ? .paragraph("Neither release has diagnostics.") : "\(tables)"
         let charts: Markup = "\(Markup.note("Each build on its own mix of devices."))\(Markup.charts(releases))"
         let parts: [(title: String, body: Markup)] =

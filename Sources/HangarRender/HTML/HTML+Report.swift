@@ -5,21 +5,27 @@ import HangarModel
 package enum HTML {
     package static func report(_ fold: Fold, inputs: Inputs, budgets: [Budget.Result] = []) -> String {
         let summary: Summary = fold.summary
-        let allOwners: [Release] = Set(summary.releases.map(\.release.owner)).sorted()
+        let victims = summary.jetsamVictims
+        let killed = summary.groups(ofVictims: victims)
+        let allOwners = Set(summary.releases.map(\.release.owner)).subtracting(victims).sorted()
         let owners: [Release] = Array(allOwners.prefix(PageLimits.apps))
         let groups: [GroupSummary] = summary.groups.filter { owners.contains($0.group.owner) }
         let apps: [AppSections] = apps(owners, groups: groups, summary: summary, fold: fold)
         let isAlone: Bool = apps.count == 1 && !owners[0].isSimulated
-        let sections: [HTMLDocument.Section] =
-            isAlone ? apps[0].sections : apps.enumerated().map { $1.section(id: "app-\($0 + 1)") }
+        var sections = isAlone ? apps[0].sections : apps.enumerated().map { $1.section(id: "app-\($0 + 1)") }
+        if !killed.isEmpty {
+            let list = Page { $0.victims(killed, showsAll: true) }.markup
+            sections.append(
+                HTMLDocument.Section(id: "jetsam", title: "Jetsam", body: "<div class=\"prose\">\(list)</div>"))
+        }
 
         let others: Int = allOwners.count - owners.count
         let remarks: [String] = others > 0 ? ["\(Format.count(others, "more app")) not shown: choose with --app."] : []
-        let answer: [Markup] = (summary.answer(for: owners, inputs: inputs) + remarks).map(Markup.paragraph)
-        let realApps: [Release] = allOwners.filter { !$0.isSimulated }
-        let named: [Release] = realApps.isEmpty ? allOwners : realApps
+        let hasOnlyVictims = owners.isEmpty && !killed.isEmpty
+        let lead = hasOnlyVictims ? [killed.victimsAnswer] : summary.answer(for: owners, inputs: inputs)
+        let answer = (lead + remarks).map(Markup.paragraph)
         return HTMLDocument(
-            kind: "Report", title: named.count == 1 ? named[0].appTitle : Format.count(named.count, "app"),
+            kind: "Report", title: hasOnlyVictims ? "Jetsam" : title(of: allOwners),
             answer: "\(answer)\(Markup.gaps(inputs))\(Markup.budgets(budgets))",
             sections: sections + [
                 .omissions(
@@ -27,6 +33,13 @@ package enum HTML {
                     remarks: remarks.map(Page.Block.paragraph))
             ]
         ).text
+    }
+
+    private static func title(of owners: [Release]) -> String {
+        let real = owners.filter { !$0.isSimulated }
+        let named = real.isEmpty ? owners : real
+        let count = Set(named.map(\.app)).count
+        return count == 1 ? named[0].appTitle : Format.count(count, "app")
     }
 
     private static func apps(_ owners: [Release], groups: [GroupSummary], summary: Summary, fold: Fold) -> [AppSections]
@@ -41,7 +54,7 @@ package enum HTML {
                     .markup(anchors: &anchors, opensGraph: index == 0 && owner == owners[0])
             }
             return AppSections(
-                owner: owner, releases: summary.releases.filter { $0.release.owner == owner && $0.payloads > 0 },
+                owner: owner, releases: summary.releases.filter { $0.release.owner == owner && $0.hasMetrics },
                 causes: tables)
         }
     }

@@ -15,7 +15,8 @@ extension Cause: JSONConvertible {
     var json: JSON {
         JSON([
             "id": id, "app": group.app, "kind": group.kind.rawValue, "source": group.source.rawValue,
-            "simulated": group.isSimulated, "binary": label.binary, "function": label.title, "file": line?.file,
+            "simulated": group.isSimulated, "channel": group.owner.channel.rawValue, "binary": label.binary,
+            "function": label.title, "file": line?.file,
             "line": line?.line, "events": events, "weight": weight, "unit": group.kind.unit.rawValue, "share": share,
             "uuid": label.unnamedIn?.description,
             "releases": releases.map {
@@ -24,10 +25,24 @@ extension Cause: JSONConvertible {
                     "share": $0.share,
                 ])
             },
+        ]).adding(membersOf: diagnosis.json).adding([
+            "endings": endings.map { JSON(["ending": $0.item, "share": $0.share]) },
+            "messages": messages.map { JSON(["message": $0.item, "share": $0.share]) },
+            "package": dependency?.name,
+            "packages": dependencies.map { JSON(["package": $0.item.name, "share": $0.share]) },
+            "cycle": cycle,
+            "rolledUp": rolledUp.map { JSON(["id": $0.item.causeID, "function": $0.item.title, "share": $0.share]) },
+        ])
+    }
+}
+
+extension Diagnosis: JSONConvertible {
+    var json: JSON {
+        JSON([
             "states": states.map {
                 JSON([
                     "state": $0.item.rawValue, "share": $0.share,
-                    "basis": group.source == .monitor ? "measured" : "inferred",
+                    "basis": measuredStates.contains($0.item) ? "measured" : "inferred",
                 ])
             },
             "advice": advice.map {
@@ -36,12 +51,10 @@ extension Cause: JSONConvertible {
                     "evidence": $0.item.evidence.rawValue, "fix": $0.item.fix,
                 ])
             },
-            "endings": endings.map { JSON(["ending": $0.item, "share": $0.share]) },
+            "possibilities": possibilities.map { JSON(["patterns": $0.item.map(\.rawValue), "share": $0.share]) },
             "lockHolders": lockHolders.map {
                 JSON(["binary": $0.item.binary, "function": $0.item.title, "share": $0.share])
             },
-            "cycle": cycle,
-            "rolledUp": rolledUp.map { JSON(["id": $0.item.causeID, "function": $0.item.title, "share": $0.share]) },
         ])
     }
 }

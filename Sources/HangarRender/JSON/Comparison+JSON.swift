@@ -6,7 +6,8 @@ extension JSON {
         JSON([
             "schema": schema, "verdict": comparison.verdict.rawValue, "app": comparison.app,
             "simulated": comparison.isSimulated, "tolerance": comparison.tolerance, "confidence": Comparison.confidence,
-            "base": comparison.base, "candidate": comparison.candidate,
+            "unchecked": comparison.gap.map { JSON(["reason": $0.name, "explanation": $0.sentence]) },
+            "base": comparison.base, "candidate": comparison.candidate, "storms": comparison.storms,
             "metrics": JSON.object(comparison.metrics.map { ($0.measure.name, $0.json) }),
             "causes": comparison.causes, "kinds": comparison.kinds, "budgets": budgets,
             "missingSymbols": comparison.missingSymbols, "warnings": comparison.warnings(), "inputs": inputs,
@@ -24,7 +25,8 @@ extension Pair: JSONConvertible where Value: JSONConvertible {
 extension Comparison.Side: JSONConvertible {
     var json: JSON {
         JSON([
-            "name": name, "releases": releases.map(\.name), "payloads": payloads,
+            "name": name, "releases": releases.map(\.name), "channel": releases.first?.channel.rawValue,
+            "payloads": payloads,
             "payloadsSpanningVersions": payloadsSpanningVersions, "undatedPayloads": undatedPayloads, "days": days,
         ])
     }
@@ -47,6 +49,16 @@ extension MetricComparison: JSONConvertible {
 
 extension MetricComparison.Extremes: JSONConvertible {
     var json: JSON { JSON(["payloads": payloads, "leftOut": areLeftOut, "otherwise": otherRates]) }
+}
+
+extension Storm: JSONConvertible {
+    var json: JSON {
+        JSON([
+            "kind": group.kind.rawValue, "source": group.source.rawValue, "events": events, "base": rates.base,
+            "candidateAtLeast": rates.candidate, "unit": measure.unitName, "low": ratio.low, "days": days,
+            "fleetHoursPerDay": fleetHours,
+        ])
+    }
 }
 
 extension Trend: JSONConvertible {
@@ -73,7 +85,8 @@ extension KindComparison: JSONConvertible {
     var json: JSON {
         JSON([
             "kind": group.kind.rawValue, "source": group.source.rawValue, "base": rates?.base,
-            "candidate": rates?.candidate, "unit": measure?.unitName, "rate": measure?.name, "events": events,
+            "candidate": rates?.candidate, "unit": measure?.unitName, "rate": measure?.name, "floor": isFloor,
+            "events": events,
             "unattributed": unattributed, "reason": obstacle?.rawValue,
             "unjudged": causes.filter { $0.change == nil },
         ])
@@ -84,7 +97,8 @@ extension Budget.Result: JSONConvertible {
     var json: JSON {
         JSON([
             "budget": budget.name, "outcome": outcome.rawValue, "limit": budget.limit, "value": value,
-            "app": release?.app, "version": release?.version, "build": release?.build, "payloads": payloads,
+            "app": release?.app, "version": release?.version, "build": release?.build,
+            "channel": release?.channel.rawValue, "payloads": payloads,
         ])
     }
 }

@@ -15,7 +15,7 @@ package struct ShowJSON {
 
     package func ending(_ summary: Summary, inputs: Inputs) -> String {
         let rest: JSON = JSON([
-            "releases": summary.releases.filter { $0.payloads > 0 }, "missingSymbols": summary.missingSymbols,
+            "releases": summary.releases.filter { $0.hasMetrics }, "missingSymbols": summary.missingSymbols,
             "inputs": inputs,
         ])
         return (isOpen ? "\n  " : Self.opening) + "]," + rest.text().dropFirst() + "\n"
@@ -30,14 +30,15 @@ extension EventDetail {
         let stated: Particulars? = event.particulars
         return JSON([
             "kind": event.kind.rawValue, "source": event.context.source.rawValue, "app": release.app,
-            "version": release.version, "build": release.build, "simulated": release.isSimulated, "path": path,
+            "version": release.version, "build": release.build, "simulated": release.isSimulated,
+            "channel": release.channel.rawValue, "path": path,
             "date": event.date.map(Format.dateTime), "device": event.context.device,
             "os": event.context.os?.description,
             "duration": event.duration, "sampledDuration": event.sampledDuration, "bytesWritten": event.bytesWritten,
             "reason": ending?.reason.rawValue, "basis": ending?.basis.rawValue,
             "explanation": explanation.joined(separator: " "), "termination": ending, "hangType": event.hangType,
             "signposts": event.signposts, "threadCount": event.threads.count, "thread": event.blamedThread,
-            "samples": !event.showsLastMoment && seen == nil ? event.tree.samples : nil,
+            "samples": !event.showsLastMoment && (seen == nil || stated != nil) ? event.tree.samples : nil,
             "causes": summary.causes.map {
                 JSON([
                     "id": $0.id, "binary": $0.label.binary, "function": $0.label.title, "file": $0.line?.file,

@@ -36,7 +36,9 @@ extension Inputs.Note: JSONConvertible {
 }
 
 extension Release: JSONConvertible {
-    var json: JSON { JSON(["app": app, "version": version, "build": build, "simulated": isSimulated]) }
+    var json: JSON {
+        JSON(["app": app, "version": version, "build": build, "simulated": isSimulated, "channel": channel.rawValue])
+    }
 }
 
 extension Statistic: JSONConvertible {
@@ -83,9 +85,10 @@ extension GroupSummary: JSONConvertible {
     var json: JSON {
         JSON([
             "app": group.app, "kind": group.kind.rawValue, "source": group.source.rawValue,
-            "simulated": group.isSimulated,
+            "simulated": group.isSimulated, "channel": group.owner.channel.rawValue,
             "events": events, "weight": weight, "unit": group.kind.unit.rawValue, "unattributed": unattributed,
             "unattributedParts": unattributedParts.map { JSON(["name": $0.item, "share": $0.share]) },
+            "unattributedFindings": unattributedDiagnosis.json,
         ])
     }
 }

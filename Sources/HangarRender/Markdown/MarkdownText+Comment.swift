@@ -7,7 +7,8 @@ extension MarkdownText {
 
     /// The comparison, short enough for a pull request whatever the names and however many the causes.
     package func comment(_ comparison: Comparison, budgets: [Budget.Result], inputs: Inputs) -> String {
-        let drafts: [Page.Brevity] = [(8, 160), (5, 100), (3, 60), (1, 20)].map(Page.Brevity.init)
+        let drafts: [Page.Brevity] = [(8, Self.commentLimit), (8, 160), (5, 100), (3, 60), (1, 20)].map(
+            Page.Brevity.init)
         var draft: String = ""
         for brevity in drafts {
             draft = text(.comment(comparison, budgets: budgets, inputs: inputs, brevity: brevity))

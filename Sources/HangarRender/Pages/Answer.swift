@@ -2,50 +2,57 @@ import HangarAnalysis
 import HangarModel
 
 extension Summary {
-    /// The paragraphs that a report leads with. Simulated data gets one only where there is nothing real.
+    /// The paragraphs that a report leads with. Test builds get one only where their app has no others, and simulated
+    /// data only where there is nothing real. `owners` are in their listing order.
     func answer(for owners: [Release], inputs: Inputs) -> [String] {
         guard let first = owners.first else {
             return [inputs.filtered > 0 ? "No report matches the filters." : "The payloads are empty."]
         }
-        let wantsNames: Bool = missingSymbols.first?.value ?? 0 > 0
-        return owners.filter { $0.isSimulated == first.isSimulated }.map(answer)
+        var apps: Set<String?> = []
+        let leading = owners.filter { $0.isSimulated == first.isSimulated && apps.insert($0.app).inserted }
+        let wantsNames = missingSymbols.first?.value ?? 0 > 0
+        return leading.map(answer)
             + (wantsNames ? ["Some causes have no name yet: see \"Missing symbols\" below."] : [])
     }
 
     private func answer(for owner: Release) -> String {
-        let all: [ReleaseSummary] = releases.filter {
-            $0.release.owner == owner && $0.metrics[.hangRate] != nil
-        }
-        let rated: [ReleaseSummary] = all.established
-        let rate: (ReleaseSummary) -> String = { Format.number($0.metrics[.hangRate]?.mean ?? 0) }
-        var sentences: [String] = []
-        if let newest = rated.last {
-            let before: String? = rated.dropLast().last.map { ", against \(rate($0)) s in \($0.release.name)" }
-            let basis: String =
-                newest.payloads < ReleaseSummary.fewPayloads
-                ? ", going by only \(Format.count(newest.payloads, "payload"))" : ""
-            sentences.append(
-                "\(newest.release.title) hangs for \(rate(newest)) s per hour of use\(before ?? "")\(basis).")
-            sentences += rated.suffix(2).flatMap { $0.caveatSentences() }
-            let thin: [String] = all.filter { $0.release > newest.release }.map(\.release.name)
-            if !thin.isEmpty { sentences.append("There are too few payloads yet from \(Format.list(thin, limit: 2)).") }
-        }
-        let groups: [GroupSummary] = groups.filter { $0.group.owner == owner }
-        if rated.isEmpty {
-            let mixesSources: Bool = Set(groups.map(\.group.source)).count > 1
-            let each: [String] = groups.map {
-                $0.group.kind.counted($0.events) + (mixesSources ? $0.group.sourceNote : "")
-            }
-            let counts: String = groups.isEmpty ? "no diagnostics" : Format.list(each, limit: 9)
+        let own = releases.filter { $0.release.owner == owner }
+        let groups = groups.filter { $0.group.owner == owner }
+        var sentences = Self.hangRate(in: own)
+        if sentences.isEmpty {
+            let mixesSources = Set(groups.map(\.group.source)).count > 1
+            let each = groups.map { $0.group.kind.counted($0.events) + (mixesSources ? $0.group.sourceNote : "") }
+            let counts = groups.isEmpty ? "no diagnostics" : Format.list(each, limit: 9)
             sentences.append("\(owner.appTitle): \(counts). No metric payload gives its hang rate.")
         }
         if let group = groups.first(where: { !$0.causes.isEmpty && $0.weight > 0 }), let top = group.causes.first {
-            let place: String? = top.line?.shortPlace
+            let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
             sentences.append(
-                "\(releases.count { $0.release.owner == owner } > 1 ? "Over all releases, the" : "The") top cause of "
-                    + "\(group.group.kind.plural) is \(top.label.title)\(place.map { " at \($0)" } ?? ""), "
-                    + "with \(Format.percent(top.share)) of \(group.group.kind.whole).")
+                "\(own.count > 1 ? "Over all releases, the" : "The") top cause of \(group.group.kind.plural) is "
+                    + "\(top.label.title)\(place), with \(Format.percent(top.share)) of \(group.group.kind.whole).")
         }
         return sentences.joined(separator: " ")
+    }
+
+    /// The newest hang rate, and what is known of the releases that are newer still. Empty where none has a hang rate.
+    private static func hangRate(in releases: [ReleaseSummary]) -> [String] {
+        let rated = releases.filter { $0.metrics[.hangRate] != nil }.representative
+        guard let newest = rated.last else { return [] }
+        let rate: (ReleaseSummary) -> String = { Format.number($0.metrics[.hangRate]?.mean ?? 0) }
+        let before = rated.dropLast().last.map { ", against \(rate($0)) s in \($0.release.name)" } ?? ""
+        let isThin = newest.payloads < ReleaseSummary.fewPayloads
+        let basis = isThin ? ", going by only \(Format.count(newest.payloads, "payload"))" : ""
+        var sentences = ["\(newest.release.title) hangs for \(rate(newest)) s per hour of use\(before)\(basis)."]
+        sentences += rated.suffix(2).flatMap { $0.caveatSentences() }
+
+        let newer = releases.drop { $0.release != newest.release }.dropFirst()
+        let thin = newer.filter { $0.metrics[.hangRate] != nil }.map(\.release.name)
+        if !thin.isEmpty { sentences.append("There are too few payloads yet from \(Format.list(thin, limit: 2)).") }
+        for entry in newer.filter({ !$0.events.isEmpty }).suffix(2) {
+            let counts = entry.events.sorted { $0.key < $1.key }.map { $0.key.counted($0.value) }
+            let lack = entry.hasMetrics ? "" : ", and no metric payload yet"
+            sentences.append("The newer \(entry.release.name) has sent \(Format.list(counts))\(lack).")
+        }
+        return sentences
     }
 }

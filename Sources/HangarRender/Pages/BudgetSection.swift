@@ -8,7 +8,7 @@ extension Page {
         heading("Budgets")
         entries(
             zip(results, results.findings).map {
-                Entry(lead: $0.outcome.rawValue, title: $1, isStressed: $0.outcome == .broken)
+                Entry(lead: $0.outcome.rawValue, title: $1, isStressed: $0.outcome == .broken, isSentence: true)
             })
         paragraph(Budget.caveat)
     }
@@ -22,8 +22,10 @@ extension Budget.Result {
     fileprivate func finding(in release: String?) -> String {
         let limit: String = "against a limit of \(amount(budget.limit))"
         guard let release else { return "\(budget.name) has no real release to check \(limit)" }
-        return "\(budget.name) \(value.map { "is \(amount($0))" } ?? "has no figure") in \(release), \(limit)"
-            + (value == nil ? "" : " (\(Format.count(payloads, "payload")))")
+        guard let value else { return "\(budget.name) has no figure in \(release), \(limit)" }
+        let doubt = outcome == .unknown ? ", too few to tell" : ""
+        return
+            "\(budget.name) is \(amount(value)) in \(release), \(limit) (\(Format.count(payloads, "payload"))\(doubt))"
     }
 
     private func amount(_ value: Double) -> String {
@@ -35,13 +37,15 @@ extension Budget.Result {
 }
 
 extension Budget {
-    static let caveat: String = "These are a build's own figures, with no allowance for noise or device mix."
+    static let caveat: String = "These are a build's own figures, on its own mix of devices."
 }
 
 extension [Budget.Result] {
     var findings: [String] {
         let showsApp: Bool = Set(map(\.release?.app)).count > 1
-        return map { result in result.finding(in: result.release.map { showsApp ? $0.title : $0.name }) }
+        return map { result in
+            result.finding(in: result.release.map { showsApp ? $0.title : $0.name + $0.channel.note })
+        }
     }
 
     /// Such as `Budgets: 1 broken and 2 kept.`

@@ -53,7 +53,7 @@ extension Page {
         let others: Entry = Entry(
             lead: Format.percent(rest.reduce(0) { $0 + $1.share }), title: Format.count(rest.count, "other"))
         entries(
-            portions.prefix(limit).map { Entry(lead: Format.percent($0.share), title: name($0.item)) }
+            portions.prefix(limit).map { Entry(lead: Format.percent($0.share), title: name($0.item), isSentence: true) }
                 + (rest.isEmpty ? [] : [others]))
     }
 }
@@ -61,17 +61,15 @@ extension Page {
 extension [CauseDetail] {
     var answer: [String] {
         guard let first = first?.cause else { return [] }
-        let parts: [String] = map(\.cause).map {
-            "\(Format.percent($0.share)) of \($0.group.kind.whole)\($0.group.isSimulated ? " (simulated)" : "")"
+        let parts = map(\.cause).map { cause in
+            let note = cause.group.isSimulated ? " (simulated)" : cause.group.owner.channel.note
+            return "\(Format.percent(cause.share)) of \(cause.group.kind.whole)\(note)"
         }
-        let place: String =
-            (first.line?.shortPlace).map { " at \($0)" } ?? ""
-        let newest: String? = first.releases.dropFirst().last.map {
+        let place = (first.line?.shortPlace).map { " at \($0)" } ?? ""
+        let newest = first.recent.dropFirst().last.map {
             " In \($0.release.name), its share of \(first.group.kind.whole) is \(Format.percent($0.share))."
         }
-        return [
-            "\(first.label.title) in \(first.label.binary)\(place) accounts for \(Format.list(parts)).\(newest ?? "") Its id is \(first.id)."
-        ]
+        return ["\(first.title)\(place) accounts for \(Format.list(parts)).\(newest ?? "") Its id is \(first.id)."]
             + (first.label.unnamedIn.map { ["To name it, pass the symbols of build \($0) to --symbols."] } ?? [])
     }
 }

@@ -15,14 +15,17 @@ extension Page {
         let shown: ArraySlice<Cause> = summary.causes.prefix(showsAll ? .max : kind == .hang ? 10 : 5)
         var given: Set<Pattern> = []
         var rows: [Entry] = shown.map { cause in
-            let facts: [String?] = [Format.count(cause.events, "report"), cause.presence, "id \(cause.id)"]
+            let facts: [String?] = [
+                Format.count(cause.events, "report"), cause.presence(in: summary), "id \(cause.id)",
+            ]
             let details: [String?] = [
                 Format.place(cause.line?.file, cause.line?.line), facts.compactMap(\.self).joined(separator: ", "),
             ]
 
             return Entry(
                 lead: summary.weight > 0 ? Format.percent(cause.share) : "?", title: cause.title,
-                details: details.compactMap(\.self) + cause.findings + cause.fixes(besides: &given), isStressed: true)
+                details: details.compactMap(\.self) + cause.findings + cause.diagnosis.fixes(besides: &given),
+                isStressed: true)
         }
         let rest: ArraySlice<Cause> = summary.causes.dropFirst(shown.count)
         if !rest.isEmpty {
@@ -31,7 +34,7 @@ extension Page {
                     lead: Format.percent(rest.reduce(0) { $0 + $1.share }),
                     title: Format.count(rest.count, "smaller cause")))
         }
-        entries(rows + summary.unattributedEntry)
+        entries(rows + summary.unattributedEntry(advisingBesides: &given))
     }
 
 }
@@ -46,6 +49,14 @@ extension GroupSummary {
                 details: [Format.list(parts, limit: 4)])
         ]
     }
+
+    /// With what those stacks show, where they are a good part of the group.
+    func unattributedEntry(advisingBesides given: inout Set<Pattern>) -> [Page.Entry] {
+        guard var entry = unattributedEntry.first, unattributed >= 0.2 else { return unattributedEntry }
+        entry.details +=
+            unattributedDiagnosis.findings(from: group.source) + unattributedDiagnosis.fixes(besides: &given)
+        return [entry]
+    }
 }
 
 extension SourceLine {
@@ -54,51 +65,17 @@ extension SourceLine {
 
 extension Cause {
     var title: String {
-        label.unnamedIn == nil && !label.title.hasPrefix(label.binary + "+")
-            ? "\(label.title) in \(label.binary)" : label.title
+        let namesBinary =
+            label.role == .systemCrash || label.unnamedIn != nil || label.title.hasPrefix(label.binary + "+")
+        return namesBinary ? label.title : "\(label.title) in \(label.binary)"
     }
 
-    /// Which releases it was seen in, unless that is all that have such events.
-    fileprivate var presence: String? {
-        let seen: [String] = releases.filter { $0.events > 0 }.map(\.release.name)
+    /// Which releases it was seen in, where that says something.
+    fileprivate func presence(in summary: GroupSummary) -> String? {
+        let seen = releases.filter { $0.events > 0 }.map(\.release.name)
+        guard seen.count < summary.releases.count else { return nil }
         // An address belongs to one build, so it cannot show that other releases lack the function.
-        let words: String = label.unnamedIn == nil ? "only in" : "in"
-        return seen.count == releases.count ? nil : "\(words) \(Format.list(seen.reversed(), limit: 2))"
-    }
-
-    /// The advice that a page has not given yet.
-    func fixes(besides given: inout Set<Pattern>) -> [String] {
-        advice.filter { given.insert($0.item.pattern).inserted }.map { "Fix: \($0.item.fix)" }
-    }
-
-    /// What the stacks show, each with how it is known.
-    var findings: [String] {
-        var sentences: [String] = []
-        if !endings.isEmpty {
-            sentences.append(
-                Format.list(
-                    endings.map { $0.item + (endings.count > 1 ? " (\(Format.percent($0.share)))" : "") }, limit: 3
-                ).sentenceCased + ".")
-        }
-        if let cycle { sentences.append("Probably a stack overflow, in calls that repeat: \(Format.list(cycle)).") }
-        let main: [Portion<ThreadState>] = states.filter { $0.share >= 0.1 }
-        var inferred: [String] = advice.filter { $0.item.pattern != .recursion }.map {
-            "Looks like \($0.item.title), \($0.item.evidence.title)."
-        }
-        if !main.isEmpty {
-            let doing: String = Format.list(
-                main.map { $0.item.title + ($0.share < 0.9 ? " (\(Format.percent($0.share)))" : "") })
-            inferred.insert(
-                "The thread was \(doing)\(group.source == .monitor ? "" : ", inferred from its stack").", at: 0)
-        }
-        if !inferred.isEmpty { sentences.append(inferred.joined(separator: " ")) }
-        if !lockHolders.isEmpty {
-            let holders: [String] = lockHolders.map {
-                $0.item.title + ($0.share < 0.9 ? " (\(Format.percent($0.share)))" : "")
-            }
-            sentences.append("The thread that held the lock was in \(Format.list(holders, limit: 3)).")
-        }
-        if !rolledUp.isEmpty { sentences.append("Includes \(Format.count(rolledUp.count, "small callee")).") }
-        return sentences
+        if label.unnamedIn != nil { return "in \(Format.list(seen.reversed(), limit: 2))" }
+        return isConfined ? "only in \(Format.list(seen.reversed(), limit: 2))" : nil
     }
 }

@@ -23,7 +23,7 @@ extension Page {
 
     /// What stands with the verdict: the causes to blame, broken budgets, and reasons for doubt.
     mutating func findings(of comparison: Comparison, budgets: [Budget.Result]) {
-        let blamed: [CauseComparison] = comparison.causes.filter(\.isBlamed)
+        let blamed = comparison.causes.filter(\.isBlamed)
         list(
             blamed.prefix(3).map { $0.sentence() } + comparison.otherChanges
                 + budgets.filter { $0.outcome == .broken }.prefix(3).map { $0.sentence() })
@@ -92,7 +92,7 @@ extension Page {
                 return Entry(
                     lead: entry.change?.rawValue ?? "?", title: cause.title,
                     details: facts.compactMap(\.self)
-                        + (entry.isBlamed ? cause.findings + cause.fixes(besides: &given) : []),
+                        + (entry.isBlamed ? cause.findings + cause.diagnosis.fixes(besides: &given) : []),
                     isStressed: entry.isBlamed)
             })
         let same: Int = showsAll ? 0 : kind.causes.count { $0.change == .same }

@@ -10,11 +10,8 @@ extension EventDetail {
             event.context.release.isSimulated ? ["This is one of Xcode's test payloads, and made up."] : []
         if let ending = event.termination {
             let cycle: [String]? = summary.causes.first?.cycle
-            let check: [String] =
-                self.ending.flatMap { $0 == Explanation.headline(ending) ? nil : ["The app crashed on \($0)."] } ?? []
-            return note + check
-                + Explanation.paragraphs(ending, cycle: cycle.map { Format.list($0) }, facts: event.statedFacts)
-                .dropFirst(check.count)
+            let repeating = cycle.map { Format.list($0) }
+            return note + Explanation.paragraphs(ending, cycle: repeating, sign: sign, facts: event.statedFacts)
         }
         let size: String = event.weight.map { Format.amount($0, event.kind.unit) } ?? "an unrecorded amount"
         let sentence: String =

@@ -10,7 +10,7 @@ extension Page {
             detail.ending.map { event.kind == .crash ? "crash on \($0)" : $0 }
             ?? (event.particulars?.limit?.resource == .wakeups ? "wake-up report" : event.kind.singular)
         let size: String? = event.termination == nil ? event.weight.map { Format.amount($0, event.kind.unit) } : nil
-        let blamed: String? = detail.summary.causes.first.map {
+        let blamed: String? = detail.summary.causes.first { $0.label.role != .systemCrash }.map {
             "\($0.share < 0.999 ? "mostly " : "")in \($0.label.title)"
         }
         let title: String = [what, size, detail.summary.causes.first?.share ?? 0 > 0.5 ? blamed : nil].compactMap(
@@ -23,7 +23,8 @@ extension Page {
             event.date.map { String(Format.dateTime($0).map { $0 == "T" ? " " : $0 }) },
         ]
         let signposts: [String] = event.signposts.isEmpty ? [] : ["Signposts: \(Format.list(event.signposts))"]
-        let messages: [String] = event.particulars?.messages.map { "It says: \($0)" } ?? []
+        let explanation = detail.explanation.joined(separator: " ")
+        let messages = (event.particulars?.messages ?? []).filter { !explanation.contains($0) }.map { "It says: \($0)" }
         page.list(messages + [setting.compactMap(\.self).joined(separator: ", "), path] + signposts)
 
         var given: Set<Pattern> = []
@@ -31,13 +32,12 @@ extension Page {
             let place: String = [Format.place(cause.line?.file, cause.line?.line), "id \(cause.id)"].compactMap(\.self)
                 .joined(separator: ", ")
 
-            let findings: ArraySlice<String> = cause.findings.dropFirst(cause.endings.isEmpty ? 0 : 1)
             return Entry(
                 lead: Format.percent(cause.share), title: cause.title,
-                details: [place] + findings + cause.fixes(besides: &given),
+                details: [place] + cause.stackFindings + cause.diagnosis.fixes(besides: &given),
                 isStressed: true)
         }
-        page.entries(causes + detail.summary.unattributedEntry)
+        page.entries(causes + detail.summary.unattributedEntry(advisingBesides: &given))
         if let thrown = detail.exceptionStack {
             page.stack(thrown, title: "Where the last exception was thrown", showsAll: showsAll)
         }
@@ -57,7 +57,7 @@ extension Page {
     /// What follows the events: the metric payloads, added up by release, and what was read.
     package static func showEnding(_ summary: Summary, inputs: Inputs, showsAll: Bool) -> Page {
         var page: Page = Page()
-        for release in summary.releases where release.payloads > 0 {
+        for release in summary.releases where release.hasMetrics {
             if release.release.isSimulated { page.simulatedNotice(release.release) }
             page.heading(release.heading)
             page.metrics(release, showsAll: true)

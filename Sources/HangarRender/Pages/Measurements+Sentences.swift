@@ -2,7 +2,7 @@ import HangarAnalysis
 import HangarModel
 
 extension Measurements {
-    /// What the monitor measured, in sentences.
+    /// What the monitor or spindump measured, in sentences.
     var sentences: [String] {
         var sentences: [String] = []
         if isOngoing { sentences.append("It had not ended when this was written.") }
@@ -17,6 +17,9 @@ extension Measurements {
                 "\($0.verb) for \(Format.amount($0.seconds, .seconds))"
             }
             if !seen.isEmpty { sentences.append("The thread \(Format.list(seen)).") }
+        }
+        if pagingShare >= 0.1 {
+            sentences.append("In \(Format.percent(pagingShare)) of its samples it waited in a page fault.")
         }
         if !calls.isEmpty {
             let seen: [String] = calls.map {

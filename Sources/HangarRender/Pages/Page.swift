@@ -6,6 +6,8 @@ package struct Page {
         let title: String
         var details: [String] = []
         var isStressed: Bool = false
+        /// Whether the title is prose. Otherwise it is a name, which a pipe or a file gets on one line.
+        var isSentence: Bool = false
     }
 
     package enum Block {

@@ -7,7 +7,13 @@ extension Event {
         var sentences: [String?] = [stated.limit?.sentence]
         if stated.isSurvived { sentences.append("This was no crash or kill: the process ran on.") }
         if let footprint = stated.footprint {
-            sentences.append("Its memory footprint was \(Format.amount(footprint, .bytes)).")
+            // A jetsam report counts pages. The others state a size, in units of 1,024, and it should read as it does there.
+            let size = Format.size(footprint, step: termination?.jetsamReason == nil ? 1024 : 1000)
+            sentences.append("Its memory footprint was \(size).")
+        }
+        if let limit = stated.reachedThreadLimit {
+            sentences.append(
+                "It reached libdispatch's limit of \(Format.count(limit)) threads, so further work had to wait.")
         }
         sentences.append(stated.processState.map { "Its state was \($0.lowercased())." })
         if let largest = stated.largestProcess {

@@ -9,30 +9,33 @@ extension Page {
         var page: Page = Page()
         let victims: Set<Release> = summary.jetsamVictims
         let owners: [Release] = Set(summary.releases.map(\.release.owner)).subtracting(victims).sorted()
-        for text in owners.isEmpty && !victims.isEmpty ? [] : summary.answer(for: owners, inputs: inputs) {
+        let killed = summary.groups(ofVictims: victims)
+        for text in owners.isEmpty && !killed.isEmpty
+            ? [killed.victimsAnswer] : summary.answer(for: owners, inputs: inputs)
+        {
             page.paragraph(text)
         }
         page.budgets(budgets)
         for owner in owners {
-            let releases: [ReleaseSummary] = summary.releases.filter { $0.release.owner == owner && $0.payloads > 0 }
+            let releases: [ReleaseSummary] = summary.releases.filter { $0.release.owner == owner && $0.hasMetrics }
             if owner.isSimulated { page.simulatedNotice(owner) }
             if releases.count > 1 { page.heading("Releases of \(owner.appTitle)") }
             page.overview(releases, showsAll: showsAll)
             for group in summary.groups where group.group.owner == owner {
-                page.causes(group, namesApp: owners.count > 1 || owner.isSimulated, showsAll: showsAll)
+                page.causes(group, namesApp: owners.count > 1 || !owner.isFleet, showsAll: showsAll)
             }
             for release in releases.suffix(showsAll ? .max : 2).reversed() {
                 page.heading(release.heading)
                 page.metrics(release, showsAll: showsAll)
             }
         }
-        page.victims(summary.groups.filter { victims.contains($0.group.owner) }, showsAll: showsAll)
+        page.victims(killed, showsAll: showsAll)
         page.missingSymbols(summary.missingSymbols, showsAll: showsAll)
         page.heading("About this report")
         page.inputs(inputs)
         if !summary.groups.isEmpty {
             let rates: [String] =
-                summary.releases.contains { $0.payloads > 0 } ? ["Rates are measured, by metric payloads."] : []
+                summary.releases.contains { $0.hasMetrics } ? ["Rates are measured, by metric payloads."] : []
             let next: String = "For more on a cause, run hangar cause with its id and the same arguments."
             page.paragraph((rates + summary.groups.provenance + [next]).joined(separator: " "))
         }

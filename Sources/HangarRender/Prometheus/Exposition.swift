@@ -38,12 +38,12 @@ package struct Exposition {
         }
     }
 
-    /// What is unknown has no sample.
+    /// `all` are in a summary's order. What is unknown has no sample.
     package mutating func add(releases all: [ReleaseSummary]) {
         let real: [ReleaseSummary] = all.filter { !$0.release.isSimulated }
-        let shown: [ReleaseSummary] = Array(real.sorted { $0.payloads > $1.payloads }.prefix(Self.releaseLimit))
+        let shown = Self.newest(Self.releaseLimit, of: real)
         add(
-            "releases_omitted", .gauge, "Releases left out for having the fewest payloads.",
+            "releases_omitted", .gauge, "Releases left out for being the oldest.",
             Double(real.count - shown.count))
         add("release_payloads", .gauge, "Metric payloads.", shown.map { ($0.labels, Double($0.payloads)) })
         for (metric, name, help) in Self.metrics {
@@ -67,6 +67,19 @@ package struct Exposition {
         add("release_exit_rate", .gauge, "Exits for each foreground hour.", exits)
     }
 
+    /// Every app's newest release, then every app's second newest, and so on. Apps with more payloads go first, and test
+    /// builds after the fleet's.
+    private static func newest(_ limit: Int, of releases: [ReleaseSummary]) -> [ReleaseSummary] {
+        let owners = Dictionary(grouping: releases, by: \.release.owner).values
+        let ranked = owners.flatMap { own in
+            let payloads = own.reduce(0) { $0 + $1.payloads }
+            return own.reversed().enumerated().map { age, entry in
+                (rank: (age, entry.release.isFleet ? 0 : 1, -payloads, entry.release), entry: entry)
+            }
+        }
+        return ranked.sorted { $0.rank < $1.rank }.prefix(limit).map(\.entry)
+    }
+
     /// `printable` has spelled out any line break.
     private static func escaped(_ value: String) -> String {
         value.clipped(to: 200).printable.unicodeScalars.map { $0 == "\\" || $0 == "\"" ? "\\\($0)" : String($0) }
@@ -79,6 +92,6 @@ extension ReleaseSummary {
         [
             ("app", release.app ?? ""), ("version", release.version ?? ""), ("build", release.build ?? ""),
             ("source", source.rawValue),
-        ]
+        ] + (release.channel == .appStore ? [] : [("channel", release.channel.rawValue)])
     }
 }

@@ -10,6 +10,7 @@ extension Comparison {
             case .worse: "Worse: \(new) is worse than \(old)"
             case .better: "Better: \(new) is better than \(old)"
             case .same: "Same: \(new) hangs as much as \(old)"
+            case .inconclusive where gap != nil: "Inconclusive: \(new) could not be checked against \(old)"
             case .inconclusive: "Inconclusive: the data cannot yet tell \(new) from \(old)"
             }
         return sentence + (isSimulated ? " (simulated data)" : "")
@@ -17,6 +18,7 @@ extension Comparison {
 
     /// Why the verdict is what it is.
     var grounds: String {
+        if let gap { return gap.sentence }
         switch verdict {
         case .worse, .better:
             let moved: [String] = metrics.filter { $0.verdict == verdict }.map(\.movement)
@@ -25,7 +27,9 @@ extension Comparison {
                 verdict == .better && $0.value > 1 + tolerance
                     ? " But the hang rate may be worse (\($0.title), interval \($0.intervalTitle))." : nil
             }
-            return "On the same mix of devices, \(Format.list(moved, limit: 3)).\(doubt ?? "")"
+            let measured =
+                moved.isEmpty ? [] : ["On the same mix of devices, \(Format.list(moved, limit: 3)).\(doubt ?? "")"]
+            return (storms.map(\.sentence) + measured).joined(separator: " ")
         case .same:
             return "The hang rate is within \(toleranceTitle), and no other metric was shown to change."
         case .inconclusive:
@@ -43,8 +47,9 @@ extension Comparison {
     /// What has changed that no cause accounts for.
     var otherChanges: [String] {
         kinds.flatMap { kind -> [String] in
-            var sentences: [String] = []
-            guard let move = kind.measure?.move else { return [] }
+            var sentences = [kind.unjudgedStormCause].compactMap(\.self)
+            guard let measure = kind.measure else { return sentences }
+            let move: (Pair<Double>) -> String = { measure.move($0, toFloor: kind.isFloor) }
             if let change = kind.unattributed.change, change != .same, let rates = kind.unattributed.rates {
                 sentences.append(
                     "\(kind.group.kind.plural.sentenceCased) with no function of the app's to blame went \(move(rates))."
@@ -70,7 +75,7 @@ extension Comparison {
 
     /// For when the verdict speaks for only part of the fleet.
     var coverageWarning: String? {
-        guard let leftOut = coverage?.leftOut.candidate, leftOut >= 0.2 else { return nil }
+        guard gap == nil, let leftOut = coverage?.leftOut.candidate, leftOut >= 0.2 else { return nil }
         return "Note that \(Format.percent(leftOut)) of the candidate's use is left out, being on device models or OS "
             + "versions that the base lacks."
     }
@@ -92,7 +97,9 @@ extension CohortTotals.Measure {
     }
 
     /// Such as `from 0 s/h to 2.90 s/h`.
-    func move(_ rates: Pair<Double>) -> String { "from \(amount(rates.base)) to \(amount(rates.candidate))" }
+    func move(_ rates: Pair<Double>, toFloor: Bool = false) -> String {
+        "from \(amount(rates.base)) to \(toFloor ? "at least " : "")\(amount(rates.candidate))"
+    }
 }
 
 extension Format {
@@ -160,6 +167,13 @@ extension MetricComparison {
 }
 
 extension KindComparison {
+    /// A storm is never left without a name, though its causes cannot be matched with the base's.
+    fileprivate var unjudgedStormCause: String? {
+        let top = causes.max { $0.shares.candidate ?? 0 < $1.shares.candidate ?? 0 }
+        guard isFloor, let top, top.change == nil, let share = top.shares.candidate else { return nil }
+        return
+            "The candidate's top cause of \(group.kind.plural) is \(top.cause.label.title), with \(Format.percent(share))."
+    }
     /// Why its causes, or some of them, have no verdict.
     var obstacleTitle: String? {
         switch obstacle {
@@ -177,7 +191,7 @@ extension KindComparison {
 extension CauseComparison {
     var ratesTitle: String? {
         let measure: CohortTotals.Measure = cause.group.kind == .hang ? .metric(.hangRate) : .exits(cause.group.kind)
-        return self.rates.map(measure.move)
+        return self.rates.map { measure.move($0, toFloor: self.isFloor) }
     }
 
     func sentence(name: (String) -> String = { $0 }) -> String {

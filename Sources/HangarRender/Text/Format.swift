@@ -44,12 +44,8 @@ package enum Format {
         case .seconds where value < 1: return String(format: "%.0f ms", value * 1000)
         case .seconds where value < 120: return "\(number(value)) s"
         case .seconds: return value < 7200 ? "\(number(value / 60)) min" : "\(number(value / 3600)) h"
-        case .bytes:
-            // Apple counts in thousands.
-            let step: Int = (1...4).last { value >= pow(1000, Double($0)) } ?? 0
-            return step == 0
-                ? String(format: "%.0f B", value)
-                : "\(number(value / pow(1000, Double(step)))) \(["k", "M", "G", "T"][step - 1])B"
+        // MetricKit counts in thousands.
+        case .bytes: return size(value, step: 1000)
         case .secondsPerHour: return "\(number(value)) s/h"
         case .millisecondsPerSecond: return "\(number(value)) ms/s"
         case .percent: return "\(number(value))%"
@@ -59,6 +55,14 @@ package enum Format {
             return value < 1e9
                 ? count(Int(value.rounded()), String(unit.rawValue.dropLast())) : "\(number(value)) \(unit.rawValue)"
         }
+    }
+
+    /// `step` is the number of bytes in a kilobyte.
+    static func size(_ bytes: Double, step: Double) -> String {
+        guard let power = (1...4).last(where: { bytes >= pow(step, Double($0)) }) else {
+            return String(format: "%.0f B", bytes)
+        }
+        return "\(number(bytes / pow(step, Double(power)))) \(["k", "M", "G", "T"][power - 1])B"
     }
 
     /// With no zone, since the device may have given none.

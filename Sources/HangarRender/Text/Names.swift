@@ -70,12 +70,17 @@ extension Advice.Evidence {
         case .systemCalls: "going by its system calls"
         case .threads: "since the process had 64 or more"
         case .repetition: "since the stack repeats"
+        case .kernelFrames: "going by the kernel's own frames"
         }
     }
 }
 
+extension Dependency {
+    var title: String { "the \(isPackage ? "package" : "module") \(name)" }
+}
+
 extension Release {
-    var appTitle: String { (app ?? "App with no bundle id") + (isSimulated ? " (simulated)" : "") }
+    var appTitle: String { (app ?? "App with no bundle id") + (isSimulated ? " (simulated)" : channel.note) }
 
     var title: String { "\(appTitle) \(version == nil && build == nil ? "of unknown version" : name)" }
 }

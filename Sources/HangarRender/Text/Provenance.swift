@@ -8,7 +8,7 @@ extension Source {
         case .metrickit:
             "MetricKit's shares are of its diagnostics, which Apple samples, and for hangs only from 1 s. What a thread was doing is inferred from its stack."
         case .system:
-            "Shares of the system's reports are of the files that were given, and say nothing of how often. What a thread was doing is inferred from its stack."
+            "Shares of the system's reports are of the files that were given, and say nothing of how often. What a thread was doing is inferred from its stack, unless it is called measured."
         case .instruments: "Instruments' shares are of the samples in the recording."
         case .monitor:
             "The monitor's shares are of every hang from 250 ms. What a thread was doing is measured."

@@ -1,10 +1,11 @@
-/// Lays pages out for an 80-column terminal. Every piece of text passes through `printable` on its way.
+/// Lays pages out as plain text of 80 columns. Every piece of text passes through `printable` on its way.
 package struct TerminalText {
-    private static let width: Int = 80
     private let usesColour: Bool
+    private let wrapping: Wrapping
 
-    package init(usesColour: Bool) {
+    package init(usesColour: Bool, wrapping: Wrapping) {
         self.usesColour = usesColour
+        self.wrapping = wrapping
     }
 
     package func text(_ page: Page) -> String {
@@ -14,65 +15,54 @@ package struct TerminalText {
     private func lines(of block: Page.Block) -> [String] {
         switch block {
         case .heading(let text):
-            let lines: [String] = Self.wrap(text)
-            return lines.map(bold)
-                + (usesColour ? [] : [String(repeating: "-", count: lines.map(\.columns).max() ?? 0)])
+            let lines = wrapping.lines(of: text)
+            let rule = String(repeating: "-", count: min(lines.map(\.columns).max() ?? 0, Wrapping.width))
+            return lines.map(bold) + (usesColour ? [] : [rule])
         case .paragraph(let text):
-            return Self.wrap(text)
+            return wrapping.lines(of: text)
         case .list(let items):
-            return items.flatMap { Self.wrap($0, first: "  - ", rest: "    ") }
+            return items.flatMap { wrapping.lines(of: $0, first: "  - ", rest: "    ") }
         case .entries(let entries):
-            let margin: Int = (entries.map(\.lead.count).max() ?? 0) + 2
-            let indent: String = String(repeating: " ", count: margin + 2)
-            return entries.flatMap { entry in
-                Self.wrap(entry.title, first: entry.lead.padded(to: margin, onLeft: true) + "  ", rest: indent + "  ")
-                    .map { entry.isStressed ? bold($0) : $0 }
-                    + entry.details.flatMap { Self.wrap($0, first: indent, rest: indent) }
-            }
+            let margin = (entries.map(\.lead.count).max() ?? 0) + 2
+            return entries.flatMap { lines(of: $0, margin: margin) }
         case .table(let rows):
             return table(rows.map { $0.map(\.printable) })
         }
     }
 
-    /// The first column is text, and wraps if the figures beside it need the room.
+    private func lines(of entry: Page.Entry, margin: Int) -> [String] {
+        let indent = String(repeating: " ", count: margin + 2)
+        let lead = entry.lead.padded(to: margin, onLeft: true) + "  "
+        let staysWhole = wrapping == .keepingNames && !entry.isSentence
+        let title =
+            staysWhole
+            ? [lead + entry.title.printable] : wrapping.lines(of: entry.title, first: lead, rest: indent + "  ")
+        return title.map { entry.isStressed ? bold($0) : $0 }
+            + entry.details.flatMap { wrapping.lines(of: $0, first: indent, rest: indent) }
+    }
+
+    /// The first column is text. Where the figures beside it need its room, it wraps on a screen, and elsewhere it has a
+    /// line to itself.
     private func table(_ rows: [[String]]) -> [String] {
-        var widths: [Int] = rows[0].indices.map { column in rows.map { $0[column].columns }.max() ?? 0 }
-        widths[0] = min(widths[0], max(12, Self.width - 2 - widths.dropFirst().reduce(0) { $0 + $1 + 2 }))
+        var widths = rows[0].indices.map { column in rows.map { $0[column].columns }.max() ?? 0 }
+        widths[0] = min(widths[0], max(12, Wrapping.width - 2 - widths.dropFirst().reduce(0) { $0 + $1 + 2 }))
+        let start = widths[0] + 2
         return rows.enumerated().flatMap { number, row in
-            var lines: [String] = Self.wrap(row[0], first: "  ", rest: "  ", width: widths[0] + 2)
-            let figures: String = zip(row, widths).dropFirst().map { "  " + $0.padded(to: $1, onLeft: true) }.joined()
-            lines[0] = lines[0].padded(to: widths[0] + 2, onLeft: false) + figures
-            while lines[0].last == " " { lines[0].removeLast() }
-            if lines[0].columns > Self.width { lines[...0] = Self.wrap(lines[0], first: "  ", rest: "    ")[...] }
+            var lines =
+                wrapping == .screen
+                ? wrapping.lines(of: row[0], first: "  ", rest: "  ", width: start) : ["  " + row[0]]
+            let isAlone = lines[0].columns > start
+            if isAlone { lines.append("") }
+            let place = isAlone ? 1 : 0
+            let figures = zip(row, widths).dropFirst().map { "  " + $0.padded(to: $1, onLeft: true) }.joined()
+            lines[place] = lines[place].padded(to: start, onLeft: false) + figures
+            while lines[place].last == " " { lines[place].removeLast() }
+            if lines[place].columns > Wrapping.width {
+                lines[place...place] = wrapping.lines(of: lines[place], first: "  ", rest: "    ")[...]
+            }
             return number == 0 ? lines.map(bold) : lines
         }
     }
 
     private func bold(_ line: String) -> String { usesColour ? "\u{1b}[1m\(line)\u{1b}[0m" : line }
-
-    /// Breaks at spaces, and inside a word only where it is longer than a line.
-    package static func wrap(_ text: String, first: String = "", rest: String = "", width: Int = 80) -> [String] {
-        var lines: [String] = []
-        var line: String = first
-        var used: Int = first.count
-        var isEmpty: Bool = true
-        for word in text.printable.split(separator: " ") {
-            let size: Int = word.columns
-            if !isEmpty, used + 1 + size > width {
-                lines.append(line)
-                (line, used, isEmpty) = (rest, rest.count, true)
-            }
-            if !isEmpty { (line, used) = (line + " ", used + 1) }
-            for scalar in word.unicodeScalars {
-                if used + scalar.columns > width {
-                    lines.append(line)
-                    (line, used) = (rest, rest.count)
-                }
-                line.unicodeScalars.append(scalar)
-                used += scalar.columns
-            }
-            isEmpty = false
-        }
-        return lines + [line]
-    }
 }

@@ -99,14 +99,14 @@ extension TraceSummary {
     private var updateAnswer: String? {
         guard updates.count > 0 else {
             guard let top = views.first, let reason = top.reasons.first else { return nil }
-            return "\(Format.brief(top.name)) has the most causes of updates, led by \(Format.brief(reason.property)). "
+            return "\(top.name) has the most causes of updates, led by \(reason.property). "
                 + "How long they took is in the swiftui-updates table."
         }
         var text: String =
             "\(Format.count(updates.count, "view update")) took \(Format.time(updates.seconds)); "
             + "\(updates.long == 0 ? "none" : Format.count(updates.long)) took over 0.5 ms."
         if let top = views.first(where: { $0.kind != .other }), let total = top.total {
-            text += " The costliest view is \(Format.brief(top.name)), with \(Format.time(total.seconds)) in "
+            text += " The costliest view is \(top.name), with \(Format.time(total.seconds)) in "
             text += Format.count(total.count, "update")
             text += top.reasons.first.map { ", most often because of \($0.title)." } ?? "."
         }

@@ -31,7 +31,8 @@ extension TracePage {
                     let origin: String? = leak.function.map { "from \($0)" + (leak.library.map { " in \($0)" } ?? "") }
                     return Page.Entry(
                         lead: Format.amount(leak.bytes, .bytes),
-                        title: "\(leak.object): \(Format.count(leak.count, "object")), \(origin ?? "with no stack")")
+                        title: "\(leak.object): \(Format.count(leak.count, "object")), \(origin ?? "with no stack")",
+                        isSentence: true)
                 })
         }
     }
@@ -109,7 +110,7 @@ extension CallTotal {
             lead: Format.time(seconds),
             title:
                 "\(name): \(Format.count(count, "call"))\(count > 1 ? ", the longest \(Format.time(longest))" : "")\(onMain)",
-            details: details.compactMap(\.self))
+            details: details.compactMap(\.self), isSentence: true)
     }
 }
 

@@ -40,13 +40,13 @@ extension TracePage {
                     Page.Entry(
                         lead: Format.time(group.span.duration.seconds),
                         title: "at \(Format.moment(group.span.start))"
-                            + (recording[group.label].map { ": \(Format.brief($0))" } ?? ""))
+                            + (recording[group.label].map { ": \($0)" } ?? ""))
                 })
         }
         guard !trace.changes.isEmpty else { return }
         page.heading("State changes, by count")
         some(trace.changes, 5) { page, shown in
-            page.entries(shown.map { Page.Entry(lead: Format.count($0.count), title: Format.brief($0.property)) })
+            page.entries(shown.map { Page.Entry(lead: Format.count($0.count), title: $0.property) })
         }
     }
 
@@ -89,11 +89,11 @@ extension ViewSummary {
         if !inside.isEmpty { details.append("Inside the long ones: \(inside.sentence)") }
         return Page.Entry(
             lead: total.map { Format.time($0.seconds) } ?? "?",
-            title: Format.brief(name) + (kind == .representable ? " (representable)" : ""),
+            title: name + (kind == .representable ? " (representable)" : ""),
             details: details, isStressed: true)
     }
 }
 
 extension UpdateReason {
-    var title: String { ([.parent: "its parent ", .action: "the action "][kind] ?? "") + Format.brief(property) }
+    var title: String { ([.parent: "its parent ", .action: "the action "][kind] ?? "") + property }
 }

@@ -62,7 +62,7 @@ struct TracePage {
                     return Page.Entry(
                         lead: Format.time(stall.span.duration.seconds),
                         title: place + (stall.note.map { ". \(note($0))" } ?? ""),
-                        details: stall.details)
+                        details: stall.details, isSentence: true)
                 })
         }
     }
@@ -78,7 +78,7 @@ struct TracePage {
         guard !trace.innermost.isEmpty else { return }
         page.heading("Innermost frames of all samples")
         some(trace.innermost, 8) { page, shown in
-            page.entries(shown.map { Page.Entry(lead: Format.percent($0.share), title: Format.brief($0.item)) })
+            page.entries(shown.map { Page.Entry(lead: Format.percent($0.share), title: $0.item) })
         }
         if !trace.namesBinaries { page.paragraph("For causes, export time-profile with Xcode 14.3 or later.") }
     }
@@ -96,7 +96,7 @@ struct TracePage {
                 cause.rolledUp.isEmpty ? nil : "Includes \(Format.count(cause.rolledUp.count, "small callee")).",
             ]
             // The fixes are for the main thread, and a profile is of all.
-            let fixes: [String] = group.group.kind == .hang ? cause.fixes(besides: &given) : []
+            let fixes: [String] = group.group.kind == .hang ? cause.diagnosis.fixes(besides: &given) : []
             return Page.Entry(
                 lead: Format.percent(cause.share), title: cause.title,
                 details: details.compactMap(\.self) + advice + fixes,

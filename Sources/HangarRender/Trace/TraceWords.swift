@@ -15,9 +15,6 @@ extension Format {
 
     /// A place on the recording's clock.
     static func moment(_ time: Nanoseconds) -> String { String(format: "%.3f s", time.seconds) }
-
-    /// SwiftUI's type names can fill a page.
-    static func brief(_ name: String) -> String { name.count > 150 ? name.prefix(147) + "..." : name }
 }
 
 extension Recording {

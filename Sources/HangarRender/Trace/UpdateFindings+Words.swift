@@ -24,7 +24,7 @@ extension UpdateFindings.LongBody {
         let blame: String =
             sampled < 0.01 ? "Too few samples fell in them to say where the time went." : "Inside: \(inside.sentence)"
         return (
-            "Long body: \(Format.brief(view))",
+            "Long body: \(view)",
             [
                 "\(Format.count(count, "update")) took over 0.5 ms in its own code: \(Format.time(seconds)) in all, and "
                     + "\(Format.time(longest)) at most.", blame,
@@ -39,7 +39,7 @@ extension UpdateFindings.CrowdedFrames {
             "\(Format.count(frames, "frame")) missed through many short updates",
             [
                 "Each had about \(Format.count(updates / frames)) updates or checks, taking "
-                    + "\(Format.time(seconds / Double(frames))). \(Format.brief(view)) has the most of that time.",
+                    + "\(Format.time(seconds / Double(frames))). \(view) has the most of that time.",
                 "Fix: Making each faster helps little. Find what causes so many.",
             ]
         )
@@ -54,7 +54,7 @@ extension UpdateFindings.FanOut {
         ]
         let waste: String = unnecessary > 0 ? " \(Format.count(unnecessary)) of the updates changed nothing." : ""
         return (
-            "Fan-out: \(Format.brief(property))\(writer.map { ", written by \($0)" } ?? "")",
+            "Fan-out: \(property)\(writer.map { ", written by \($0)" } ?? "")",
             [
                 "\(Format.count(writes, "write")) caused \(Format.list(effects.compactMap(\.self))), and one reached "
                     + "\(Format.count(widest, "view")).\(waste)",

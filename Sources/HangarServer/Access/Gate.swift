@@ -23,7 +23,18 @@ struct Gate {
     }
 
     func isSignedIn(_ request: Request) -> Bool {
-        request.cookies[Self.cookieName].map { tokens.isSession($0, at: .now) } ?? false
+        request.cookies[Self.cookieName].map { tokens.isValid($0, as: .session, at: .now) } ?? false
+    }
+
+    /// `origin` is the collector's address.
+    func signInLink(at origin: String) -> String {
+        "\(origin)/sign-in?ticket=\(tokens.signed(.ticket, until: .now + Tokens.Voucher.ticket.lifetime) ?? "")"
+    }
+
+    /// Answers such a link. One that is too old leads to the front page, which asks for the token.
+    func signIn(byLink request: Request) -> Response {
+        let isValid = tokens.isValid(request.items["ticket"]?.last ?? "", as: .ticket, at: .now)
+        return .redirect(to: "/", cookie: isValid ? sessionCookie(for: request) : nil)
     }
 
     /// Takes the sign-in form, and sends the browser back to the page that showed it.
@@ -37,11 +48,8 @@ struct Gate {
             let token: String? = field.flatMap {
                 String($0.dropFirst("token=".count)).replacing("+", with: " ").removingPercentEncoding
             }
-            guard let token, tokens.isAdmin(token.trimmed),
-                let session = tokens.session(until: .now + Tokens.sessionLength)
-            else { return Self.signInPage(site, afterWrongToken: true) }
-            return .redirect(
-                to: site.address(of: site.view), cookie: cookie(session, lasting: Tokens.sessionLength, request))
+            guard let token, tokens.isAdmin(token.trimmed) else { return Self.signInPage(site, afterWrongToken: true) }
+            return .redirect(to: site.address(of: site.view), cookie: sessionCookie(for: request))
         }
     }
 
@@ -53,6 +61,11 @@ struct Gate {
         var response: Response = .page(site.signIn(afterWrongToken: afterWrongToken), status: 401)
         response.headers["WWW-Authenticate"] = "Bearer"
         return response
+    }
+
+    private func sessionCookie(for request: Request) -> String? {
+        let lifetime = Tokens.Voucher.session.lifetime
+        return tokens.signed(.session, until: .now + lifetime).map { cookie($0, lasting: lifetime, request) }
     }
 
     /// Lax, so that a link from a chat opens signed in. A session can only read.
@@ -74,7 +87,7 @@ struct Gate {
             request.headers[$0] != nil
         }
         guard isLocal, !isProxied, request.headers["origin"].map({ $0 == "http://\(host)" }) ?? true else {
-            throw Refusal(403, "this collector has no tokens, so it answers only its own machine, as localhost")
+            throw Refusal(403, "this collector runs with --open, so it answers only its own machine, as localhost")
         }
     }
 }

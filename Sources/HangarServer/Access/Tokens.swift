@@ -4,7 +4,15 @@ import HangarModel
 
 /// The two secrets, and the browser sessions that the admin's vouches for.
 package struct Tokens: Sendable {
-    static let sessionLength: Timestamp = 7 * 86400
+    /// What the admin token can sign. One kind never passes for the other.
+    enum Voucher: String {
+        /// A browser's cookie.
+        case session
+        /// Part of a link, which a browser trades for a session.
+        case ticket
+
+        var lifetime: Timestamp { self == .session ? 7 * 86400 : 3600 }
+    }
 
     private let upload: [UInt8]?
     private let admin: [UInt8]?
@@ -27,16 +35,16 @@ package struct Tokens: Sendable {
     func isAdmin(_ token: String) -> Bool { Self.areEqual(admin, Self.digest(Array(token.utf8))) }
 
     /// Its end, signed by HMAC-SHA-256. So it holds on every collector with this token, and on none once that changes.
-    func session(until end: Timestamp) -> String? {
+    func signed(_ voucher: Voucher, until end: Timestamp) -> String? {
         guard let admin else { return nil }
         let key: [UInt8] = admin + [UInt8](repeating: 0, count: Int(SHA256_BLOCK_LENGTH) - admin.count)
-        let inner: [UInt8] = Self.digest(key.map { $0 ^ 0x36 } + Array("session until \(end)".utf8))
+        let inner: [UInt8] = Self.digest(key.map { $0 ^ 0x36 } + Array("\(voucher.rawValue) until \(end)".utf8))
         return "\(end)." + Self.digest(key.map { $0 ^ 0x5c } + inner).map { String(format: "%02x", $0) }.joined()
     }
 
-    func isSession(_ text: String, at now: Timestamp) -> Bool {
+    func isValid(_ text: String, as voucher: Voucher, at now: Timestamp) -> Bool {
         guard let end = Timestamp(text.prefix { $0 != "." }), end > now else { return false }
-        return Self.areEqual(session(until: end).map { Array($0.utf8) }, Array(text.utf8))
+        return Self.areEqual(signed(voucher, until: end).map { Array($0.utf8) }, Array(text.utf8))
     }
 
     /// Takes as long wherever the two differ.

@@ -11,10 +11,9 @@ struct Pages {
         var site: Site = Site(view: question.view, items: question.items)
         site.offersSignOut = isSignedIn
         do {
-            let rated: [ReleaseSummary] = try library.releases()
-            site.releases = Set(rated.map(\.release))
+            site.history = try library.history()
             if question.view == .comparison, site.items["base"] == nil || site.items["candidate"] == nil {
-                return try chooseReleases(site, rated: rated)
+                return chooseReleases(site)
             }
             return try question.answer(from: library) { answer in
                 guard answer.inputs.read > 0 || question.view == .symbols else {
@@ -23,7 +22,6 @@ struct Pages {
                             "No reports yet",
                             "Apps send them to /v1/reports on this collector, and they show here at once."))
                 }
-                site.releases.formUnion(answer.summary().releases.map(\.release))
                 return .page(try answer.page(site))
             }
         } catch {
@@ -39,19 +37,18 @@ struct Pages {
         }
     }
 
-    /// Goes to the app's newest two releases, at an address that will still mean those two next month.
-    private func chooseReleases(_ given: Site, rated: [ReleaseSummary]) throws -> Response {
-        var site: Site = given
-        let offered: Set<Release> = Set(site.releasesOnOffer)
-        let newest: [Release] = rated.filter { offered.contains($0.release) }.established.suffix(2).map(\.release)
+    /// Goes to the fleet's newest two releases, at an address that will still mean those two next month.
+    private func chooseReleases(_ given: Site) -> Response {
+        var site = given
+        let offered = site.releasesOnOffer.filter(\.isFleet)
+        let newest = Array(offered.suffix(2))
         if site.items["base"] == nil, site.items["candidate"] == nil, newest.count == 2,
             Set(offered.map(\.app)).count == 1
         {
-            (site.items["base"], site.items["candidate"]) = ([newest[0].name], [newest[1].name])
+            site.items["base"] = [newest[0].name]
+            site.items["candidate"] = [newest[1].name]
             return .redirect(to: site.address(of: .comparison))
         }
-        // Only a whole read finds the releases that have diagnostics and no metrics.
-        site.releases.formUnion(try library.run(Query()) { fold, _ in fold.summary.releases.map(\.release) })
         return .page(
             site.notice(
                 "Compare two releases",

@@ -9,7 +9,6 @@ struct Question {
     /// Only the form that is wanted is made.
     struct Answer {
         let inputs: Inputs
-        let summary: () -> Summary
         let json: () -> JSON
         let page: (Site) throws -> String
     }
@@ -49,7 +48,7 @@ struct Question {
     func answer(from library: Library, show: (Answer) throws -> Response) throws -> Response {
         var query: Query = Query()
         query.filter = try filter()
-        query.notMine = items["not-mine", default: []].map(Glob.init)
+        query.ownership = parameters.ownership
         let budgets: [Budget] = try asked { try items["budget", default: []].map(Budget.init) }
         switch view {
         case .report:
@@ -61,8 +60,7 @@ struct Question {
                 }
                 return try show(
                     Answer(
-                        inputs: inputs, summary: { summary },
-                        json: { .report(summary, inputs: inputs).adding(budgets: results) }
+                        inputs: inputs, json: { .report(summary, inputs: inputs).adding(budgets: results) }
                     ) {
                         $0.frame { HTML.report(fold, inputs: inputs, budgets: results) }
                     })
@@ -71,7 +69,7 @@ struct Question {
             return try library.run(query) { fold, inputs in
                 let summary: Summary = fold.summary
                 return try show(
-                    Answer(inputs: inputs, summary: { summary }, json: { .missingSymbols(summary.missingSymbols) }) {
+                    Answer(inputs: inputs, json: { .missingSymbols(summary.missingSymbols) }) {
                         $0.symbols(missing: summary.missingSymbols, stored: try library.symbolFiles())
                     })
             }
@@ -86,7 +84,7 @@ struct Question {
                     )
                 }
                 return try show(
-                    Answer(inputs: inputs, summary: { fold.summary }, json: { .cause(details, inputs: inputs) }) {
+                    Answer(inputs: inputs, json: { .cause(details, inputs: inputs) }) {
                         $0.frame { HTML.cause(details, fold: fold, inputs: inputs) }
                     })
             }
@@ -95,18 +93,13 @@ struct Question {
                 throw Refusal(400, "name two releases, as in ?base=2.0.0&candidate=2.1.0")
             }
             let tolerance: Double = try asked(parameters.tolerance)
-            query.prepareToCompare(base, candidate)
-            return try library.run(query) { fold, inputs in
-                let summary: Summary = fold.summary
-                let comparison: Comparison = try asked {
-                    try Comparison(
-                        base: base, candidate: candidate, cohorts: fold.cohorts, summary: summary, tolerance: tolerance)
-                }
+            return try library.run(query) {
+                try $0.compare(base, candidate, tolerance: tolerance)
+            } use: { comparison, fold, inputs in
                 let results: [Budget.Result] = budgets.check(candidateOf: comparison)
                 return try show(
                     Answer(
-                        inputs: inputs, summary: { summary },
-                        json: { .comparison(comparison, budgets: results, inputs: inputs) }
+                        inputs: inputs, json: { .comparison(comparison, budgets: results, inputs: inputs) }
                     ) {
                         $0.frame { HTML.comparison(comparison, fold: fold, inputs: inputs, budgets: results) }
                     })
@@ -118,10 +111,19 @@ struct Question {
     private func asked<Value>(_ step: () throws -> Value) throws -> Value {
         do {
             return try step()
-        } catch ComparisonError.noData(let release) {
-            throw Refusal(404, "no report that passes the filters is from release \(release).")
         } catch {
-            throw Refusal(400, "\(error)".replacing("pass --app", with: "set app"))
+            throw Refusal(asking: error)
+        }
+    }
+}
+
+extension Refusal {
+    /// For an error in what was asked.
+    init(asking error: any Error) {
+        if case ComparisonError.noData(let release) = error {
+            self.init(404, "no report that passes the filters is from release \(release).")
+        } else {
+            self.init(400, "\(error)".replacing("pass --app", with: "set app"))
         }
     }
 }

@@ -45,6 +45,15 @@ final class GroupCommit: @unchecked Sendable {
         guard joined.isStored else { throw .storeFailed }
     }
 
+    /// For when the collector stops.
+    func checkpoint() {
+        queue.sync {
+            guard (try? store.checkpoint()) != true else { return }
+            log.write(
+                "warning: the last uploads are safe, but still in the write-ahead log. Copy the store's whole folder.")
+        }
+    }
+
     private func write(_ group: Group) {
         next.with { $0 = nil }
         let start: ContinuousClock.Instant = .now

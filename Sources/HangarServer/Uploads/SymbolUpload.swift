@@ -1,4 +1,5 @@
 import Foundation
+import HangarFiles
 import HangarModel
 import HangarPipeline
 import HangarStore
@@ -21,13 +22,16 @@ final class SymbolUpload {
         }
         self.log = log
         path = "\(folder)/\(name)"
-        let descriptor: Int32 =
-            mkdir(folder, 0o700) == 0 ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600) : -1
+        _ = TemporaryPaths.shared.add { [folder] in
+            mkdir(folder, 0o700)
+            return folder
+        }
+        let descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
         file = FileHandle(fileDescriptor: descriptor, closeOnDealloc: descriptor >= 0)
         guard descriptor >= 0 else { throw failure("\(folder) cannot be written to") }
     }
 
-    deinit { try? FileManager.default.removeItem(atPath: folder) }
+    deinit { TemporaryPaths.shared.remove(folder) }
 
     func append(_ bytes: UnsafeRawBufferPointer) throws {
         do { try file.write(contentsOf: bytes) } catch {

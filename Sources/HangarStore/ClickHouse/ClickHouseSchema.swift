@@ -1,6 +1,8 @@
 /// The tables on each shard, and the check that the shards are this store's.
 struct ClickHouseSchema {
-    static let version: Int = 1
+    static let version: Int = 2
+    /// The table that held format 1's rows. While a shard has it, the store has not been upgraded.
+    private static let formerTable: String = "reports"
 
     /// A server that is up answers these questions at once.
     private static let seconds: Int = 5
@@ -24,18 +26,21 @@ struct ClickHouseSchema {
             """, 256
         ),
         (
-            "reports",
+            "payloads",
             """
-            (high UInt64, low UInt64, generation UInt64, stored Int64, age Int64, file String, entry String,
-            has_metrics UInt8, spans UInt8, context UInt64, dated UInt8, date Int64, day Int64,
+            (high UInt64, low UInt64, generation UInt64, standing UInt64, stored Int64, age Int64, file String,
+            entry String, has_metrics UInt8, spans UInt8, context UInt64, dated UInt8, date Int64, last_date Int64,
+            day Int64,
             terms Nested(series UInt64, bin UInt32, value Float64, times UInt64),
             cohort Nested(place UInt16, occurred UInt8, used Float64, used_square Float64, amount Float64,
                 amount_square Float64, product Float64),
-            events Nested(sequence UInt64, context UInt64, dated UInt8, date Int64, kind UInt8, body String))
-            ENGINE = ReplacingMergeTree(generation) PARTITION BY intDiv(stored, 2592000) ORDER BY (high, low)
+            events Nested(sequence UInt64, context UInt64, dated UInt8, date Int64, last_date Int64, kind UInt8,
+            body String))
+            ENGINE = ReplacingMergeTree(standing) PARTITION BY intDiv(stored, 2592000) ORDER BY (high, low)
             """, 512
         ),
         ("contexts", "(id UInt64, body String) ENGINE = ReplacingMergeTree ORDER BY id", 1024),
+        ("tokens", "(made UInt64, upload String, admin String) ENGINE = MergeTree ORDER BY made", 1024),
         ("series", "(id UInt64, body String) ENGINE = ReplacingMergeTree ORDER BY id", 1024),
         (
             "symbol_files",
@@ -91,6 +96,24 @@ struct ClickHouseSchema {
         }
         try mark(generation: 0)
     }
+
+    /// Whether the rows are still those of an older format, or an upgrade from that was cut off.
+    func needsUpgrade() throws -> Bool {
+        try cluster.shards.contains { try tableNames(on: $0).contains(Self.formerTable) }
+    }
+
+    /// `fill` writes the new rows. The new version is marked before that, so that an older Hangar has stopped writing
+    /// originals that `fill` would miss. Every step can be taken again.
+    func upgrade(fill: (_ generation: UInt64) throws -> Void) throws {
+        let generation = try generation()
+        for shard in cluster.shards { try create(on: shard) }
+        try mark(generation: generation)
+        try fill(generation)
+        try cluster.run("TRUNCATE TABLE \(cluster.table("names"))")
+        try cluster.run("DROP TABLE IF EXISTS \(cluster.table(Self.formerTable))")
+    }
+
+    func hasTable(_ name: String) throws -> Bool { try tableNames(on: 0).contains(name) }
 
     /// How often the store has been reread. Throws unless every shard is up, in its place, and of this format.
     func generation() throws -> UInt64 {

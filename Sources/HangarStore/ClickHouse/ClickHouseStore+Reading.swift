@@ -12,17 +12,14 @@ extension ClickHouseStore {
         init(_ filter: Filter, in store: ClickHouseStore) throws {
             (self.store, self.filter) = (store, filter)
             contexts = try store.labels(in: "contexts") { $0.context() }
-            let takesAny: Bool =
-                (filter.apps + filter.releases + filter.devices).isEmpty && filter.systems.isEmpty
-                && filter.sources.isEmpty
-            admitted = takesAny ? nil : contexts.filter { filter.admits($0.value) }.map(\.key)
+            admitted = filter.admitsEveryContext ? nil : contexts.filter { filter.admits($0.value) }.map(\.key)
         }
 
         /// `undated` asks for the rows that fail only for want of a date.
         func sql(ofEvents: Bool, undated: Bool = false) -> String {
             let prefix: String = ofEvents ? "events." : ""
             let dates: [String] = [
-                filter.since.map { "\(prefix)date >= \($0)" }, filter.until.map { "\(prefix)date < \($0)" },
+                filter.since.map { "\(prefix)last_date >= \($0)" }, filter.until.map { "\(prefix)date < \($0)" },
             ].compactMap(\.self)
             var terms: [String] = ofEvents ? [] : ["has_metrics = 1"]
             if let admitted { terms.append(admitted.sql(holding: "\(prefix)context")) }
@@ -55,6 +52,22 @@ extension ClickHouseStore {
         return inputs
     }
 
+    package func releaseHistory() throws -> ReleaseHistory {
+        var condition = try Condition(Filter(), in: self)
+        var history = ReleaseHistory()
+        for (prefix, rows) in [("", "WHERE has_metrics = 1"), ("events.", "ARRAY JOIN events")] {
+            // Without FINAL, which is quicker: every copy of a payload has the same release and date.
+            let select = Cluster.Select(
+                integers: ["\(prefix)context", "\(prefix)dated", "min(\(prefix)date)"],
+                from: "\(cluster.table("payloads")) \(rows) GROUP BY \(prefix)context, \(prefix)dated")
+            try cluster.forEach(select) { row in
+                history.note(
+                    try condition.context(row.numbers[0]).release, at: row.numbers[1] == 1 ? row.integer(2) : nil)
+            }
+        }
+        return history
+    }
+
     package func forEachEvent(matching filter: Filter, _ body: (Event) -> Void) throws {
         var condition: Condition = try Condition(filter, in: self)
         try cluster.forEach(events(condition)) { body(try Self.event($0, &condition)) }
@@ -67,22 +80,24 @@ extension ClickHouseStore {
         select.strings += ["file", "entry"]
         let order: (Row, Row) -> Bool = {
             $0.strings[1] == $1.strings[1]
-                ? $0.numbers[4] < $1.numbers[4] : $0.strings[1].lexicographicallyPrecedes($1.strings[1])
+                ? $0.numbers[5] < $1.numbers[5] : $0.strings[1].lexicographicallyPrecedes($1.strings[1])
         }
         try cluster.forEach(select, order: order) { body(try Self.event($0, &condition), $0.text(1) + $0.text(2)) }
     }
 
     private func events(_ condition: Condition, then order: String = "") -> Cluster.Select {
         Cluster.Select(
-            integers: ["events.context", "events.dated", "events.date", "events.kind"], strings: ["events.body"],
+            integers: ["events.context", "events.dated", "events.date", "events.kind", "events.last_date"],
+            strings: ["events.body"],
             from: "\(reports) ARRAY JOIN events WHERE \(condition.sql(ofEvents: true)) \(order)")
     }
 
     private static func event(_ row: Row, _ condition: inout Condition) throws -> Event {
         guard row.count(3) < Kind.stored.count else { throw Unpacker.Damage() }
-        let start: Event = Event(
+        var start = Event(
             kind: Kind.stored[row.count(3)], context: try condition.context(row.numbers[0]),
             date: row.numbers[1] == 1 ? row.integer(2) : nil)
+        if row.numbers[4] != row.numbers[2] { start.lastDate = row.integer(4) }
         return try row.unpack(0) { unpacker in
             let binaries: [Binary?] = unpacker.list { $0.binary() }
             return unpacker.event(start, binaries: binaries)

@@ -1,4 +1,5 @@
 import Foundation
+import HangarFiles
 import HangarModel
 
 /// Symbol files are kept in the database, so that all who share it have them. A symbolizer reads a local copy, which is
@@ -97,11 +98,15 @@ extension ClickHouseStore {
     }
 
     private func withIncomingFile(_ body: (_ path: String) throws -> Void) throws {
-        let path: String = "\(cacheFolder)/incoming-\(UUID())"
-        defer { unlink(path) }
+        let folder = "\(cacheFolder)/incoming-\(UUID())"
         do {
-            try FileManager.default.createDirectory(atPath: cacheFolder, withIntermediateDirectories: true)
-            try body(path)
+            try FileManager.default.createPrivateFolder(at: cacheFolder)
+            _ = try TemporaryPaths.shared.add {
+                try FileManager.default.createPrivateFolder(at: folder)
+                return folder
+            }
+            defer { TemporaryPaths.shared.remove(folder) }
+            try body("\(folder)/file")
         } catch let error as CocoaError {
             throw cacheFault(error.localizedDescription)
         }

@@ -14,7 +14,7 @@ extension ClickHouseStore {
         try alter(
             "originals", "UPDATE pruned_before = toInt64(\(moment))",
             where: "oldest < \(moment) AND pruned_before < \(moment)")
-        try alter("reports", "DELETE", where: "age < \(moment)")
+        try alter("payloads", "DELETE", where: "age < \(moment)")
         return (counts[0], counts[1])
     }
 
@@ -24,9 +24,9 @@ extension ClickHouseStore {
         try schema.mark(generation: generation)
         try forEachOriginal { originals in
             let documents: [Document] = try originals.map { try $0.read(from: self, with: reader) }
-            try write(unknown(in: documents, since: generation), generation: generation, at: 0)
+            try write(sift(documents, since: generation).kept, generation: generation, at: 0)
         }
-        for table in ["reports", "libraries", "ranges"] {
+        for table in ["payloads", "libraries", "ranges"] {
             try alter(table, "DELETE", where: "generation < \(generation)")
         }
         try alter("names", "DELETE", where: "uuid != ''")

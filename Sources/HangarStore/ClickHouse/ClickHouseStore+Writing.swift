@@ -5,7 +5,7 @@ extension ClickHouseStore {
     /// Two writers that bring the same new payload at the same moment may both count it. It is still read once.
     package func add(_ documents: [Document], at now: Timestamp) throws -> Int {
         _ = try schema.generation()
-        let fresh: [(document: Document, reports: [Report])] = try unknown(in: documents, since: 0)
+        let (fresh, new) = try sift(documents, since: 0)
         guard !fresh.isEmpty else { return 0 }
         var originals: [Packer] = cluster.shards.map { _ in Packer() }
         for (document, reports) in fresh {
@@ -16,25 +16,39 @@ extension ClickHouseStore {
         try cluster.insert(originals, into: "originals")
         // Asked only now. Either a reread has yet to begin, and will find these originals, or the rows are of its generation.
         try write(fresh, generation: schema.generation(), at: now)
-        return fresh.reduce(0) { $0 + $1.reports.count }
+        return new
     }
 
-    /// The documents that have reports with no row of this generation or a later one, and those reports.
-    func unknown(in documents: [Document], since generation: UInt64) throws -> [(document: Document, reports: [Report])]
-    {
-        let offered: [UInt64] = documents.flatMap { $0.reports.map(\.fingerprint.high) }
-        var known: Set<Report.Fingerprint> = []
+    /// The reports to keep, with their documents: those with no row of this generation or a later one, which are new,
+    /// and those that outrank their rows.
+    func sift(_ documents: [Document], since generation: UInt64) throws -> (
+        kept: [(document: Document, reports: [Report])], new: Int
+    ) {
+        let offered = documents.flatMap { $0.reports.map(\.fingerprint.high) }
+        var ranks: [Report.Fingerprint: Report.Rank] = [:]
         for start in stride(from: 0, to: offered.count, by: 20_000) {
             let condition: String = offered[start...].prefix(20_000).sql(holding: "high")
             try cluster.forEach(
                 Cluster.Select(
-                    integers: ["high", "low"],
-                    from: "\(cluster.table("reports")) PREWHERE \(condition) WHERE generation >= \(generation)",
+                    integers: ["high", "low", "standing"],
+                    from: "\(cluster.table("payloads")) PREWHERE \(condition) WHERE generation >= \(generation)",
                     seconds: Cluster.writeSeconds)
-            ) { known.insert(Report.Fingerprint(high: $0.numbers[0], low: $0.numbers[1])) }
+            ) { row in
+                let fingerprint = Report.Fingerprint(high: row.numbers[0], low: row.numbers[1])
+                let rank = Report.Rank(value: row.numbers[2] % (1 << Report.Rank.bitWidth))
+                ranks[fingerprint] = max(rank, ranks[fingerprint] ?? rank)
+            }
         }
-        return documents.map { ($0, $0.reports.filter { known.insert($0.fingerprint).inserted }) }
-            .filter { !$0.reports.isEmpty }
+        let known = ranks.count
+        let kept = documents.map { document in
+            let reports = document.reports.filter { report in
+                if let rank = ranks[report.fingerprint], rank >= report.rank { return false }
+                ranks[report.fingerprint] = report.rank
+                return true
+            }
+            return (document: document, reports: reports)
+        }
+        return (kept.filter { !$0.reports.isEmpty }, ranks.count - known)
     }
 
     func write(_ fresh: [(document: Document, reports: [Report])], generation: UInt64, at now: Timestamp) throws {
@@ -47,7 +61,7 @@ extension ClickHouseStore {
         try write(rows.contexts, to: "contexts")
         try write(rows.series, to: "series")
         try write(rows.names)
-        try cluster.insert(rows.shards, into: "reports")
+        try cluster.insert(rows.shards, into: "payloads")
     }
 
     private func write(_ document: Document, stored: Timestamp, to row: inout Packer) {

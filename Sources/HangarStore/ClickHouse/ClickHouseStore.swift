@@ -17,26 +17,38 @@ package final class ClickHouseStore: Store {
     /// Puts originals and events in order: nanoseconds since 1970, never repeated by one writer.
     var sequence: UInt64 = 0
 
-    /// Without `creates`, a database that holds no store is an error.
-    package init(_ address: ClickHouseAddress, creates: Bool, cacheFolder: String) throws {
+    /// Without `creates`, a database that holds no store is an error. Without `upgrade`, a store of an older format is left
+    /// as it is, and only its originals, symbol files, system names and tokens can be read.
+    package init(_ address: ClickHouseAddress, creates: Bool, cacheFolder: String, upgrade: Upgrade?) throws {
         cluster = Cluster(address)
         schema = ClickHouseSchema(cluster: cluster)
         self.cacheFolder = cacheFolder
         try schema.open(creates: creates)
+        guard let upgrade, try schema.needsUpgrade() else { return }
+        upgrade.announce(at: location, to: ClickHouseSchema.version)
+        try schema.upgrade { generation in
+            try forEachOriginal { originals in
+                let documents = originals.map { upgrade.read($0, from: self) }
+                try write(sift(documents, since: generation).kept, generation: generation, at: 0)
+            }
+        }
     }
 
     package var location: String { cluster.address.location }
 
-    /// Each payload once.
-    var reports: String { "\(cluster.table("reports")) FINAL" }
+    /// Each payload once, in its richest copy.
+    var reports: String { "\(cluster.table("payloads")) FINAL" }
+
+    /// The server has all that was written.
+    package func checkpoint() -> Bool { true }
 
     /// The server merges its parts by itself.
     package func settle() {}
 
     /// There are no snapshots, so a later read may also see payloads that came after an earlier one.
-    package func atOneMoment(_ body: () throws -> Void) throws {
+    package func atOneMoment<Result>(_ body: () throws -> Result) throws -> Result {
         _ = try schema.generation()
-        try body()
+        return try body()
     }
 
     /// Each aggregate, added up over the shards.

@@ -4,7 +4,7 @@ extension Packer {
     mutating func context(_ context: Context) {
         code(context.source)
         for text in [context.release.app, context.release.version, context.release.build] { optional(text) }
-        flag(context.release.isSimulated)
+        count(context.release.channel.code << 1 | (context.release.isSimulated ? 1 : 0))
         optional(context.device)
         optional(context.os) {
             $0.text($1.platform)
@@ -19,7 +19,7 @@ extension Packer {
             $0.whole($1.low)
             $0.optional($1.tail) { $0.whole(UInt64($1)) }
         }
-        flag(binary.isInSystemPlace)
+        code(binary.place)
     }
 
     mutating func symbol(_ symbol: Symbol) {
@@ -27,10 +27,14 @@ extension Packer {
         optional(symbol.module)
         optional(symbol.file)
         optional(symbol.line)
+        optional(symbol.moduleFile)
+        flag(symbol.lacksSource)
+        flag(symbol.isResumePoint)
     }
 
-    /// Its kind, context and date are columns. `binaries` has the row of each of its binaries.
+    /// Its kind, context and dates are columns. `binaries` has the row of each of its binaries.
     mutating func event(_ event: Event, binaries: [Int64]) {
+        optional(event.fingerprint)
         for size in [event.duration, event.sampledDuration, event.bytesWritten] { optional(size) }
         optional(event.termination) { $0.termination($1) }
         optional(event.hangType)
@@ -60,6 +64,7 @@ extension Packer {
         optional(seen.watched)
         optional(seen.expectation)
         flag(seen.isOngoing)
+        number(seen.pagingShare)
         optional(seen.lockHolder) { $0.tree($1) }
     }
 
@@ -73,6 +78,7 @@ extension Packer {
             packer.code(limit.resource)
             for amount in [limit.used, limit.over, limit.allowed, limit.period] { packer.optional(amount) }
         }
+        optional(stated.reachedThreadLimit)
         flag(stated.isSurvived)
         number(stated.unplacedSamples)
         list(stated.messages) { $0.text($1) }
@@ -91,6 +97,8 @@ extension Packer {
         optional(ending.jetsamReason)
         flag(ending.hasExceptionStack)
         flag(ending.isOutOfStack)
+        optional(ending.message)
+        flag(ending.singlesOutThread)
         optional(ending.watchdog) {
             $0.optional($1.event)
             $0.optional($1.allowance)
@@ -103,10 +111,15 @@ extension Packer {
 
 extension Unpacker {
     mutating func context() -> Context {
-        Context(
-            source: code(),
-            release: Release(app: optional(), version: optional(), build: optional(), isSimulated: flag()),
-            device: optional(), os: optional { OSVersion(platform: $0.text(), number: $0.text()) })
+        let source: Source = code()
+        var release = Release(app: optional(), version: optional(), build: optional())
+        let marks = count()
+        require(marks >> 1 < Channel.stored.count)
+        release.isSimulated = marks & 1 == 1
+        release.channel = Channel.stored[min(marks >> 1, Channel.stored.count - 1)]
+        return Context(
+            source: source, release: release, device: optional(),
+            os: optional { OSVersion(platform: $0.text(), number: $0.text()) })
     }
 
     mutating func binary() -> Binary {
@@ -114,16 +127,21 @@ extension Unpacker {
             name: optional(),
             id: optional {
                 BuildID(high: $0.whole(), low: $0.whole(), tail: $0.optional { UInt32(truncatingIfNeeded: $0.whole()) })
-            }, isInSystemPlace: flag())
+            }, place: code())
     }
 
     mutating func symbol() -> Symbol {
-        Symbol(function: text(), module: optional(), file: optional(), line: optional())
+        var symbol = Symbol(function: text(), module: optional(), file: optional(), line: optional())
+        symbol.moduleFile = optional()
+        symbol.lacksSource = flag()
+        symbol.isResumePoint = flag()
+        return symbol
     }
 
-    /// Fills in an event that has its kind, context and date. `binaries` is indexed by row.
+    /// Fills in an event that has its kind, context and dates. `binaries` is indexed by row.
     mutating func event(_ start: Event, binaries: [Binary?]) -> Event {
-        var event: Event = start
+        var event = start
+        event.fingerprint = optional()
         (event.duration, event.sampledDuration, event.bytesWritten) = (optional(), optional(), optional())
         event.termination = optional { $0.termination() }
         event.hangType = optional()
@@ -150,6 +168,7 @@ extension Unpacker {
         seen.calls = list { Measurements.Call(name: $0.text(), target: $0.optional(), seconds: $0.number()) }
         seen.labels = dictionary { ($0.text(), $0.text()) }
         (seen.watched, seen.expectation, seen.isOngoing) = (optional(), optional(), flag())
+        seen.pagingShare = number()
         seen.lockHolder = optional { $0.tree(within: bounds) }
         return seen
     }
@@ -165,6 +184,7 @@ extension Unpacker {
             (limit.allowed, limit.period) = (unpacker.optional(), unpacker.optional())
             return limit
         }
+        stated.reachedThreadLimit = optional()
         (stated.isSurvived, stated.unplacedSamples) = (flag(), number())
         stated.messages = list { $0.text() }
         return stated
@@ -178,6 +198,8 @@ extension Unpacker {
         (ending.exceptionName, ending.exceptionMessage) = (optional(), optional())
         (ending.inference, ending.jetsamReason, ending.hasExceptionStack) = (optional(), optional(), flag())
         ending.isOutOfStack = flag()
+        ending.message = optional()
+        ending.singlesOutThread = flag()
         ending.watchdog = optional {
             Termination.Watchdog(
                 event: $0.optional(), allowance: $0.optional(), visibility: $0.optional(), appCPUPercent: $0.optional(),

@@ -18,6 +18,14 @@ extension Source: StoredCase {
     static let stored: [Source] = [.metrickit, .system, .instruments, .monitor]
 }
 
+extension Channel: StoredCase {
+    static let stored: [Channel] = [.appStore, .testFlight, .development]
+}
+
+extension Binary.Place: StoredCase {
+    static let stored: [Binary.Place] = [.unknown, .system, .app]
+}
+
 extension Kind: StoredCase {
     static let stored: [Kind] = [.hang, .launch, .cpu, .diskWrite, .crash, .watchdog, .memory, .kill, .profile]
 }

@@ -8,6 +8,8 @@ final class Database {
         case integer(Int64)
         case text(String)
         case blob([UInt8])
+
+        static func optional(_ number: Int64?) -> Value { number.map { .integer($0) } ?? .null }
     }
 
     /// Valid only while the statement stands on it.
@@ -28,6 +30,9 @@ final class Database {
         }
     }
 
+    /// How many milliseconds to wait for another connection.
+    private static let patience: Int32 = 60_000
+
     private let location: String
     private var connection: OpaquePointer?
     private var statements: [String: OpaquePointer] = [:]
@@ -37,12 +42,31 @@ final class Database {
         self.location = location
         let flags: Int32 = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
         try check(sqlite3_open_v2(path, &connection, flags, nil))
-        sqlite3_busy_timeout(connection, 60_000)
+        sqlite3_busy_timeout(connection, Self.patience)
     }
 
-    deinit {
+    deinit { close() }
+
+    /// The last connection to close moves the log into the database, and removes it.
+    func close() {
         for statement in statements.values { sqlite3_finalize(statement) }
         sqlite3_close(connection)
+        statements = [:]
+        connection = nil
+    }
+
+    /// Moves what no reader still needs from the log into the database, and returns whether that was all of it.
+    func checkpoint() throws -> Bool {
+        var isWhole = false
+        try run("PRAGMA wal_checkpoint(PASSIVE)") { isWhole = $0.integer(0) == 0 && $0.integer(1) == $0.integer(2) }
+        return isWhole
+    }
+
+    /// Checkpoints, and cuts the log's file to nothing. It waits a second at most for readers to finish.
+    func emptyLog() throws {
+        sqlite3_busy_timeout(connection, 1000)
+        defer { sqlite3_busy_timeout(connection, Self.patience) }
+        try script("PRAGMA wal_checkpoint(TRUNCATE)")
     }
 
     var lastRow: Int64 { sqlite3_last_insert_rowid(connection) }

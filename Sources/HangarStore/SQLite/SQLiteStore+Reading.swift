@@ -17,7 +17,7 @@ extension SQLiteStore {
             let admitted: [Int64] = all.filter { filter.admits($0.value) }.keys.sorted()
             onContext =
                 admitted.count == all.count ? [] : ["context IN (\(admitted.map(String.init).joined(separator: ",")))"]
-            onDate = [filter.since.map { "date >= \($0)" }, filter.until.map { "date < \($0)" }].compactMap(\.self)
+            onDate = [filter.since.map { "last_date >= \($0)" }, filter.until.map { "date < \($0)" }].compactMap(\.self)
             onKind =
                 filter.kinds.isEmpty ? [] : ["kind IN (\(filter.kinds.map { String($0.code) }.joined(separator: ",")))"]
         }
@@ -48,6 +48,19 @@ extension SQLiteStore {
         return inputs
     }
 
+    /// Each context's earliest date is at the start of its part of an index.
+    package func releaseHistory() throws -> ReleaseHistory {
+        let condition = try Condition(Filter(), in: database)
+        var history = ReleaseHistory()
+        for table in ["metrics", "events"] {
+            let rows = "FROM \(table) WHERE context = contexts.id"
+            try database.run("SELECT id, (SELECT min(date) \(rows)) FROM contexts WHERE EXISTS (SELECT 1 \(rows))") {
+                history.note(try condition.context($0).release, at: $0.optionalInteger(1))
+            }
+        }
+        return history
+    }
+
     package func cohortTotals(matching filter: Filter) throws -> CohortTotals {
         var cohorts: CohortTotals = CohortTotals()
         try forEachMetrics(matching: filter, after: 0) { cohorts.add($0) }
@@ -70,7 +83,7 @@ extension SQLiteStore {
     package func forEachEvent(matching filter: Filter, _ body: (Event) -> Void) throws {
         let condition: Condition = try Condition(filter, in: database)
         let decoder: EventDecoder = EventDecoder(binaries: try binaries())
-        try database.run("SELECT context, date, kind, body FROM events WHERE \(condition.sql("events"))") {
+        try database.run("SELECT context, date, kind, body, last_date FROM events WHERE \(condition.sql("events"))") {
             try decoder.add(Self.start(of: $0, condition), body: $0.blob(3)).forEach(body)
         }
         try database.checkingRows { try decoder.finish().forEach(body) }
@@ -88,7 +101,7 @@ extension SQLiteStore {
         ) { order.append(($0.integer(0), $0.text(1))) }
         let binaries: [Binary?] = try binaries()
         for (id, path) in order {
-            try database.run("SELECT context, date, kind, body FROM events WHERE id = ?", .integer(id)) {
+            try database.run("SELECT context, date, kind, body, last_date FROM events WHERE id = ?", .integer(id)) {
                 let start: Event = try Self.start(of: $0, condition)
                 body(try Unpacker.unpack($0.blob(3)) { $0.event(start, binaries: binaries) }, path)
             }
@@ -108,7 +121,9 @@ extension SQLiteStore {
     /// What the columns say of an event.
     private static func start(of row: Database.Row, _ condition: Condition) throws -> Event {
         guard Kind.stored.indices.contains(Int(row.integer(2))) else { throw Unpacker.Damage() }
-        return Event(
+        var event = Event(
             kind: Kind.stored[Int(row.integer(2))], context: try condition.context(row), date: row.optionalInteger(1))
+        if row.integer(4) != row.integer(1) { event.lastDate = row.integer(4) }
+        return event
     }
 }

@@ -1,4 +1,5 @@
 import Foundation
+import HangarFiles
 import HangarModel
 
 extension SQLiteStore {
@@ -30,12 +31,17 @@ extension SQLiteStore {
             // Writers take turns, so whatever is in here was left by one that was killed.
             let incoming: String = "\(symbolFolder)/incoming"
             try? FileManager.default.removeItem(atPath: incoming)
-            try FileManager.default.createDirectory(atPath: incoming, withIntermediateDirectories: true)
-            defer { try? FileManager.default.removeItem(atPath: incoming) }
+            try FileManager.default.createPrivateFolder(at: symbolFolder)
+            _ = try TemporaryPaths.shared.add {
+                try FileManager.default.createPrivateFolder(at: incoming)
+                return incoming
+            }
+            defer { TemporaryPaths.shared.remove(incoming) }
+            let failure = "cannot keep symbols"
             try write("\(incoming)/file")
-            try flush("\(incoming)/file")
-            guard rename("\(incoming)/file", path) == 0 else { throw systemError("cannot keep symbols") }
-            try [symbolFolder, location].forEach(flush)
+            try flush("\(incoming)/file", orFail: failure)
+            guard rename("\(incoming)/file", path) == 0 else { throw systemError(failure) }
+            for folder in [symbolFolder, location] { try flush(folder, orFail: failure) }
             try database.run("DELETE FROM names WHERE uuid = ?", .text(id.description))
             try database.run(
                 "REPLACE INTO symbol_files VALUES (?, ?, ?, ?, ?)", .text(id.description), .text(name),
@@ -67,11 +73,5 @@ extension SQLiteStore {
 
     private static func size(of path: String) -> Int? {
         (try? FileManager.default.attributesOfItem(atPath: path))?[.size] as? Int
-    }
-
-    private func flush(_ path: String) throws {
-        let file: Int32 = open(path, O_RDONLY | O_CLOEXEC)
-        defer { close(file) }
-        guard fsync(file) == 0 else { throw systemError("cannot keep symbols") }
     }
 }

@@ -27,22 +27,23 @@ extension SQLiteStore {
         return totals
     }
 
-    package func settle() throws {
-        try change {
-            let through: Int64 = try lastInTotals()
-            let last: Int64 = try database.integer("SELECT max(report) FROM metrics")
-            guard last - through >= Self.backlogLimit else { return }
-            var totals: [Context: MetricTotals] = [:]
-            try forEachMetrics(matching: Filter(), after: through) { metrics in
-                let account: Context = metrics.context.account
-                if totals.index(forKey: account) == nil { totals[account] = try keptTotals(of: account) }
-                totals[account]?.add(metrics)
-            }
-            for (account, sums) in totals {
-                try database.run(
-                    "REPLACE INTO totals VALUES (?, ?, ?)", .blob(Packer.pack { $0.context(account) }), .integer(last),
-                    .blob(Packer.pack { $0.totals(sums) }))
-            }
+    package func settle() throws { try change(updateTotals) }
+
+    /// Inside the caller's transaction.
+    func updateTotals() throws {
+        let through: Int64 = try lastInTotals()
+        let last: Int64 = try database.integer("SELECT max(report) FROM metrics")
+        guard last - through >= Self.backlogLimit else { return }
+        var totals: [Context: MetricTotals] = [:]
+        try forEachMetrics(matching: Filter(), after: through) { metrics in
+            let account: Context = metrics.context.account
+            if totals.index(forKey: account) == nil { totals[account] = try keptTotals(of: account) }
+            totals[account]?.add(metrics)
+        }
+        for (account, sums) in totals {
+            try database.run(
+                "REPLACE INTO totals VALUES (?, ?, ?)", .blob(Packer.pack { $0.context(account) }), .integer(last),
+                .blob(Packer.pack { $0.totals(sums) }))
         }
     }
 

@@ -7,14 +7,16 @@ extension SQLiteStore {
             var original: Int64 = try database.integer("SELECT max(id) FROM originals") + 1
             var added: Int = 0
             for document in documents {
-                let fresh: Int = try insert(document.reports, original: original, stored: document.stored ?? now)
-                guard fresh > 0 else { continue }
+                let fates = try document.reports.map {
+                    try insert($0, original: original, stored: document.stored ?? now)
+                }
+                guard fates.contains(where: { $0 != .dropped }) else { continue }
                 try database.run(
                     "INSERT INTO originals VALUES (?, ?, ?, ?, ?, ?)", .integer(original), .text(document.file),
                     .text(document.entry), .integer(document.stored ?? now),
-                    document.prunedBefore.map { .integer($0) } ?? .null, .blob(document.original))
+                    .optional(document.prunedBefore), .blob(document.original))
                 original += 1
-                added += fresh
+                added += fates.count { $0 == .new }
             }
             return added
         }
@@ -50,18 +52,25 @@ extension SQLiteStore {
     }
 
     package func reread(with reader: (_ text: [UInt8]) throws -> [Report]) throws -> Int {
-        try sizeCache(forWriting: .max)
-        return try change {
+        try change {
             for table in ["metrics", "events", "reports", "totals", "names", "libraries", "ranges"] {
                 try database.script("DELETE FROM \(table)")
             }
-            var count: Int = 0
-            try database.run("SELECT \(Self.originalColumns) FROM originals ORDER BY id") { row in
-                let reports: [Report] = try Self.original(row).read(from: self, with: reader).reports
-                count += try insert(reports, original: row.integer(0), stored: row.integer(1))
-            }
-            return count
+            return try insertAllOriginals { try $0.read(from: self, with: reader) }
         }
+    }
+
+    /// Fills empty tables from the originals, inside the caller's transaction, and returns how many reports they then have.
+    func insertAllOriginals(reading read: (Document) throws -> Document) throws -> Int {
+        try sizeCache(forWriting: .max)
+        var count = 0
+        try database.run("SELECT \(Self.originalColumns) FROM originals ORDER BY id") { row in
+            for report in try read(Self.original(row)).reports {
+                if try insert(report, original: row.integer(0), stored: row.integer(1)) == .new { count += 1 }
+            }
+        }
+        try updateTotals()
+        return count
     }
 
     /// Each report changes a page anywhere in the index of fingerprints, and a page that leaves the cache before the commit
@@ -70,30 +79,54 @@ extension SQLiteStore {
         try database.script("PRAGMA cache_size = \(1000 + min(reports, 9000))")
     }
 
-    /// Returns how many were new.
-    private func insert(_ reports: [Report], original: Int64, stored: Timestamp) throws -> Int {
-        try reports.count { report in
-            let fingerprint: [UInt8] = withUnsafeBytes(
-                of: (report.fingerprint.high.bigEndian, report.fingerprint.low.bigEndian), Array.init)
-            let sql: String = "INSERT OR IGNORE INTO reports VALUES (NULL, ?, ?, ?)"
-            guard try database.run(sql, .blob(fingerprint), .integer(original), .integer(report.date ?? stored)) > 0
-            else { return false }
-            let id: Database.Value = .integer(database.lastRow)
-            if let metrics = report.metrics {
-                try database.run(
-                    "INSERT INTO metrics VALUES (?, ?, ?, ?)", id, .integer(row(for: metrics.context)),
-                    metrics.date.map { .integer($0) } ?? .null, .blob(Packer.pack { $0.metrics(metrics) }))
-            }
-            for event in report.events {
-                let binaries: [Int64] = try event.binaries.map(row)
-                try database.run(
-                    "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", id, .integer(row(for: event.context)),
-                    event.date.map { .integer($0) } ?? .null, .integer(Int64(event.kind.code)),
-                    .blob(Packer.pack { $0.event(event, binaries: binaries) }))
-                try learnNames(from: event)
-            }
-            return true
+    /// What became of a report that was offered.
+    private enum Fate {
+        case new
+        /// It took the place of a poorer copy.
+        case replacing
+        case dropped
+    }
+
+    private func insert(_ report: Report, original: Int64, stored: Timestamp) throws -> Fate {
+        let fingerprint: Database.Value = .blob(
+            withUnsafeBytes(of: (report.fingerprint.high.bigEndian, report.fingerprint.low.bigEndian), Array.init))
+        let rank: Database.Value = .integer(Int64(report.rank.value))
+        let replaces = try report.rank > .only && removeCopy(of: fingerprint, below: rank)
+        let sql = "INSERT OR IGNORE INTO reports VALUES (NULL, ?, ?, ?, ?)"
+        guard try database.run(sql, fingerprint, .integer(original), .integer(report.date ?? stored), rank) > 0 else {
+            return .dropped
         }
+        let id: Database.Value = .integer(database.lastRow)
+        if let metrics = report.metrics {
+            try database.run(
+                "INSERT INTO metrics VALUES (?, ?, ?, ?, ?)", id, .integer(row(for: metrics.context)),
+                .optional(metrics.date), .optional(metrics.lastDate ?? metrics.date),
+                .blob(Packer.pack { $0.metrics(metrics) }))
+        }
+        for event in report.events {
+            let binaries: [Int64] = try event.binaries.map(row)
+            try database.run(
+                "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", id, .integer(row(for: event.context)),
+                .optional(event.date), .optional(event.lastDate ?? event.date), .integer(Int64(event.kind.code)),
+                .blob(Packer.pack { $0.event(event, binaries: binaries) }))
+            try learnNames(from: event)
+        }
+        return replaces ? .replacing : .new
+    }
+
+    /// Removes the rows of a stored copy that has a lower rank, and returns whether there was one. Its original stays.
+    private func removeCopy(of fingerprint: Database.Value, below rank: Database.Value) throws -> Bool {
+        var poorer: Database.Value?
+        try database.run("SELECT id FROM reports WHERE fingerprint = ? AND rank < ?", fingerprint, rank) {
+            poorer = .integer($0.integer(0))
+        }
+        guard let poorer else { return false }
+        if try database.run("DELETE FROM metrics WHERE report = ?", poorer) > 0 {
+            try database.script("DELETE FROM totals")
+        }
+        try database.run("DELETE FROM events WHERE report = ?", poorer)
+        try database.run("DELETE FROM reports WHERE id = ?", poorer)
+        return true
     }
 
     private func row(for context: Context) throws -> Int64 {

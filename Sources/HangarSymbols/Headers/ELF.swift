@@ -99,15 +99,11 @@ enum ELF {
             $0.offset >= tailStart ? tail.part(at: $0.offset - tailStart, count: $0.size) : nil
         }
         let code: [Range<UInt64>] = sections.filter(\.isCode).map { $0.address.range(ofSize: $0.size) }
-        return Image(id: id, base: base, code: code, detail: detail(of: sections, names: names), bytes: bytes)
-    }
-
-    private static func detail(of sections: [Section], names: Fields?) -> UInt64 {
-        let extras: [Section] = sections.filter { $0.isInFile && !$0.isAllocated }
-        let namesFunctions: Bool = extras.contains {
-            $0.kind == .symbolTable || [".debug_info", ".zdebug_info"].contains(names?.text(at: $0.nameOffset))
-        }
-        return namesFunctions ? extras.reduce(0) { $0.saturating(plus: $1.size) } : 0
+        let extras = sections.filter { $0.isInFile && !$0.isAllocated }
+        let hasDebugInfo = extras.contains { [".debug_info", ".zdebug_info"].contains(names?.text(at: $0.nameOffset)) }
+        let namesFunctions = hasDebugInfo || extras.contains { $0.kind == .symbolTable }
+        let detail: UInt64 = namesFunctions ? extras.reduce(0) { $0.saturating(plus: $1.size) } : 0
+        return Image(id: id, base: base, code: code, detail: detail, hasDebugInfo: hasDebugInfo, bytes: bytes)
     }
 
     private static func buildID(in segments: [Segment], _ reader: ImageReader, _ isBigEndian: Bool) -> BuildID? {

@@ -9,6 +9,7 @@ struct Image: Hashable, Sendable {
     let code: [Range<UInt64>]
     /// Of two images with one id, the higher can say more. Zero means stripped.
     let detail: UInt64
+    let hasDebugInfo: Bool
     /// Where the image lies in its file.
     let bytes: Range<UInt64>
 

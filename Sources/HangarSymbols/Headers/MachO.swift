@@ -45,12 +45,14 @@ struct MachO {
         let bytes: Range<UInt64> = try reader.bytes(ofSize: sliceSize ?? file.size)
         guard let id: BuildID = file.id else { throw .noID }
         guard let base: UInt64 = file.base else { throw .damaged("it has no __TEXT segment") }
-        return Image(id: id, base: base, code: file.code, detail: file.detail, bytes: bytes)
+        return Image(
+            id: id, base: base, code: file.code, detail: file.detail, hasDebugInfo: file.debugInfoSize > 0, bytes: bytes
+        )
     }
 
     /// Any DWARF outranks any count of symbols. Apple's `strip` leaves one local symbol, as a marker.
     private var detail: UInt64 {
-        if debugInfoSize > 0 { return debugInfoSize.saturating(plus: 1 << 32) }
+        if debugInfoSize > 0 { return debugInfoSize.saturating(plus: StoredSymbols.leastDetailOfDSYM) }
         return localSymbols > 1 ? localSymbols : 0
     }
 

@@ -7,7 +7,7 @@ final class Demangler {
     /// Writes as much as fits, and returns the whole length: 0 if it has no answer.
     private typealias Function = @convention(c) (UnsafePointer<CChar>, UnsafeMutablePointer<UInt8>?, Int) -> Int
 
-    /// Longer names stay mangled: both demanglers recurse, and they run in this process.
+    /// Longer names are not given to them: both demanglers recurse, and they run in this process.
     private static let lengthLimit: Int = 1 << 14
 
     private let simplifiedName: Function
@@ -34,9 +34,26 @@ final class Demangler {
     /// The function and module of a linkage name. A name that is neither Swift nor C++ stays as it is.
     func symbol(named name: String) -> Symbol {
         if let symbol: Symbol = known[name] { return symbol }
-        let symbol: Symbol = demangle(name) ?? Symbol(function: name)
+        let symbol =
+            demangle(name) ?? Self.respelled(name).flatMap(demangle) ?? method(name) ?? MangledName(name)?.symbol
+            ?? Symbol(function: name)
         known[name] = symbol
         return symbol
+    }
+
+    /// Swift 6.0 marks some specialisations with an `m`, as in `Tgm5` and `Tgmq5`, which later demanglers refuse.
+    private static func respelled(_ name: String) -> String? {
+        guard name.utf8.count <= lengthLimit, MangledName(name) != nil else { return nil }
+        return name.replacing(/(T[gGBsi])m(q?a?r?\d)/) { "\($0.1)\($0.2)" }
+    }
+
+    /// An Objective-C method of a Swift class has the class's mangled name in it: `-[_TtC4Shop4Cart pay]`.
+    private func method(_ name: String) -> Symbol? {
+        guard name.dropFirst().hasPrefix("[_Tt") else { return nil }
+        let mangled = name.dropFirst(2).prefix { $0 != " " && $0 != "(" }
+        return demangle(String(mangled)).map {
+            Symbol(function: name.prefix(2) + $0.function + name[mangled.endIndex...])
+        }
     }
 
     private func demangle(_ name: String) -> Symbol? {

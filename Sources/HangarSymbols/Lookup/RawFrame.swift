@@ -18,6 +18,8 @@ struct RawFrame: Equatable {
     static func sourcePath(_ path: String) -> String? {
         var parts: [Substring] = path.split(separator: "/", omittingEmptySubsequences: false)
         guard !["", "??", "<invalid>", "<stdin>", "<compiler-generated>"].contains(parts.last) else { return nil }
+        // A macro's expansion has a made-up file, whose name is a mangled one.
+        guard parts.last?.hasPrefix("@__swiftmacro_") == false else { return nil }
         parts[1...].removeAll { $0 == "." }
         return parts.joined(separator: "/")
     }

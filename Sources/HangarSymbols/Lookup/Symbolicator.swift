@@ -3,7 +3,7 @@ import HangarModel
 
 /// Names addresses from the files of an index. Nothing is copied or started until the first look-up.
 package final class Symbolicator: SymbolSource {
-    /// Faults met while looking up, one for each file. Such a file names nothing from then on.
+    /// Faults met while looking up, one for each file. Such a file names nothing from then on, so each is an error.
     package private(set) var problems: [SymbolProblem] = []
 
     private let files: [BuildID: SymbolFile]
@@ -11,13 +11,14 @@ package final class Symbolicator: SymbolSource {
     private let temporaryFolder: String
     private let patience: Int
     private let libraries: [String]
-    /// Without symbol files it is needed only for a report that carries mangled names, which can do without it.
+    /// Without symbol files it is needed only for a report that carries mangled names.
     private lazy var demangler: Demangler? = try? Demangler(libraries: libraries)
     private var workspace: Workspace?
     private var process: SymbolizerProcess?
     /// The names in the workspace of the files that have been put there.
     private var placed: [BuildID: String] = [:]
     private var failed: Set<BuildID> = []
+    private var moduleSources: [BuildID: ModuleSources] = [:]
     private var sourcePaths: [String: String?] = [:]
 
     /// Throws a `MissingTool`, but never for an index without files.
@@ -35,7 +36,18 @@ package final class Symbolicator: SymbolSource {
         if !files.isEmpty { demangler = try Demangler(libraries: libraries) }
     }
 
-    package func demangled(_ name: String) -> Symbol { demangler?.symbol(named: name) ?? Symbol(function: name) }
+    package func demangled(_ name: String) -> Symbol {
+        if let demangler { return demangler.symbol(named: name) }
+        guard let mangled = MangledName(name) else { return Symbol(function: name) }
+        let missing = SymbolProblem(
+            path: "a report's names", reason: "are shown in part. \(MissingTool.demangler(searched: libraries))")
+        if !problems.contains(missing) { problems.append(missing) }
+        return mangled.symbol
+    }
+
+    package func hasDSYM(for id: BuildID) -> Bool {
+        files[id].map { $0.image.hasDebugInfo && $0.detail >= StoredSymbols.leastDetailOfDSYM } ?? false
+    }
 
     package func binaryName(for id: BuildID) -> String? { files[id]?.name }
 
@@ -49,17 +61,22 @@ package final class Symbolicator: SymbolSource {
         do {
             let answers: [[RawFrame]] = try frames(in: file, at: asked.map(\.address))
             for (question, frames): ((index: Int, address: UInt64), [RawFrame]) in zip(asked, answers) {
+                let section = file.image.section(holding: question.address)
+                if file.image.hasDebugInfo, section != nil { symbols[question.index] = [.nameless] }
                 // A symbol without a size, such as ELF's `_init`, is given for the nameless sections after it too.
-                if let start: UInt64 = frames.last?.start,
-                    file.image.section(holding: question.address)?.contains(start) != true
-                {
-                    continue
+                if let start = frames.last?.start, section?.contains(start) != true { continue }
+                var named = frames.compactMap { symbol(for: $0, in: file) }
+                guard !named.isEmpty else { continue }
+                if let outermost = frames.last, outermost.start == question.address {
+                    named[named.count - 1].isResumePoint = outermost.function.isMangledResumePoint
                 }
-                symbols[question.index] = frames.compactMap(symbol)
+                symbols[question.index] = named
             }
         } catch {
             failed.insert(id)
-            problems.append(error as? SymbolProblem ?? file.problem("\(error)"))
+            let remedy = (error as? SymbolizerFault).map { " \($0.remedy)" } ?? ""
+            problems.append(
+                error as? SymbolProblem ?? file.problem("\(error), so its functions have no names.\(remedy)"))
         }
         return symbols
     }
@@ -91,16 +108,28 @@ package final class Symbolicator: SymbolSource {
         return name
     }
 
-    private func symbol(for frame: RawFrame) -> Symbol? {
-        guard frame.isNamed, var symbol: Symbol = demangler?.symbol(named: frame.function) else { return nil }
-        guard frame.hasSource else { return symbol }
-        if let file: String = sourcePath(frame.file) {
-            symbol.file = file
+    private func symbol(for frame: RawFrame, in file: SymbolFile) -> Symbol? {
+        guard frame.isNamed, var symbol = demangler?.symbol(named: frame.function) else { return nil }
+        if frame.hasSource, let path = sourcePath(frame.file) {
+            symbol.file = path
             symbol.line = frame.line == 0 ? nil : frame.line
-        } else {
+        } else if frame.hasSource {
             symbol.file = sourcePath(frame.declaredFile)
         }
+        guard file.image.hasDebugInfo else { return symbol }
+        symbol.lacksSource = symbol.file == nil
+        // An inlined function that is declared nowhere is given its caller's file, which says nothing of whose it is.
+        if let module = symbol.module, module != "Swift", module != file.name, sourcePath(frame.declaredFile) == nil {
+            symbol.moduleFile = sourceFile(ofModule: module, in: file)
+        }
         return symbol
+    }
+
+    private func sourceFile(ofModule module: String, in file: SymbolFile) -> String? {
+        if moduleSources[file.id] == nil, let workspace, let name = placed[file.id] {
+            moduleSources[file.id] = ModuleSources(symbolFile: "\(workspace.path)/\(name)")
+        }
+        return moduleSources[file.id]?.file(ofModule: module)
     }
 
     /// Remembered, so that all the symbols of a source file share one string.

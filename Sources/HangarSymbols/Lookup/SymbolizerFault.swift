@@ -9,6 +9,18 @@ enum SymbolizerFault: Error, Equatable, CustomStringConvertible {
     case garbled
     case silent(seconds: Int)
 
+    /// What the user can do about it, as a sentence.
+    var remedy: String {
+        switch self {
+        case .noFolder: "Set TMPDIR to a folder that can be written to."
+        case .rejected: "If the file is sound, it needs a newer symbolizer. \(Self.installation)"
+        case .notStarted, .died, .garbled, .silent: Self.installation
+        }
+    }
+
+    private static let installation: String =
+        "\(MissingTool.installSymbolizer), or set HANGAR_SYMBOLIZER to one that works."
+
     var description: String {
         switch self {
         case .noFolder(let parent, let code):

@@ -8,6 +8,9 @@ struct Toolchain {
     /// The loaded Swift runtime: `usr/lib/swift/linux/libswiftCore.so` in a toolchain.
     var runtime: String? = hangar_swift_runtime_path().map { String(cString: $0) }
 
+    /// Homebrew keeps LLVM off the path, on Apple silicon and on Intel.
+    var homebrewFolders: [String] = ["/opt/homebrew/opt/llvm", "/usr/local/opt/llvm"]
+
     /// The absolute path of llvm-symbolizer.
     func symbolizer() throws(MissingTool) -> String {
         if let chosen: String = environment["HANGAR_SYMBOLIZER"], !chosen.isEmpty {
@@ -19,7 +22,8 @@ struct Toolchain {
         // Debian's `llvm-19` and its like install only a numbered name.
         let names: [String] = ["llvm-symbolizer"] + (14...40).reversed().map { "llvm-symbolizer-\($0)" }
         let bundled: String? = roots.compactMap { Self.program(at: "\($0)/bin/llvm-symbolizer") }.first
-        guard let path: String = bundled ?? names.lazy.compactMap(onPath).first else { throw .symbolizer }
+        let brewed = homebrewFolders.lazy.compactMap { Self.program(at: "\($0)/bin/llvm-symbolizer") }.first
+        guard let path = bundled ?? names.lazy.compactMap(onPath).first ?? brewed else { throw .symbolizer }
         return path
     }
 

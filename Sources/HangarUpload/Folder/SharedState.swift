@@ -10,7 +10,7 @@ struct SharedState {
 
     /// Runs the body unless another uploader is at work. Where no lock is to be had it runs too: a resend counts once.
     func unlessTaken(_ body: () -> Void) {
-        mkdir(path, 0o777)
+        mkdir(path, 0o700)
         // iOS kills an app that is suspended while it holds a lock in a shared container.
         #if os(Linux) || os(macOS)
             // The directory itself, since the monitor clears away any `.lock` file in it as an ended run's.

@@ -6,8 +6,8 @@ import HangarRender
 extension Command {
     static let cause: Command = Command(
         name: "cause", operands: "ID [PATH...]", summary: "One cause: callers, lines, releases, devices and advice.",
-        details: "The id is in hangar report's output; its first 6 digits or more will do. Give the same --symbols and "
-            + "--not-mine as there, since they decide the names from which ids are made.",
+        details: "The id is in hangar report's output; its first 6 digits or more will do. Give the same --symbols, "
+            + "--mine and --not-mine as there, since they decide the names from which ids are made.",
         options: Option.readingWithPages, examples: ["hangar cause c41f09aa7be05d13 payloads/ --symbols dSYMs/"]
     ) { arguments in
         guard let id = arguments.operands.first.flatMap(CauseChoice.init) else {
@@ -18,7 +18,7 @@ extension Command {
         let details: [CauseDetail] = try id.details(in: fold)
         guard !details.isEmpty else {
             throw Failure(
-                "these reports have no cause \(id.digits). Are --symbols, --not-mine and the filters the same as for the report?"
+                "these reports have no cause \(id.digits). Are --symbols, --mine, --not-mine and the filters the same as for the report?"
             )
         }
         try reading.presenter.finish(

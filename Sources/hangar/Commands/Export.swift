@@ -58,7 +58,8 @@ private enum Export {
             try Speedscope.write(all, exporter: "hangar@\(Help.version)", to: reading.output.write)
             try reading.output.finish("")
         case .pprof:
-            try reading.output.finish(Data(Pprof.bytes(of: all)))
+            reading.output.write(Data(try Pprof.bytes(of: all)))
+            try reading.output.finish()
         case .perfetto:
             try write(Timeline(flameGraphsOf: all), to: reading.output)
         }
@@ -78,7 +79,8 @@ private enum Export {
     }
 
     private static func write(_ timeline: Timeline, to output: Output) throws {
-        try Perfetto.write(timeline, printable: \.printable) { try output.finish(Data($0)) }
+        try Perfetto.write(timeline, printable: \.printable) { output.write(Data($0)) }
+        try output.finish()
     }
 
     private static func whyEmpty(_ tables: [StackTable], _ arguments: Arguments, isTrace: Bool) -> String {

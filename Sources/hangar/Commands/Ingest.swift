@@ -23,10 +23,10 @@ extension Command {
                 paths.isEmpty
                     ? "name the files or folders to keep, or - for standard input." : "--reread takes no paths.")
         }
-        try arguments.refuseToOverwrite(paths)
         let symbols: SymbolIndex = SymbolIndex(paths: arguments[.symbols])
         let store: any Store = try arguments.store(creating: !paths.isEmpty)
-        let ingestion: Ingestion = Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970))
+        defer { store.checkpointOrWarn() }
+        let ingestion = Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970))
         let added: [(binary: Binary, isNew: Bool)] = try ingestion.addSymbols(symbols)
         var inputs: Inputs = Inputs()
         if paths.isEmpty { inputs.read = try ingestion.reread() } else { inputs = try add(paths, to: ingestion) }

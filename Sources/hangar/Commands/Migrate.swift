@@ -15,10 +15,11 @@ extension Command {
     ) { arguments in
         let presenter: Presenter = try Presenter(arguments)
         guard arguments.operands.count == 2 else { throw Failure("name two stores, as in: hangar migrate FROM TO") }
-        let source: any Store = try Arguments.store(at: arguments.operands[0], creating: false)
+        let source: any Store = try Arguments.store(at: arguments.operands[0], creating: false, upgrading: false)
         let target: any Store = try Arguments.store(at: arguments.operands[1], creating: true)
         guard source.location != target.location else { throw Failure("FROM and TO are the same store.") }
-        let progress: ProgressLine = ProgressLine()
+        defer { target.checkpointOrWarn() }
+        let progress = ProgressLine()
         let migration: Migration
         do {
             defer { progress.clear() }

@@ -8,7 +8,8 @@ extension Command {
         details:
             "A path is a report from MetricKit or the monitor, JSON Lines, a gzip, zip or tar file, a folder of those, or - for "
             + "standard input. With none, it reads the store. Filters repeat, and --app, --release and --device take * and ?. "
-            + "A budget is held against the newest release that the filters leave.",
+            + "A budget is held against the newest release that the filters leave. It exits with 1 if one is broken, "
+            + "and with 3 if one cannot be checked.",
         options: Option.readingWithPages + [.budget],
         examples: [
             "hangar report payloads/ --symbols dSYMs/",
@@ -22,13 +23,10 @@ extension Command {
         let (fold, inputs): (Fold, Inputs) = try reading.fold()
         let summary: Summary = fold.summary
         let results: [Budget.Result] = budgets.check(newestOf: summary.releases)
-        if results.contains(where: { $0.release == nil }) {
-            throw Failure("no real release passes the filters, so no budget can be checked.")
-        }
         try reading.presenter.finish(
             page: .report(summary, inputs: inputs, budgets: results, showsAll: reading.showsAll),
             json: .report(summary, inputs: inputs).adding(budgets: results),
             html: HTML.report(fold, inputs: inputs, budgets: results))
-        return reading.status(inputs, failsGate: results.contains { $0.outcome == .broken })
+        return reading.status(inputs, gate: GateOutcome(budgets: results))
     }
 }

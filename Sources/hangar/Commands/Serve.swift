@@ -9,9 +9,11 @@ extension Command {
         name: "serve", operands: "[--listen HOST:PORT]",
         summary: "Collect reports over HTTP, and serve the pages live.",
         details: "Apps upload with HANGAR_UPLOAD_TOKEN, which reads nothing. Reading and sending symbols take "
-            + "HANGAR_ADMIN_TOKEN. On loopback it runs with neither; any other address needs both. It speaks plain "
-            + "HTTP, so put a proxy with TLS before it. SIGTERM lets the requests under way end.",
-        options: [.listen, .store, .retention, .notMine, .maxUpload, .maxRate, .maxConnections, .timeout],
+            + "HANGAR_ADMIN_TOKEN. With neither set, it makes both, keeps them with the store, and prints a link that "
+            + "signs in. It speaks plain HTTP, so put a proxy with TLS before it. SIGTERM lets the requests under way end.",
+        options: [
+            .listen, .store, .open, .retention, .mine, .notMine, .maxUpload, .maxRate, .maxConnections, .timeout,
+        ],
         examples: ["hangar serve", "hangar serve --store /var/lib/hangar --retention 90d"]
     ) { arguments in
         guard arguments.operands.isEmpty else {
@@ -20,8 +22,9 @@ extension Command {
         let environment: [String: String] = ProcessInfo.processInfo.environment
         var collector: Collector = try Collector(
             listen: arguments[.listen].last ?? "127.0.0.1:8470",
-            tokens: Tokens(upload: environment["HANGAR_UPLOAD_TOKEN"], admin: environment["HANGAR_ADMIN_TOKEN"]))
-        collector.notMine = arguments[.notMine].map(Glob.init)
+            tokens: Tokens(upload: environment["HANGAR_UPLOAD_TOKEN"], admin: environment["HANGAR_ADMIN_TOKEN"]),
+            isOpen: arguments.has(.open))
+        collector.ownership = arguments.parameters.ownership
         collector.retention = try arguments[.retention].last.map { text in
             if let age = Parameters.seconds(inAge: text), age > 0 { return age }
             throw Failure("--retention takes an age, such as 36h, 90d or 12w; not \"\(text)\".")
@@ -53,6 +56,8 @@ extension Arguments {
 extension Option {
     fileprivate static let listen: Option = Option(
         name: "listen", value: "HOST:PORT", help: "127.0.0.1:8470 unless set. Port 0 takes a free one.")
+    fileprivate static let open: Option = Option(
+        name: "open", help: "Ask for no token. Only on loopback, and never behind a proxy.")
     fileprivate static let retention: Option = Option(
         name: "retention", value: "AGE", help: "Remove reports older than this, such as 90d, each day.")
     fileprivate static let maxUpload: Option = Option(

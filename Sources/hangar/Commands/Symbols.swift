@@ -12,7 +12,7 @@ extension Command {
         summary: "Keep symbols in the store, and see which it lacks.",
         details: "add takes dSYMs, archives, ELF files and folders of those. They name the reports that are already "
             + "stored too. missing lists the most valuable first, and takes the filters.",
-        options: [.store, .format, .output, .all, .strict, .notMine] + Option.filters,
+        options: [.store, .format, .output, .all, .strict, .mine, .notMine] + Option.filters,
         examples: ["hangar symbols add Shop.xcarchive", "hangar symbols missing --since 30d --format json"]
     ) { arguments in
         switch (arguments.operands.first, arguments.operands.count) {
@@ -34,13 +34,13 @@ extension Command {
     private static func addSymbols(_ arguments: Arguments) throws -> ExitStatus {
         let presenter: Presenter = try Presenter(arguments)
         let paths: [String] = Array(arguments.operands.dropFirst())
-        try arguments.refuseToOverwrite(paths)
         let index: SymbolIndex = SymbolIndex(paths: paths)
         var inputs: Inputs = Inputs()
         inputs.rejected = index.problems.map(\.note)
         Console.account(for: inputs, showsAll: arguments.has(.all))
         guard !index.files.isEmpty else { throw Failure("found no symbols to keep.") }
         let store: any Store = try arguments.store(creating: true)
+        defer { store.checkpointOrWarn() }
         let added: [(binary: Binary, isNew: Bool)] = try Ingestion(
             into: store, at: Timestamp(Date().timeIntervalSince1970)
         ).addSymbols(index)

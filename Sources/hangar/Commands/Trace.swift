@@ -10,7 +10,7 @@ extension Command {
             "It reads a recording that the monitor made, or the XML that xctrace export writes, and joins the tables of one run. Export the table of "
             + "contents, and one table a file. It uses \(Recording.Part.allCases.map { $0.schemas[0] }.joined(separator: ", ")) "
             + "and their variants. A path may also be a folder, a gzip, zip or tar file, or - for standard input.",
-        options: [.symbols, .store, .formatWithPages, .output, .all, .strict, .notMine],
+        options: [.symbols, .store, .formatWithPages, .output, .all, .strict, .mine, .notMine],
         examples: [
             "hangar trace run.hangar --symbols .build/release/Shop",
             "hangar trace run.hangar --symbols Shop --format html -o run.html",

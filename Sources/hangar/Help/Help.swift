@@ -6,12 +6,16 @@ enum Help {
     static let environment: [(String, String)] = [
         ("HANGAR_STORE", "The store, where --store is not given."),
         ("HANGAR_SYMBOLIZER", "The llvm-symbolizer to use."),
-        ("HANGAR_UPLOAD_TOKEN, HANGAR_ADMIN_TOKEN", "The collector's tokens, for writing reports and for all else."),
+        (
+            "HANGAR_UPLOAD_TOKEN, HANGAR_ADMIN_TOKEN",
+            "The collector's tokens, for writing reports and for all else. With neither, it makes its own."
+        ),
         ("NO_COLOR", "If set, no text is bold."),
     ]
     static let exitStatuses: [(String, String)] = [
         ("0", "Done."), ("1", "The release is worse, or a budget is broken."),
         ("2", "Wrong usage, nothing readable, a store that cannot be used, or a rejected input under --strict."),
+        ("3", "A check could not be made: a budget has no figure, or a comparison has nothing to compare."),
     ]
 
     static var overview: String {
@@ -34,7 +38,7 @@ enum Help {
         return """
             Usage: hangar \(command.name) \(command.operands) [FLAGS]
 
-            \(TerminalText.wrap("\(command.summary) \(command.details)").joined(separator: "\n"))
+            \(Wrapping.screen.lines(of: "\(command.summary) \(command.details)").joined(separator: "\n"))
 
             Examples:
             \(command.examples.map { "  \($0)\n" }.joined())
@@ -45,7 +49,9 @@ enum Help {
 
     private static func columns(_ rows: [(String, String)]) -> String {
         let indent: String = String(repeating: " ", count: (rows.map(\.0.count).max() ?? 0) + 4)
-        return rows.flatMap { TerminalText.wrap($1, first: "  " + $0 + indent.dropFirst($0.count + 2), rest: indent) }
-            .map { $0 + "\n" }.joined()
+        return rows.flatMap {
+            Wrapping.screen.lines(of: $1, first: "  " + $0 + indent.dropFirst($0.count + 2), rest: indent)
+        }
+        .map { $0 + "\n" }.joined()
     }
 }

@@ -51,10 +51,10 @@ extension CollectorTests {
 
         @Test func aSessionEndsOnTimeAndWithItsToken() throws {
             let tokens = Tokens(upload: "u", admin: "a")
-            let session = try #require(tokens.session(until: 100))
-            #expect(tokens.isSession(session, at: 99) && !tokens.isSession(session, at: 100))
-            #expect(!tokens.isSession("9" + session, at: 99))
-            #expect(!Tokens(upload: "u", admin: "b").isSession(session, at: 99))
+            let session = try #require(tokens.signed(.session, until: 100))
+            #expect(tokens.isValid(session, as: .session, at: 99) && !tokens.isValid(session, as: .session, at: 100))
+            #expect(!tokens.isValid("9" + session, as: .session, at: 99))
+            #expect(!Tokens(upload: "u", admin: "b").isValid(session, as: .session, at: 99))
         }
 
         @Test func aMissingTokenOpensNothing() throws {
@@ -63,8 +63,37 @@ extension CollectorTests {
             #expect(try server.ask("POST", "/", token: nil, body: Array("token=".utf8)).status == 401)
         }
 
-        @Test func withNoTokensItAnswersOnlyItsOwnMachine() throws {
+        @Test func withNoTokensItMakesBothAndKeepsThem() throws {
             let server = try Served(tokens: ["", ""])
+            let hang = Array(Payloads.hang().utf8)
+            #expect(try server.ask("POST", "/v1/reports", token: nil, body: hang).status == 401)
+            #expect(try server.ask("GET", "/v1/report", token: nil).status == 401)
+            #expect(server.log.contains("store/tokens.env"))
+            #expect(try server.scratch.shell("find store/tokens.env -perm 600") == "store/tokens.env\n")
+            let tokens = try server.scratch.shell(". store/tokens.env; echo $HANGAR_UPLOAD_TOKEN $HANGAR_ADMIN_TOKEN")
+                .split(whereSeparator: \.isWhitespace).map(String.init)
+            #expect(!tokens.contains(where: server.log.contains))
+
+            let again = try Served(in: server.scratch, tokens: ["", ""])
+            #expect(try again.ask("POST", "/v1/reports", token: tokens[0], body: hang).status == 200)
+            #expect(try again.ask("GET", "/v1/report", token: tokens[0]).status == 403)
+            #expect(try again.ask("GET", "/v1/report", token: tokens[1]).status == 200)
+        }
+
+        @Test func thePrintedLinkSignsInToReadAndNothingElse() throws {
+            let server = try Served(tokens: ["", ""])
+            let link = try #require(server.log.firstMatch(of: /http:\/\/127.0.0.1:\d+(\S+=(\S+))/))
+            let cookie = try #require(server.ask("GET", String(link.1), token: nil)["Set-Cookie"])
+            let session = ["Cookie: \(cookie.prefix { $0 != ";" })"]
+            #expect(try server.ask("GET", "/v1/report", token: nil, headers: session).status == 200)
+            #expect(try server.ask("POST", "/v1/reports", token: nil, headers: session).status == 401)
+            #expect(try server.ask("GET", "\(link.1)0", token: nil)["Set-Cookie"] == nil)
+            #expect(try server.ask("GET", "/v1/report", token: String(link.2)).status == 401)
+            #expect(try server.ask("GET", "/", token: nil, headers: ["Cookie: hangar-session=\(link.2)"]).status == 401)
+        }
+
+        @Test func runningOpenItAnswersOnlyItsOwnMachine() throws {
+            let server = try Served(["--open"], tokens: ["", ""])
             #expect(try server.ask("POST", "/v1/reports", token: nil, body: Array(Payloads.hang().utf8)).status == 200)
             #expect(try server.ask("GET", "/", token: nil).status == 200)
             for header in ["Host: 127.example.com", "X-Forwarded-For: 192.0.2.1", "Origin: https://example.com"] {
@@ -74,14 +103,21 @@ extension CollectorTests {
 
         /// Making a collector binds nothing.
         @Test func otherAddressesNeedTwoDifferentTokens() throws {
-            for (upload, admin) in [(nil, nil), ("u", nil), (" ", "a"), ("same", "same\n")] as [(String?, String?)] {
+            for (upload, admin) in [("u", nil), (" ", "a"), ("same", "same\n")] as [(String?, String?)] {
                 for address in ["0.0.0.0:0", "[::]:0"] {
                     #expect(throws: StartError.self) {
-                        try Collector(listen: address, tokens: Tokens(upload: upload, admin: admin))
+                        try Collector(listen: address, tokens: Tokens(upload: upload, admin: admin), isOpen: false)
                     }
                 }
             }
-            _ = try Collector(listen: "0.0.0.0:0", tokens: Tokens(upload: "u", admin: "a"))
+            _ = try Collector(listen: "0.0.0.0:0", tokens: Tokens(upload: "u", admin: "a"), isOpen: false)
+        }
+
+        @Test(arguments: [("0.0.0.0:0", nil), ("[::]:0", nil), ("127.0.0.1:0", "a")] as [(String, String?)])
+        func runningOpenIsForLoopbackWithNoTokens(address: String, admin: String?) {
+            #expect(throws: StartError.self) {
+                try Collector(listen: address, tokens: Tokens(upload: nil, admin: admin), isOpen: true)
+            }
         }
 
         @Test func pathsInUploadsAreNeitherOpenedNorWritten() throws {

@@ -74,15 +74,13 @@ extension CollectorTests {
 
         @Test func aTimeZonesPlusNeedNotBeEncoded() throws {
             let server = try Served()
-            try server.addSample()
+            #expect(try server.post(Payloads.hang(date: "2026-10-05 10:00:00 +0000")).status == 200)
             let left = { (since: String) in
-                try server.ask("GET", "/v1/report?since=\(since)").json.inputs.filtered.number
+                try server.ask("GET", "/v1/report?since=2026-10-05T\(since)").json.inputs.filtered.number
             }
-            let date = try #require(server.scratch.json(["show"]).events[0].date.text).prefix(10)
-            let (plain, encoded, utc) = (
-                try left("\(date)T01:00+14:00"), try left("\(date)T01:00%2B14:00"), try left("\(date)T01:00")
-            )
-            #expect(plain == encoded && plain != utc)
+            #expect(try left("12:00+14:00") == 0)
+            #expect(try left("12:00%2B14:00") == 0)
+            #expect(try left("12:00") == 1)
         }
 
         @Test func anOngoingHangDoesNotShutOutItsFinishedReport() throws {
@@ -91,8 +89,7 @@ extension CollectorTests {
                 #"{"hangarMonitor":1,"id":"one","date":1790000000,"origin":{"app":"Shop"},"event":{"kind":"hang",\#(facts),"#
                     + #""binaries":[{"name":"Shop"}],"tree":{"frames":[[-1,0,16]],"samples":[{"frame":0,"state":"running","weight":1}]}}}"#
             }
-            #expect(
-                try server.post(hang(#""duration":2,"isOngoing":true"#)).json.error.text?.contains("not ended") == true)
+            #expect(try server.post(hang(#""duration":2,"isOngoing":true"#)).status == 200)
             #expect(try server.post(hang(#""duration":9"#)).status == 200)
             #expect(try server.ask("GET", "/v1/report").json.groups[0].weight.number == 9)
         }
@@ -109,6 +106,29 @@ extension CollectorTests {
                 "hangar_payloads_duplicate_total 1", "hangar_responses_total{code=\"200\"} 2",
             ] { #expect(lines.contains(line[...]), "\(lines)") }
             #expect(!lines.contains { $0.contains("launch") })
+        }
+
+        @Test func metricsKeepTheNewestReleases() throws {
+            let server = try Served()
+            // The newest release has the fewest payloads, as a new one does.
+            let days = (1...205).flatMap { minor in
+                (0..<(minor < 203 ? 2 : 1)).map {
+                    Payloads.day(foreground: 60 + $0, hangs: [], metadata: Payloads.metadata(version: "1.\(minor)"))
+                }
+            }
+            #expect(try server.post(days.joined(separator: "\n")).status == 200)
+            let page = try server.ask("GET", "/metrics").body
+            let minors = Set(page.matches(of: /version="1\.(\d+)"/).compactMap { Int($0.1) })
+            #expect(minors == Set(6...205))
+            #expect(page.contains("hangar_releases_omitted 5\n"))
+        }
+
+        @Test func aCopyOfTheDatabaseHasWhatACommandStoredBesideACollector() throws {
+            let server = try Served()
+            #expect(try server.post(Payloads.hang(seconds: 3)).status == 200)
+            #expect(try server.scratch.hangar(["ingest", "-"], input: Payloads.hang()).errors == "")
+            try server.scratch.shell("mkdir copy; cp store/hangar.sqlite copy")
+            #expect(try server.scratch.json(["report", "--store", "copy"]).inputs.read.number == 2)
         }
 
         @Test func retentionRemovesOnlyWhatIsOlder() throws {

@@ -25,9 +25,10 @@ struct ChangeTable {
                 ? .disclosure("Flame graph of all \(kind.group.kind.plural)", stacks.flameGraph)
                 : .disclosure("Differential flame graph", stacks.flameGraph, isOpen: opensGraph)
         }
-        let basis: String =
+        let whole = kind.isFloor ? "its rate, which for the candidate is the least that it can be" : "the measured rate"
+        let basis =
             kind.obstacleTitle.map { "\($0.sentenceCased)." }
-            ?? "Rates are estimated: a cause's share of the diagnostics times the measured rate."
+            ?? "Rates are estimated: a cause's share of the diagnostics times \(whole)."
         return """
             <h3>\(text: kind.group.kind.plural.sentenceCased) \
             <small>\(text: facts + kind.group.source.suffix)</small></h3>
@@ -40,7 +41,7 @@ struct ChangeTable {
 
     private func columns(_ entry: CauseComparison) -> [(title: String, value: String)] {
         let rates: [String]? = kind.measure.flatMap { measure in
-            entry.rates?.both.map(measure.amount)
+            entry.rates.map { [measure.amount($0.base), (kind.isFloor ? "≥ " : "") + measure.amount($0.candidate)] }
         }
         let sizes: [String] = rates ?? entry.shares.both.map { $0.map(Format.percent) ?? "unknown" }
         return Array(zip(names, sizes)) + [("Interval", entry.ratio?.intervalTitle ?? "none")]

@@ -15,7 +15,7 @@ struct GroupStacks {
     func flameGraph(of detail: CauseDetail) -> Markup {
         let cause: Cause = detail.cause
         let function: StackTable.Function = StackTable.Function(
-            name: cause.label.title, binary: cause.label.binary, isApp: true)
+            name: cause.label.title, binary: cause.label.binary, isApp: cause.label.role == .app)
         let callers: Set<String?> = Set(detail.listedUnder.map(\.causeID))
         // The rows of a small callee carry the id of the caller that it is listed under.
         let rows: [StackTable.Row] = table.rows.filter { row in

@@ -25,12 +25,12 @@ struct AppSections {
 
     private var parts: [(title: String, body: Markup)] {
         let causes: [(title: String, body: Markup)] = self.causes.isEmpty ? [] : [("Causes", "\(self.causes)")]
-        guard let newest = releases.established.last else { return causes }
+        guard let newest = releases.representative.last else { return causes }
         let shown: [ReleaseSummary] = releases.suffix(PageLimits.releases)
         let cut: Markup = .note("\(Format.count(releases.count - shown.count, "older release")) not shown.")
         let older: Markup = "\(cut, if: releases.count > shown.count)"
         return [("Metrics", "\(Markup.charts(shown))\(older)")] + causes + [
-            ("Exits", ExitTables(newest: newest, previous: releases.established.dropLast().last).markup),
+            ("Exits", ExitTables(newest: newest, previous: releases.representative.dropLast().last).markup),
             ("Releases", "\(Self.tables(shown))\(older)"),
         ]
     }

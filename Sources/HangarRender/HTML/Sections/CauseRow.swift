@@ -28,7 +28,9 @@ struct CauseRow {
         let figures: [Markup] = columns.map { "<span class=\"figure\"><u>\(text: $0): </u>\(text: $1)</span>" }
         let facts: [String?] = [
             cause.label.binary, cause.line?.shortPlace,
-            cause.label.unnamedIn.map { _ in "no symbols" }, cause.advice.first.map { "looks like \($0.item.title)" },
+            cause.label.unnamedIn.map { _ in "no symbols" },
+            (cause.dependency ?? cause.dependencies.first { $0.share >= 0.5 }?.item).map { "in \($0.title)" },
+            cause.advice.first.map { "looks like \($0.item.title)" },
         ]
         return """
             <details class="cause" id="\(text: anchor)"><summary class="row"><span class="lead">\(lead)</span>\

@@ -33,8 +33,9 @@ struct CauseTable {
 
     /// Its shares in the newest two releases, where there are two, and its reports.
     private func columns(_ cause: Cause) -> [(title: String, value: String)] {
-        let shares: [(title: String, value: String)] = zip(cause.releases, summary.releases).suffix(2).map { own, all in
-            ("In \(own.release.name)", all.weight > 0 ? Format.percent(own.share) : "unknown")
+        let shares: [(title: String, value: String)] = cause.recent.map { own in
+            let isWeighed = summary.releases.last { $0.release == own.release }?.weight ?? 0 > 0
+            return ("In \(own.release.name)", isWeighed ? Format.percent(own.share) : "unknown")
         }
         return (shares.count > 1 ? shares : []) + [("Reports", Format.count(cause.events))]
     }
@@ -45,9 +46,11 @@ struct CauseTable {
         let smaller: (share: Double, title: String, detail: String) = (
             rest.reduce(0) { $0 + $1.share }, Format.count(rest.count, "smaller cause"), "--format json lists them all."
         )
+        var given: Set<Pattern> = []
+        let unattributed = summary.unattributedEntry(advisingBesides: &given)
         let rows: [(share: Double, title: String, detail: String)] =
             (rest.isEmpty ? [] : [smaller])
-            + summary.unattributedEntry.map { (summary.unattributed, $0.title, $0.details.joined(separator: " ")) }
+            + unattributed.map { (summary.unattributed, $0.title, $0.details.joined(separator: " · ")) }
         return rows.map {
             """
             <div class="row rest"><span class="lead">\(lead($0.share))</span><span class="name">\(text: $0.title)\

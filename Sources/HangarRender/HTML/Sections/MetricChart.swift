@@ -27,7 +27,7 @@ struct MetricChart {
     }
 
     private var headline: Markup? {
-        releases.established.last.map { newest in
+        releases.representative.last.map { newest in
             guard let value = newest.metrics[metric] else {
                 return "<span class=\"figures\">Unknown in \(text: newest.release.name)</span>"
             }
@@ -71,7 +71,7 @@ struct MetricChart {
 extension Markup {
     /// The four metrics that matter most, and the others folded away.
     static func charts(_ releases: [ReleaseSummary]) -> Markup {
-        guard let newest = releases.established.last else { return "" }
+        guard let newest = releases.representative.last else { return "" }
         let first: [Metric] = [.hangRate, .scrollHitchRate, .launchTime, .peakMemory]
         let others: [Metric] = [.hitchRate, .resumeTime, .suspendedMemory, .cpuTime, .diskWrites]
         let charts: [Markup] = (first + others)

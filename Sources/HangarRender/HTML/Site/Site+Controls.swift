@@ -27,7 +27,7 @@ extension Site {
     /// One for each value that the address gives. The rarer ones appear only then.
     private func fields(named name: String) -> [Markup] {
         let given: [String] = items[name, default: []]
-        let isRare: Bool = ["kind", "source", "not-mine", "budget", "tolerance"].contains(name)
+        let isRare: Bool = ["channel", "kind", "source", "mine", "not-mine", "budget", "tolerance"].contains(name)
         let hints: [String: String] = ["device": "iPhone15,2", "os": "18.5", "since": "30d", "until": "2026-10-05"]
         return (given.isEmpty && !isRare ? [""] : given).map { value in
             let hint: String = hints[name].map { "e.g. \($0)" } ?? ""
@@ -40,14 +40,16 @@ extension Site {
     }
 
     private func choices(for name: String) -> [String]? {
-        if name == "app" { return Set(releases.compactMap(\.app)).sorted() }
+        if name == "app" { return Set(ReleaseOrder(history).oldestFirst.compactMap(\.app)).sorted() }
         guard ["release", "base", "candidate"].contains(name) else { return nil }
-        let offered: [Release] = releasesOnOffer
+        // The menu is read from its end, and there the fleet's releases come first.
+        let all = releasesOnOffer
+        let offered = all.filter { !$0.isFleet } + all.filter(\.isFleet)
         let builds: [String?: [Release]] = Dictionary(grouping: offered, by: \.version)
         var seen: Set<String> = []
         // A version with several builds is on offer as a whole too.
         return offered.reversed().flatMap {
-            (builds[$0.version, default: []].count > 1 ? [$0.version ?? ""] : []) + [$0.name]
+            (Set(builds[$0.version, default: []].map(\.build)).count > 1 ? [$0.version ?? ""] : []) + [$0.name]
         }
         .filter { seen.insert($0).inserted }
     }

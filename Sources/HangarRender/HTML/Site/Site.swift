@@ -17,7 +17,7 @@ package struct Site: Sendable {
 
         /// The names of its query items.
         package var parameters: [String] {
-            let shared: [String] = ["device", "os", "kind", "source", "since", "until", "not-mine"]
+            let shared: [String] = ["device", "os", "channel", "kind", "source", "since", "until", "mine", "not-mine"]
             return switch self {
             case .report: ["app", "release"] + shared + ["budget"]
             case .comparison: ["app", "base", "candidate"] + shared + ["tolerance", "budget"]
@@ -43,7 +43,7 @@ package struct Site: Sendable {
     package let view: View
     package var items: [String: [String]]
     /// What there is to choose from.
-    package var releases: Set<Release> = []
+    package var history: ReleaseHistory = ReleaseHistory()
     package var offersSignOut: Bool = false
     /// Off until the reader has signed in.
     var hasControls: Bool = true
@@ -68,9 +68,7 @@ package struct Site: Sendable {
     package var releasesOnOffer: [Release] {
         var filter: Filter = Filter()
         filter.apps = items["app", default: []].map(Glob.init)
-        return releases.filter {
-            !$0.isSimulated && $0.version != nil && filter.admits(Context(source: .metrickit, release: $0))
-        }.sorted()
+        return ReleaseOrder(history).oldestFirst.filter { !$0.isSimulated && $0.version != nil && filter.admits($0) }
     }
 }
 

@@ -29,7 +29,14 @@ final class Cluster {
         "wait_end_of_query=1&max_block_size=2048&max_bytes_before_external_sort=268435456"
         + "&max_ast_elements=10000000&max_expanded_ast_elements=10000000"
 
+    /// With other values, which a server may have as its defaults, it answers an insert before it has written the rows.
+    private static let synchronousInserts: String = "&async_insert=0&wait_for_async_insert=1"
+    /// A server that lacks those settings refuses them. It may be upgraded, so it is asked again after this long.
+    private static let trustInOldServer: Duration = .seconds(10)
+
     let address: ClickHouseAddress
+    /// By shard: whether its server has asynchronous inserts, and when it said so.
+    private var hasAsyncInserts: [Int: (answer: Bool, asked: ContinuousClock.Instant)] = [:]
     /// Whoever is handed a row may ask something else meanwhile, which takes another line.
     private var idleLines: [Exchange.Line] = []
 
@@ -55,9 +62,20 @@ final class Cluster {
         try finish(
             rows.indices.filter { !rows[$0].bytes.isEmpty }.map {
                 Transfer(
-                    to: address, shard: $0, parameters: "query=\(query)", body: rows[$0].bytes,
-                    seconds: Self.writeSeconds)
+                    to: address, shard: $0, parameters: "query=\(query)" + (try insertSettings(for: $0)),
+                    body: rows[$0].bytes, seconds: Self.writeSeconds)
             })
+    }
+
+    private func insertSettings(for shard: Int) throws -> String {
+        if let known = hasAsyncInserts[shard], known.answer || known.asked.duration(to: .now) < Self.trustInOldServer {
+            return known.answer ? Self.synchronousInserts : ""
+        }
+        let select = Select(
+            strings: ["name"], from: "system.settings WHERE name = 'wait_for_async_insert'", seconds: Self.writeSeconds)
+        let answer = try !rows(select, on: [shard]).isEmpty
+        hasAsyncInserts[shard] = (answer, .now)
+        return answer ? Self.synchronousInserts : ""
     }
 
     func rows(_ select: Select, on shards: [Int]? = nil) throws -> [Row] {

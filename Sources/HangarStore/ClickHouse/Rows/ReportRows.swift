@@ -1,6 +1,6 @@
 import HangarModel
 
-/// Turns payloads into rows of `reports`, and gathers what those rows refer to.
+/// Turns payloads into rows of `payloads`, and gathers what those rows refer to.
 struct ReportRows {
     private typealias Term = (series: UInt64, value: Double, times: UInt64)
 
@@ -23,6 +23,8 @@ struct ReportRows {
     mutating func add(_ report: Report, of document: Document, stored: Timestamp, sequence: UInt64) {
         var row: Packer = Packer()
         for number in [report.fingerprint.high, report.fingerprint.low, generation] { row.fixed(number) }
+        // Of the rows with one fingerprint, the table keeps the highest: the latest generation's richest copy.
+        row.fixed(generation << Report.Rank.bitWidth | report.rank.value)
         row.fixed(stored)
         row.fixed(report.date ?? stored)
         row.text(document.file)
@@ -38,6 +40,7 @@ struct ReportRows {
         row.fixed(metrics.map { id(of: $0.context) } ?? 0)
         row.flag(metrics?.date != nil)
         row.fixed(metrics?.date ?? 0)
+        row.fixed(metrics?.lastDate ?? metrics?.date ?? 0)
         row.fixed(CohortTotals.day(of: metrics?.date ?? 0))
 
         let terms: [Term] = metrics.map { self.terms(of: $0) } ?? []
@@ -62,6 +65,7 @@ struct ReportRows {
         row.list(events) { $0.fixed(id(of: $1.context)) }
         row.list(events) { $0.flag($1.date != nil) }
         row.list(events) { $0.fixed($1.date ?? 0) }
+        row.list(events) { $0.fixed($1.lastDate ?? $1.date ?? 0) }
         row.list(events) { $0.fixed(UInt8($1.kind.code)) }
         row.list(events) { row, event in
             row.blob(

@@ -31,8 +31,8 @@ enum Series: Hashable {
             for bucket in buckets { term(series, bucket.midpoint, bucket.count) }
             if buckets.isEmpty { term(series, 0, 0) }
         }
-        term(.payloads, 0, 1)
-        if metrics.spansVersions { term(.spanning, 0, 1) }
+        term(.payloads, 0, metrics.showsUse ? 1 : 0)
+        if metrics.spansVersions, metrics.showsUse { term(.spanning, 0, 1) }
         for (metric, value) in metrics.values { term(.metric(metric), value, 1) }
         for (metric, buckets) in metrics.histograms { histogram(.metric(metric), buckets) }
         if let seconds = metrics.hangTime, let hours = metrics.foregroundHours {

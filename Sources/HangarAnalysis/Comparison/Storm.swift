@@ -1,0 +1,121 @@
+import HangarModel
+
+/// Diagnostics from the candidate that are too many for any amount of use that it can have had.
+///
+/// Diagnostics come at once and metrics a day later, so a new release has crashes before it has hours to divide them by.
+/// But on each day its use is at most the whole fleet's, and that puts a floor under its rate.
+package struct Storm: Sendable {
+    package let group: Group
+    package let events: Pair<Int>
+    /// The base's rate and the candidate's floor, in events or hang seconds per foreground hour.
+    package var rates: Pair<Double> { estimates.map(\.value) }
+    /// Of the floor to the base's rate.
+    package let ratio: Ratio
+    /// The days on which the candidate was seen, and the foreground hours on the fleet's busiest day.
+    package let days: Int
+    package let fleetHours: Double
+    let estimates: Pair<Estimate>
+
+    /// Reports carry no device id, and one device in a crash loop may send this many. They count as one observation.
+    private static let reportsInALoop: Double = 20
+    /// The floor must be shown to be this many times the base's rate, since a release's day may be the fleet's busiest yet.
+    private static let margin: Double = 2
+    private static let kinds: [Kind] = [.hang, .crash, .watchdog, .memory]
+
+    package var measure: CohortTotals.Measure { Self.measure(of: group.kind) }
+
+    /// One for each kind that has a storm. `fleet` has the payloads of all the app's releases.
+    static func all(in summary: Summary, strata: Strata, fleet: CohortTotals) -> [Storm] {
+        let app = strata.releases.base[0]
+        let groups = summary.groups.filter { $0.group.app == app.app && $0.group.isSimulated == app.isSimulated }
+        return kinds.compactMap { kind in
+            groups.lazy.filter { $0.group.kind == kind }
+                .compactMap { Storm($0, beside: groups, strata: strata, fleet: fleet) }.first
+        }
+    }
+
+    private init?(_ summary: GroupSummary, beside groups: [GroupSummary], strata: Strata, fleet: CohortTotals) {
+        let releases = strata.releases
+        let parts = releases.map { side in summary.releases.filter { side.contains($0.release) } }
+        group = summary.group
+        events = parts.map { $0.reduce(0) { $0 + $1.events } }
+        // A hang counts as long as it does in a metric, at most.
+        let amounts = parts.map(with: events) {
+            min($0.reduce(0) { $0 + $1.weight }, Double($1) * Metrics.longestCounted)
+        }
+        guard amounts.candidate > 0, let base = BaseUse(Self.measure(of: group.kind), strata: strata) else {
+            return nil
+        }
+        // With no counter and no diagnostics at all from the base, the team may only just have begun to collect them.
+        let baseReports = groups.contains { other in
+            other.group.source == summary.group.source && other.releases.contains { releases.base.contains($0.release) }
+        }
+        guard base.counted != nil || baseReports else { return nil }
+
+        var seen = Days()
+        for entry in strata.entries(of: base.source).candidate { seen.add(entry.day, payloads: entry.cell.payloads) }
+        for own in groups.flatMap({ other in releases.candidate.compactMap { other.days[$0] } }) {
+            seen = seen.joined(with: own)
+        }
+        days = seen.count
+        fleetHours = fleet.busiestDay(of: releases.base[0], source: base.source) / 3600
+        let mostHours = fleetHours * Double(days)
+        guard mostHours > 0 else { return nil }
+
+        // The base's own diagnostics count too. Where a team keeps only a sample of its metrics, they raise its rate as much
+        // as the candidate's floor is raised.
+        let each = amounts.candidate / Double(events.candidate)
+        let baseStep = max(base.dispersion, each)
+        estimates = Pair(
+            Estimate(value: max(base.counted ?? 0, amounts.base) / base.hours, step: baseStep / base.hours),
+            Estimate(value: amounts.candidate / mostHours, step: max(Self.reportsInALoop * each, baseStep) / mostHours))
+        ratio = estimates.ratio(tail: Comparison.tail(tests: Self.kinds.count))
+        guard ratio.low > Self.margin else { return nil }
+    }
+
+    private static func measure(of kind: Kind) -> CohortTotals.Measure {
+        kind == .hang ? .metric(.hangRate) : .exits(kind)
+    }
+}
+
+/// What the base's metric payloads say of one figure.
+private struct BaseUse {
+    let source: Source
+    let hours: Double
+    /// The exits or the hang seconds, where the payloads count them.
+    let counted: Double?
+    /// How much of that one independent observation is.
+    let dispersion: Double
+
+    init?(_ measure: CohortTotals.Measure, strata: Strata) {
+        for given in [measure, .metric(.hangRate), .exits(.crash)] {
+            for source in Source.allCases {
+                let moments = Moments(given, over: strata.entries(of: source).base)
+                guard Double(moments.payloads) >= MetricComparison.leastPayloads, moments.use > 0 else { continue }
+                self.source = source
+                hours = moments.use / 3600
+                counted = given == measure ? moments.amount : nil
+                let hasSpread = given == measure && moments.amount > 0
+                dispersion = hasSpread ? moments.amountSquares / moments.amount * moments.daysWithAmount.inflation : 0
+                return
+            }
+        }
+        return nil
+    }
+}
+
+extension CohortTotals {
+    /// The most foreground seconds on one day, over all of an app's releases. Undated payloads may all be of that day.
+    fileprivate func busiestDay(of app: Release, source: Source) -> Double {
+        var seconds: [Int64?: Weight] = [:]
+        for (key, cell) in cells where key.context.source == source {
+            guard key.context.release.app == app.app, key.context.release.isSimulated == app.isSimulated else {
+                continue
+            }
+            seconds[key.day, default: .zero] += max(
+                cell.use(of: .metric(.hangRate)).sum, cell.use(of: .exits(.crash)).sum)
+        }
+        let undated = seconds.removeValue(forKey: nil) ?? .zero
+        return (seconds.values.max() ?? .zero).double + undated.double
+    }
+}

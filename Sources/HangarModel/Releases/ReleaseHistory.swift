@@ -1,0 +1,46 @@
+/// Every release that has a report, with the date of its earliest one.
+///
+/// It is gathered before any filter is applied, so that a filter cannot change which release is the newer.
+package struct ReleaseHistory: Equatable, Sendable {
+    /// `.max` for a release whose reports have no date.
+    private(set) var firstSeen: [Release: Timestamp] = [:]
+
+    package init() {}
+
+    package mutating func note(_ release: Release, at date: Timestamp?) {
+        let date = date ?? .max
+        if let known = firstSeen[release], known <= date { return }
+        firstSeen[release] = date
+    }
+
+    package mutating func note(_ report: Report) {
+        if let metrics = report.metrics { note(metrics.context.release, at: metrics.date) }
+        for event in report.events { note(event.context.release, at: event.date) }
+    }
+
+    /// The release that `latest` or `previous` stands for in each app. Those are the fleet's, unless the filter asks
+    /// for another channel, and they are as of the filter's end.
+    package func releases(called alias: ReleaseAlias, within filter: Filter) -> [Release] {
+        var scope = Filter()
+        scope.apps = filter.apps
+        scope.channels = filter.channels.isEmpty ? [.appStore] : filter.channels
+        let candidates = ReleaseOrder(self).oldestFirst.filter { release in
+            let date = firstSeen[release] ?? .max
+            let isOut = date == .max || date < filter.until ?? .max
+            let isNamed = release.version != nil || release.build != nil
+            return isOut && isNamed && !release.isSimulated && scope.admits(release)
+        }
+        let newer = alias == .latest ? 0 : 1
+        return Dictionary(grouping: candidates, by: \.owner).values.compactMap { $0.dropLast(newer).last }.sorted()
+    }
+}
+
+/// A name for a release that goes by its place in the order.
+package enum ReleaseAlias: String, Sendable {
+    case latest, previous
+
+    /// In any letter case.
+    package init?(named name: String) {
+        self.init(rawValue: name.lowercased())
+    }
+}
