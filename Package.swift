@@ -54,7 +54,8 @@ let package: Package = Package(
         .target(name: "HangarModel"),
         .target(name: "HangarFormats", dependencies: ["HangarModel", "CJSON", "CZlib"]),
         .target(name: "HangarAnalysis", dependencies: ["HangarModel"]),
-        .target(name: "HangarStore", dependencies: ["HangarModel", "CSQLite", "CZstd", "CCurl", "CDigest"]),
+        .target(
+            name: "HangarStore", dependencies: ["HangarModel", "HangarFiles", "CSQLite", "CZstd", "CCurl", "CDigest"]),
         .target(name: "HangarFiles", dependencies: ["CArchive", "CZlib"]),
         .target(name: "CSymbolTools"),
         .target(name: "HangarSymbols", dependencies: ["CSymbolTools", "HangarModel", "HangarFiles"]),
