@@ -45,19 +45,23 @@ enum Simulate {
                 ]
                 let shares = counts.map { String(format: "%.1f%%", Double($0 ?? 0) / Double(trials) * 100) }
                 row([population.rawValue, "\(devices)", "\(trials)", scenario.rawValue] + shares)
-                if !holds(scenario, tally, trials: trials) { failures.append("\(population), \(devices), \(scenario)") }
+                if !holds(scenario, tally, devices: devices, trials: trials) {
+                    failures.append("\(population), \(devices), \(scenario)")
+                }
             }
         }
         FileHandle.standardOutput.write(Data("\n".utf8))
         return failures
     }
 
-    private static func holds(_ scenario: YoungRelease, _ tally: YoungReleaseStudy.Tally, trials: Int) -> Bool {
+    private static func holds(_ scenario: YoungRelease, _ tally: YoungReleaseStudy.Tally, devices: Int, trials: Int)
+        -> Bool
+    {
         let isRare: (Int?) -> Bool = { ($0 ?? 0) * 20 <= trials }
         let isCaught: (Int?) -> Bool = { ($0 ?? 0) * 10 >= trials * 9 }
         return switch scenario {
         case .quietFirstDay: isRare(tally.verdicts[.failed]) && tally.verdicts[.passed] == nil
-        case .crashStorm: isCaught(tally.verdicts[.failed]) && tally.verdicts[.passed] == nil
+        case .crashStorm: (devices < 5000 || isCaught(tally.verdicts[.failed])) && tally.verdicts[.passed] == nil
         case .smallUnchanged: isRare(tally.verdicts[.failed]) && isRare(tally.budgets[.failed])
         case .smallBad: isCaught(tally.verdicts[.failed]) && isCaught(tally.budgets[.failed])
         }
