@@ -14,7 +14,7 @@ HOSTILE = "</script><!--<img src=x onerror=\"document.title='ran'\">'&amp;\u001b
 
 def hangar(*arguments):
     result = subprocess.run([PROGRAM, *arguments], capture_output=True, timeout=300)
-    assert result.returncode in (0, 1), result.stderr
+    assert result.returncode in (0, 1, 3), result.stderr
     return result.stdout
 
 

@@ -38,7 +38,7 @@ extension HTML {
         let limits: PageLimits = PageLimits(causeCounts: comparison.kinds.map(\.causes.count))
         let allStacks: [Group: GroupStacks] = fold.stacks(of: groups, limits: limits)
         var anchors: Anchors = Anchors()
-        return comparison.kinds.enumerated().map { index, kind in
+        return comparison.kindsWithStormsFirst.enumerated().map { index, kind in
             var stacks: GroupStacks? = allStacks[kind.group]
             stacks?.difference = Difference(kind, in: comparison)
             let details: [CauseDetail] = fold.details(of: kind.causes.prefix(limits.detailedCauses).map(\.cause))

@@ -16,7 +16,7 @@ package enum HTML {
         if !killed.isEmpty {
             let list = Page { $0.victims(killed, showsAll: true) }.markup
             sections.append(
-                HTMLDocument.Section(id: "jetsam", title: "Jetsam", body: "<div class=\"prose\">\(list)</div>"))
+                HTMLDocument.Section(id: "jetsam", title: "Kills", body: "<div class=\"prose\">\(list)</div>"))
         }
 
         let others: Int = allOwners.count - owners.count

@@ -11,7 +11,7 @@ extension Page {
         page.findings(of: comparison, budgets: budgets)
         page.budgets(budgets)
         page.metrics(of: comparison)
-        for kind in comparison.kinds { page.causes(kind, showsAll: showsAll) }
+        for kind in comparison.kindsWithStormsFirst { page.causes(kind, showsAll: showsAll) }
         if comparison.kinds.isEmpty { page.paragraph("Neither release has diagnostics, so no cause can be named.") }
         page.missingSymbols(comparison.missingSymbols, showsAll: showsAll)
         page.heading("About this comparison")

@@ -10,6 +10,11 @@ extension Storm {
     }
 }
 
+extension Comparison {
+    /// As a page lists them.
+    var kindsWithStormsFirst: [KindComparison] { kinds.filter(\.isFloor) + kinds.filter { !$0.isFloor } }
+}
+
 extension Gap {
     /// As the JSON has it.
     var name: String {

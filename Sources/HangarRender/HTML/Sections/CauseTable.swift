@@ -43,20 +43,18 @@ struct CauseTable {
     /// The rows that bring the shares up to the whole.
     private func remainders(after shown: Int) -> [Markup] {
         let rest: ArraySlice<Cause> = summary.causes.dropFirst(shown)
-        let smaller: (share: Double, title: String, detail: String) = (
-            rest.reduce(0) { $0 + $1.share }, Format.count(rest.count, "smaller cause"), "--format json lists them all."
-        )
+        let smaller = Page.Entry(
+            lead: "", title: Format.count(rest.count, "smaller cause"), details: ["--format json lists them all."])
         var given: Set<Pattern> = []
-        let unattributed = summary.unattributedEntry(advisingBesides: &given)
-        let rows: [(share: Double, title: String, detail: String)] =
-            (rest.isEmpty ? [] : [smaller])
-            + unattributed.map { (summary.unattributed, $0.title, $0.details.joined(separator: " · ")) }
-        return rows.map {
-            """
-            <div class="row rest"><span class="lead">\(lead($0.share))</span><span class="name">\(text: $0.title)\
-            <small>\(text: $0.detail)</small></span></div>
-
-            """
+        let rows =
+            (rest.isEmpty ? [] : [(rest.reduce(0) { $0 + $1.share }, smaller)])
+            + summary.unattributedEntry(advisingBesides: &given).map { (summary.unattributed, $0) }
+        return rows.map { share, entry in
+            let details: [Markup] = entry.details.map { "<small>\(text: $0)</small>" }
+            return """
+                <div class="row rest"><span class="lead">\(lead(share))</span><span class="name">\(text: entry.title)\
+                \(details)</span></div>
+                """
         }
     }
 
