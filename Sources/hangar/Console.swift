@@ -4,9 +4,10 @@ import HangarRender
 
 /// Progress, warnings and errors, which go to standard error.
 enum Console {
+    /// In a log a message is one line, so that no path in it is broken.
     static func say(_ message: String) {
-        let wrapping: Wrapping = isatty(STDERR_FILENO) == 1 ? .screen : .keepingNames
-        write(wrapping.lines(of: message, rest: "  ").map { $0 + "\n" }.joined())
+        let lines = isatty(STDERR_FILENO) == 1 ? Wrapping.screen.lines(of: message, rest: "  ") : [message.printable]
+        write(lines.map { $0 + "\n" }.joined())
     }
 
     static func write(_ text: String) {

@@ -40,7 +40,10 @@ import Testing
         }
     }
 
-    @Test(arguments: ["/home/ci/checkouts/shop/Cart.swift", "/src/Shop/Podsights/Cart.swift"])
+    @Test(arguments: [
+        "/home/ci/checkouts/shop/Cart.swift", "/src/Shop/Podsights/Cart.swift", "/src/Shop/Pods/Player/Cart.swift",
+        "/ci/acme.sdk/Cart.swift",
+    ])
     func aFolderThatOnlyResemblesAPackagesIsTheTeams(file: String) throws {
         let own = Symbol(function: "Cart.total()", module: "Shop", file: file, line: 9)
         #expect(try cause(innermostFirst: [own, caller]).label.title == "Cart.total()")

@@ -14,6 +14,7 @@ import Testing
     @Test(arguments: [
         ["2.9", "2.10", "10.0"],
         ["2.0.1", "2.1.0-alpha", "2.1.0-beta.2", "2.1.0-beta.10", "2.1.0-rc.1", "2.1.0", "2.1.1"],
+        ["2.1.0-staging", "2.1.0-alpha.beta", "2.1.0-beta.3.abc1234", "2.1.0-beta.4-debug", "2.1.0", "2.1.0-hotfix2"],
         ["1.0b3", "1.0", "v1.1"], ["2.1.0", "2.1.0-5-g3fa9c1e", "2.1.0-12-g0b1c2d3", "2.2.0"],
     ])
     func versionsGoByTheirNamesWhateverTheirDates(names: [String]) {
@@ -26,6 +27,11 @@ import Testing
     @Test(arguments: [["9fa9c1e", "0b1c2d3", "5551234", "1e00abc"], ["zebra", "apple"], ["1.0", "hotfix", "1.1"]])
     func namesThatGiveNoOrderGoByTheirFirstDates(names: [String]) {
         #expect(order(of: names.enumerated().map { ($1, $0) }.reversed()) == names)
+    }
+
+    @Test func aFewWrongClocksChangeNoOrder() {
+        let days = [("9fa9c1e", 400), ("0b1c2d3", 410)].flatMap { repeatElement($0, count: 20) }
+        #expect(order(of: days + [("0b1c2d3", 0), ("0b1c2d3", 10), ("9fa9c1e", 900)]) == ["9fa9c1e", "0b1c2d3"])
     }
 
     @Test func latestAndPreviousAreTheFleets() {

@@ -20,7 +20,7 @@ import Testing
         ["report", "-o", "store/hangar.sqlite"], ["report", "in", "-o", "store/hangar.sqlite-wal"],
         ["ingest", "in", "-o", "store/tokens.env"], ["symbols", "list", "-o", "store/symbols/any"],
         ["prune", "--older-than", "2001-01-01", "-o", "store/hangar.sqlite"],
-        ["migrate", "store", "other", "-o", "store/hangar.sqlite"],
+        ["manual", "man", "-o", "store/hangar.sqlite"], ["migrate", "store", "other", "-o", "store/hangar.sqlite"],
     ])
     func theOutputNeverOverwritesAnInputOrAStore(words: [String]) throws {
         try scratch.write("in/cut.json", Payloads.hang().dropLast(9).utf8)
@@ -95,7 +95,9 @@ import Testing
     }
 
     @Test func inAPipeNoPathOrNameIsCut() throws {
-        let path = "My Reports/" + String(repeating: "long/", count: 20) + "of last week/a.ips"
+        let path =
+            "My Reports/" + String(repeating: "long/", count: 20)
+            + "those that came in, by mail, over the last week or two/a.ips"
         let name = "-[Shelf " + String(repeating: "reloadEverything:", count: 8) + "]"
         let frames = [SystemReports.Frame("Shop", 100, name)] + SystemReports.mainLoop
         try scratch.write(path, SystemReports.json([frames]))

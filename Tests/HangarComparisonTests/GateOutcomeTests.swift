@@ -26,6 +26,32 @@ import Testing
         #expect(try outcome == expected)
     }
 
+    @Test func aStormInANewBuildIsNotHiddenByItsVersionsOlderOne() throws {
+        releases.add("1", 2800, days: 28) { index, payload in
+            payload.exits[.foreground] = [.badAccess: index % 100 == 0 ? 1 : 0]
+        }
+        releases.add("2", 2800, days: 28) { _, payload in payload.context.release.build = "1" }
+        releases.add("2", .crash, ["new()": 100])
+        for index in releases.events.indices {
+            releases.events[index].context.release.build = "2"
+            releases.events[index].date = 28 * 86_400
+        }
+        let comparison = try releases.compare()
+        #expect(comparison.storms.map(\.build?.name) == ["2+2"])
+        #expect(try [Budget("hangRate.mean=5")].check(candidateOf: comparison).map(\.outcome) == [.kept, .unknown])
+    }
+
+    @Test func onePayloadHidesNeitherABadReleaseNorAStorm() throws {
+        let budgets = try [Budget("hangRate.mean=5")]
+        releases.add("1", 400)
+        releases.add("3", 1)
+        #expect(budgets.check(newestOf: releases.summary.releases).map(\.outcome) == [.kept])
+        releases.add("3", .crash, ["new()": 2000])
+        #expect(budgets.check(newestOf: releases.summary.releases).map(\.outcome) == [.unknown])
+        releases.add("2", 29, hangs: 300)
+        #expect(budgets.check(newestOf: releases.summary.releases).map(\.outcome) == [.broken])
+    }
+
     @Test func aRiseOnASystemThatTheBaseLacksIsNotPassed() throws {
         releases.add("1", 400)
         releases.add("2", 400)

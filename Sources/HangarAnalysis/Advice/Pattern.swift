@@ -150,7 +150,7 @@ package enum Pattern: String, CaseIterable, Sendable {
                 ],
                 wait: .blockedOnNetworkOrIPC,
                 fix:
-                    "The thread waits for the other end of a connection, for as long as that takes. Use an async call, such as "
+                    "The thread waits for another process or machine, for as long as that takes. Use an async call, such as "
                     + "URLSession's, and never pass a remote URL to Data(contentsOf:).",
                 remedy: "HangarKit's Cache shares one request among its callers, and its RequestQuota limits them.")
         case .synchronousIPC:

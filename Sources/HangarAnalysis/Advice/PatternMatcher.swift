@@ -77,6 +77,7 @@ struct PatternMatcher {
             // The outermost run loop waits whenever there is nothing to do.
             if pattern == .runLoopWait, chain.first != "App" { return false }
             if rule.activity == .computing, isWaiting { return false }
+            if pattern == .lockWait, key.measured == .blockedOnNetworkOrIPC { return false }
             if rule.activity == .waiting, key.measured == .running { return false }
             return Self.suits(pattern, profile.group.kind)
         }

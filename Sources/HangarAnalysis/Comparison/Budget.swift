@@ -14,7 +14,7 @@ package struct Budget: Equatable, Sendable {
 
     package enum Outcome: String, Sendable {
         case kept, broken
-        /// The release has no such figure, or is over the limit on too few payloads to tell.
+        /// The release has no such figure, or too few payloads to tell.
         case unknown
     }
 
@@ -26,15 +26,20 @@ package struct Budget: Equatable, Sendable {
         package var payloads: Int = 0
         /// For a small release, what its figure is at least once chance is allowed for.
         fileprivate var floor: Double?
+        /// Whether a small release has sent so many diagnostics that its payloads cannot be of most of its use.
+        fileprivate var isOutrun: Bool = false
 
         package var outcome: Outcome {
             guard let value else { return .unknown }
             // A figure at its limit is within it. The margin is for binary fractions.
             let limit = budget.limit * (1 + 1e-12)
-            if value <= limit { return .kept }
+            if value <= limit { return isOutrun ? .unknown : .kept }
             return floor ?? value > limit ? .broken : .unknown
         }
     }
+
+    /// A day of one device, even in a crash loop, seldom brings more diagnostics than this.
+    private static let mostEventsForAPayload: Int = 20
 
     package let figure: Figure
     /// In the JSON's units.
@@ -55,6 +60,7 @@ package struct Budget: Equatable, Sendable {
         let most = all.map(\.payloads).max() ?? 0
         if release.payloads < ReleaseSummary.fewPayloads, release.payloads * 2 < most {
             result.floor = floor(in: release) ?? 0
+            result.isOutrun = release.events.values.reduce(0, +) > Self.mostEventsForAPayload * release.payloads
         }
         return result
     }
@@ -79,15 +85,18 @@ package struct Budget: Equatable, Sendable {
         }
     }
 
-    /// The newest release decides. Where it has too little to go by, the release that most people still run can break the
-    /// budget, but never keeps it on the newer one's behalf.
+    /// The newest release decides. Where it has too little to go by, those before it can break the budget, back to one
+    /// that is not small. They never keep it on the newer one's behalf.
     fileprivate func result(forNewestOf releases: [ReleaseSummary]) -> Result? {
         let results = releases.map { result(in: $0, among: releases) }
         guard let newest = results.last else { return nil }
-        let hasEnough = newest.floor == nil || newest.payloads >= ReleaseSummary.leastPayloads
-        if newest.outcome == .broken || newest.outcome == .kept && hasEnough { return newest }
-        let settled = results.dropLast().last { $0.value != nil && $0.floor == nil }
-        return settled?.outcome == .broken ? settled : newest
+        for result in results.reversed() where result.value != nil {
+            if result.outcome == .broken { return result }
+            if result.floor == nil || result.outcome == .kept && result.payloads >= ReleaseSummary.leastPayloads {
+                break
+            }
+        }
+        return newest
     }
 }
 
@@ -116,12 +125,15 @@ extension [Budget] {
         return results.isEmpty ? unchecked : results
     }
 
-    /// For `compare`: against each build of the candidate. A small one is left out unless it is over the limit.
+    /// For `compare`: against each build of the candidate. A small one is left out unless it is over the limit, or the newest.
     package func check(candidateOf comparison: Comparison) -> [Budget.Result] {
         let builds = comparison.candidate.summaries
         let results = builds.flatMap { build in map { $0.result(in: build, among: builds) } }
-        return results.isEmpty
-            ? unchecked : results.filter { $0.floor == nil || $0.value != nil && $0.outcome != .kept }
+        let telling = results.filter { result in
+            let isNewest = result.release == builds.last?.release
+            return result.floor == nil || result.outcome != .kept && (result.value != nil || isNewest)
+        }
+        return results.isEmpty ? unchecked : telling
     }
 
     private var unchecked: [Budget.Result] { map { Budget.Result(budget: $0, release: nil, value: nil) } }

@@ -38,6 +38,8 @@ package struct Comparison: Sendable {
     package let kinds: [KindComparison]
     /// The symbols that either side lacks, most valuable first.
     package let missingSymbols: [Summary.MissingSymbols]
+    /// Diagnostics that have the candidate's version and no bundle id. They may be another app's, and are left out.
+    package let anonymousEvents: Int
 
     /// `fold` should hold these two releases alone, so that its roll-up is decided for them, and `filter` is what it was
     /// read with. `fleet` gives the payloads of all releases, and is called only where there may be a storm.
@@ -83,6 +85,10 @@ package struct Comparison: Sendable {
             verdict = verdicts.contains(.better) ? .better : metrics[0].verdict
         }
         kinds = KindComparison.all(in: summary, strata: strata, storms: storms, tolerance: tolerance)
+        let anonymous = summary.releases.filter { entry in
+            entry.release.app == nil && releases.candidate.contains { $0.app != nil && $0.name == entry.release.name }
+        }
+        anonymousEvents = anonymous.flatMap(\.events.values).reduce(0, +)
         missingSymbols = summary.missingSymbols.filter { entry in
             releases.both.joined().contains(where: entry.releases.contains)
         }

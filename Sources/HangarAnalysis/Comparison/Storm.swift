@@ -7,6 +7,8 @@ import HangarModel
 package struct Storm: Sendable {
     package let group: Group
     package let events: Pair<Int>
+    /// Where the storm is in the newest of the candidate's builds, and the others hide it: that build.
+    package private(set) var build: Release?
     /// The base's rate and the candidate's floor, in events or hang seconds per foreground hour.
     package var rates: Pair<Double> { estimates.map(\.value) }
     /// Of the floor to the base's rate.
@@ -29,9 +31,21 @@ package struct Storm: Sendable {
         let app = strata.releases.base[0]
         let groups = summary.groups.filter { $0.group.app == app.app && $0.group.isSimulated == app.isSimulated }
         return kinds.compactMap { kind in
-            groups.lazy.filter { $0.group.kind == kind }
-                .compactMap { Storm($0, beside: groups, strata: strata, fleet: fleet) }.first
+            groups.lazy.filter { $0.group.kind == kind }.compactMap { group in
+                Storm(group, beside: groups, strata: strata, fleet: fleet)
+                    ?? inNewestBuild(of: group, beside: groups, strata: strata, fleet: fleet)
+            }.first
         }
+    }
+
+    private static func inNewestBuild(
+        of summary: GroupSummary, beside groups: [GroupSummary], strata: Strata, fleet: CohortTotals
+    ) -> Storm? {
+        guard let newest = strata.releases.candidate.dropFirst().last else { return nil }
+        let alone = Strata(fleet, releases: Pair(strata.releases.base, [newest]))
+        var storm = Storm(summary, beside: groups, strata: alone, fleet: fleet)
+        storm?.build = newest
+        return storm
     }
 
     private init?(_ summary: GroupSummary, beside groups: [GroupSummary], strata: Strata, fleet: CohortTotals) {

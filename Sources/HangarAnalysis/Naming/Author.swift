@@ -15,8 +15,9 @@ enum Author: Hashable {
     case toolchain
 
     init(of symbol: Symbol, inBinary binary: String) {
-        let source = symbol.file.map(SourcePath.init)
-        let moduleSource = symbol.moduleFile.map(SourcePath.init)
+        let module = Self.isModule(symbol.module, of: binary) ? symbol.module : nil
+        let source = symbol.file.map { SourcePath($0, ofBinarysModule: module) }
+        let moduleSource = symbol.moduleFile.map { SourcePath($0, ofBinarysModule: module) }
         if FunctionName.isBorrowed(symbol) || source?.isInToolchain == true {
             self = .toolchain
         } else if let package = source?.package ?? moduleSource?.package {
@@ -50,7 +51,18 @@ private struct SourcePath {
     private let folders: [Substring]
     private let isInterface: Bool
 
-    init(_ path: String) {
+    /// The function's module, if that is the one that its binary is named after.
+    private let module: String?
+
+    /// Folders in which teams sort their own code, and which no pod is named after.
+    private static let layers: Set<Substring> = [
+        "View", "Views", "Model", "Models", "ViewModel", "ViewModels", "Controllers", "ViewControllers", "Cells",
+        "Services",
+        "Components", "Screens", "Sources", "UI",
+    ]
+
+    init(_ path: String, ofBinarysModule module: String?) {
+        self.module = module
         folders = path.split(separator: "/").dropLast()
         isInterface = path.hasSuffix(".swiftinterface")
     }
@@ -66,7 +78,7 @@ private struct SourcePath {
             // A registry's packages are under their scope.
             case "downloads" where parent == "registry" && index + 2 < folders.count:
                 return String(folders[index + 2])
-            case "pods" where folders[index] == "Pods", "node_modules":
+            case "pods" where folders[index] == "Pods" && isPod(folders[index + 1]), "node_modules":
                 // CocoaPods links each pod's headers into `Pods/Headers/Public/NAME`.
                 let isHeader = folders[index + 1] == "Headers" && index + 3 < folders.count
                 return String(folders[index + (isHeader ? 3 : 1)])
@@ -74,6 +86,12 @@ private struct SourcePath {
             }
         }
         return nil
+    }
+
+    /// A team may have a folder called `Pods` among its own sources. A pod is a module of its own, by much the same name.
+    private func isPod(_ folder: Substring) -> Bool {
+        !Self.layers.contains(folder)
+            && module.map { folder.prefix(4).lowercased() == $0.prefix(4).lowercased() } ?? true
     }
 
     /// Whether it is a header or a source file of a compiler, an SDK or the Swift libraries.
@@ -85,7 +103,8 @@ private struct SourcePath {
         ]
         return folders.indices.contains { index in
             let folder = folders[index]
-            return folder.hasSuffix(".sdk") || folder.hasSuffix(".xctoolchain") || repositories.contains(folder)
+            let isSDK = folder.hasSuffix(".sdk") && index > 0 && folders[index - 1] == "SDKs"
+            return isSDK || folder.hasSuffix(".xctoolchain") || repositories.contains(folder)
                 || runs.contains { folders[index...].starts(with: $0) && ($0[0] != "usr" || index == 0) }
         } || isInterface && package == nil
     }

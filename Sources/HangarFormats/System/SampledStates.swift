@@ -17,6 +17,8 @@ struct SampledStates {
     private var pagingSamples: Double = 0
     /// By the id of the thread in this process that blocked it.
     private var blockedSamples: [UInt64: Double] = [:]
+    /// By the name of the other process that it waited for.
+    private var peerSamples: [String: Double] = [:]
 
     init(isMeasured: Bool, pid: UInt64?, cpuTime: Double?, sampledTime: Double?) {
         self.isMeasured = isMeasured
@@ -37,6 +39,11 @@ struct SampledStates {
             seen.starved = starved
             seen.blocked = max(sampledTime - cpuTime - starved, 0)
         }
+        if let sampledTime {
+            seen.calls = peerSamples.filter { !$0.key.isEmpty }.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map {
+                Measurements.Call(name: "a wait", target: $0.key, seconds: sampledTime * $0.value / samples)
+            }
+        }
         if pagingSamples > 0 { seen.pagingShare = pagingSamples / samples }
         return seen == Measurements() ? nil : seen
     }
@@ -52,12 +59,13 @@ struct SampledStates {
             return .starved
         }
         if let reason = remark.cut(at: "blocked by ")?.after { return wait(for: reason, count: count) }
+        // A thread also runs in the kernel, and its CPU time says more than a frame there.
+        if let cpuTime, let sampledTime, cpuTime > sampledTime * 0.9, !remark.has("(suspended") { return .running }
         if isInFault { pagingSamples += count }
         if line.isKernel || remark.has("(suspended") { return .blocked }
-        // With no mark on the line, only a thread that hardly ever ran, or hardly ever stopped, leaves no doubt.
-        guard let cpuTime, let sampledTime, sampledTime > 0 else { return nil }
-        if cpuTime < sampledTime * 0.1 { return .blocked }
-        return cpuTime > sampledTime * 0.9 ? .running : nil
+        // With no mark on the line, only a thread that hardly ever ran leaves no doubt.
+        guard let cpuTime, let sampledTime else { return nil }
+        return cpuTime < sampledTime * 0.1 ? .blocked : nil
     }
 
     /// `reason` is such as `turnstile waiting for App [42] [unique pid 7] thread 0x1a)`.
@@ -65,7 +73,11 @@ struct SampledStates {
         let owner = reason.split(separator: UInt8(ascii: "[")).dropFirst().lazy
             .compactMap { $0.prefix { $0 != UInt8(ascii: "]") }.number }.first
         guard let owner else { return reason.has(" owned by") ? .blockedOnLock : .blocked }
-        guard pid == nil || owner == pid else { return .blockedOnNetworkOrIPC }
+        guard pid == nil || owner == pid else {
+            let process = reason.cut(at: " for ")?.after ?? reason.cut(at: " by ")?.after
+            peerSamples[process?.cut(at: " [")?.before.string ?? "", default: 0] += count
+            return .blockedOnNetworkOrIPC
+        }
         let thread = reason.cut(atLast: "thread ")?.after.prefix { !$0.isSpace && !"),".utf8.contains($0) }.number
         if let thread { blockedSamples[thread, default: 0] += count }
         return .blockedOnLock

@@ -2,15 +2,28 @@
 ///
 /// It is gathered before any filter is applied, so that a filter cannot change which release is the newer.
 package struct ReleaseHistory: Equatable, Sendable {
-    /// `.max` for a release whose reports have no date.
-    private(set) var firstSeen: [Release: Timestamp] = [:]
+    /// How many of a release's earliest reports decide when it was first seen. Under half of them may have wrong clocks.
+    package static let earliestKept: Int = 9
+    private static let mostDaysAhead: Timestamp = 30
+
+    /// The dates of each release's earliest reports, in order.
+    private var earliest: [Release: [Timestamp]] = [:]
 
     package init() {}
 
-    package mutating func note(_ release: Release, at date: Timestamp?) {
-        let date = date ?? .max
-        if let known = firstSeen[release], known <= date { return }
-        firstSeen[release] = date
+    /// A date that lies a month before the middle one of the earliest is a wrong clock's. It is `.max` for a release whose
+    /// reports have no date.
+    var firstSeen: [Release: Timestamp] {
+        earliest.mapValues { dates in
+            dates.first { $0 / 86_400 >= dates[(dates.count - 1) / 2] / 86_400 - Self.mostDaysAhead } ?? .max
+        }
+    }
+
+    package mutating func note(_ release: Release, at date: Timestamp?, times: Int = 1) {
+        let known = earliest[release] ?? []
+        guard known.count < Self.earliestKept || date ?? .max < known[known.count - 1] else { return }
+        let added = date.map { Array(repeating: $0, count: min(times, Self.earliestKept)) } ?? []
+        earliest[release] = Array((known + added).sorted().prefix(Self.earliestKept))
     }
 
     package mutating func note(_ report: Report) {
@@ -24,6 +37,7 @@ package struct ReleaseHistory: Equatable, Sendable {
         var scope = Filter()
         scope.apps = filter.apps
         scope.channels = filter.channels.isEmpty ? [.appStore] : filter.channels
+        let firstSeen = firstSeen
         let candidates = ReleaseOrder(self).oldestFirst.filter { release in
             let date = firstSeen[release] ?? .max
             let isOut = date == .max || date < filter.until ?? .max

@@ -35,11 +35,12 @@ package struct ReleaseOrder: Sendable {
     }
 
     package init(_ history: ReleaseHistory) {
-        let owners = Dictionary(grouping: history.firstSeen.keys, by: \.owner).sorted { $0.key < $1.key }
+        let firstSeen = history.firstSeen
+        let owners = Dictionary(grouping: firstSeen.keys, by: \.owner).sorted { $0.key < $1.key }
         oldestFirst = owners.flatMap { _, releases in
             let versions = Dictionary(grouping: releases, by: \.version).map { version, builds in
                 let bundles = builds.map {
-                    Bundle(key: nil, name: $0.build, firstSeen: history.firstSeen[$0] ?? .max, releases: [$0])
+                    Bundle(key: nil, name: $0.build, firstSeen: firstSeen[$0] ?? .max, releases: [$0])
                 }
                 let all = Bundle(key: nil, joining: Self.sortedByName(bundles))
                 return Bundle(key: nil, name: version, firstSeen: all.firstSeen, releases: all.releases)

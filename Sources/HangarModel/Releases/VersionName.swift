@@ -13,6 +13,9 @@ struct VersionName {
         ["b", "beta"], ["pre", "preview", "prerelease"], ["rc"],
     ]
 
+    /// The words for what follows a release. By semantic versioning, any other word marks a pre-release.
+    private static let postReleases: Set<Substring> = ["hotfix", "hf", "fix", "patch", "p", "post", "r", "rev", "sp"]
+
     /// `hashLengths` are the lengths of the hashes among the other names. A hash can be all digits by chance.
     init(_ name: String, hashLengths: Set<Int>) {
         // What follows a plus is build metadata, which semantic versioning leaves out of the order.
@@ -42,15 +45,17 @@ struct VersionName {
         let release = UInt64(preReleases.count)
         if ending.isEmpty { return [release] }
         // `git describe` counts the commits since a tag, which come after it: 2.1.0-5-g3fa9c1e.
-        let parts = ending.split(separator: "-")
-        if parts.count == 2, let commits = UInt64(parts[0]), parts[1].first == "g" { return [release, commits] }
+        let described = ending.split(separator: "-")
+        if described.count >= 2, let commits = UInt64(described[0]), described[1].first == "g" {
+            return [release, commits]
+        }
         let rest = ending.drop { !$0.isLetter && !$0.isNumber }
         let word = rest.prefix(while: \.isLetter)
-        let counters = rest[word.endIndex...]
-        guard !isHash(String(rest)), !counters.contains(where: \.isLetter),
-            let rank = preReleases.firstIndex(where: { $0.contains(word) })
-        else { return nil }
-        return [UInt64(rank)] + counters.split { !$0.isASCIIDigit }.map { UInt64($0) ?? .max }
+        guard !word.isEmpty, !isHash(String(rest)) else { return nil }
+        let parts = rest[word.endIndex...].split { !$0.isLetter && !$0.isNumber }
+        let counters = parts.prefix { $0.allSatisfy(\.isASCIIDigit) }.map { UInt64($0) ?? .max }
+        if postReleases.contains(word) { return [release, 0] + counters }
+        return [UInt64(preReleases.firstIndex { $0.contains(word) } ?? 0)] + counters
     }
 }
 

@@ -12,7 +12,7 @@ package struct MarkdownText {
             return ["### \(text.markdown)"]
         case .paragraph(let text):
             return [text.markdown]
-        case .list(let items):
+        case .list(let items, _):
             return items.map { "- \($0.markdown)" }
         case .entries(let entries):
             return entries.flatMap { entry in

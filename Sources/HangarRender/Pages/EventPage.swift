@@ -25,7 +25,8 @@ extension Page {
         let signposts: [String] = event.signposts.isEmpty ? [] : ["Signposts: \(Format.list(event.signposts))"]
         let explanation = detail.explanation.joined(separator: " ")
         let messages = (event.particulars?.messages ?? []).filter { !explanation.contains($0) }.map { "It says: \($0)" }
-        page.list(messages + [setting.compactMap(\.self).joined(separator: ", "), path] + signposts)
+        page.list(
+            messages + [setting.compactMap(\.self).joined(separator: ", "), path] + signposts, keepingWhole: path)
 
         var given: Set<Pattern> = []
         let causes: [Entry] = detail.summary.causes.prefix(showsAll ? .max : 5).map { cause in

@@ -13,7 +13,8 @@ package struct Page {
     package enum Block {
         case heading(String)
         case paragraph(String)
-        case list([String])
+        /// `whole` is one of the items, a path, which a pipe or a file gets on one line.
+        case list([String], whole: String? = nil)
         case entries([Entry])
         /// The first row is the header. The first column is text, and the others are figures.
         case table([[String]])
@@ -25,8 +26,8 @@ package struct Page {
 
     mutating func paragraph(_ text: String) { blocks.append(.paragraph(text)) }
 
-    mutating func list(_ items: [String]) {
-        if !items.isEmpty { blocks.append(.list(items)) }
+    mutating func list(_ items: [String], keepingWhole path: String? = nil) {
+        if !items.isEmpty { blocks.append(.list(items, whole: path)) }
     }
 
     mutating func entries(_ entries: [Entry]) {

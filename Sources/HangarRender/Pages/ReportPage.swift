@@ -60,7 +60,7 @@ extension Page {
         entries(
             shown.enumerated().map { index, entry in
                 var details: [String] = [
-                    "On the stack in \(Format.count(entry.events, "report")) from \(Format.list(entry.releases.map(\.name), limit: 3))."
+                    "On the stack in \(Format.count(entry.events, "report")) from \(Format.list(entry.releases.map { $0.name + $0.channel.note }, limit: 3))."
                 ]
                 if !entry.otherBuilds.isEmpty {
                     let builds: String = Format.list(entry.otherBuilds.map(\.description), limit: 2)

@@ -66,8 +66,13 @@ extension Comparison {
 
     /// What makes a figure misleading, with what the verdict rests on first.
     func warnings(name: (String) -> String = { $0 }) -> [String] {
-        (metrics.filter(\.hasMoved) + metrics.filter { !$0.hasMoved }).compactMap(\.extremesWarning)
-            + (candidate.summaries + base.summaries).flatMap { $0.caveatSentences(name: name) }
+        var warnings = (metrics.filter(\.hasMoved) + metrics.filter { !$0.hasMoved }).compactMap(\.extremesWarning)
+        warnings += (candidate.summaries + base.summaries).flatMap { $0.caveatSentences(name: name) }
+        if anonymousEvents > 0 {
+            let count = Format.count(anonymousEvents, "diagnostic")
+            warnings.append("Warning: left out \(count) with the candidate's version and no bundle id.")
+        }
+        return warnings
     }
 
     /// The hang rate's coverage or, where that is unknown, the first metric's that has any.

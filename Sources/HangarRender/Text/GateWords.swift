@@ -5,7 +5,7 @@ extension Storm {
     var sentence: String {
         let use = "\(Format.number(fleetHours)) h a day for \(Format.count(days, "day"))"
         return
-            "The candidate has sent \(group.kind.counted(events.candidate)), and the base \(Format.count(events.base)). "
+            "The candidate\(build == nil ? "" : "'s newest build") has sent \(group.kind.counted(events.candidate)), and the base \(Format.count(events.base)). "
             + "Even if it had all of the fleet's use (\(use)), the \(measure.title) rose \(measure.move(rates, toFloor: true))."
     }
 }

@@ -20,8 +20,11 @@ package struct TerminalText {
             return lines.map(bold) + (usesColour ? [] : [rule])
         case .paragraph(let text):
             return wrapping.lines(of: text)
-        case .list(let items):
-            return items.flatMap { wrapping.lines(of: $0, first: "  - ", rest: "    ") }
+        case .list(let items, let whole):
+            return items.flatMap { item in
+                let staysWhole = item == whole && wrapping == .keepingNames
+                return staysWhole ? ["  - " + item.printable] : wrapping.lines(of: item, first: "  - ", rest: "    ")
+            }
         case .entries(let entries):
             let margin = (entries.map(\.lead.count).max() ?? 0) + 2
             return entries.flatMap { lines(of: $0, margin: margin) }

@@ -81,11 +81,11 @@ package enum Wrapping: Sendable {
         return closers
     }
 
-    /// A folder's name may have a few words, and the next slash shows that the path went on. The text may start with one.
+    /// A folder's name may have several words, and the next slash shows that the path went on. The text may start with one.
     private static func endOfPath(from start: Int, in words: [Substring]) -> Int {
         let isPath: (Substring) -> Bool = { $0.contains("/") && !$0.hasSuffix("/h") && !$0.hasSuffix("/s") }
         guard start == 0 || isPath(words[start]) else { return start }
-        for index in words.indices[start...].prefix(4).dropFirst() {
+        for index in words.indices[start...].prefix(start == 0 && !isPath(words[0]) ? 4 : 8).dropFirst() {
             if words[index - 1].last.map(",.:;".contains) == true { break }
             if isPath(words[index]) { return index }
         }

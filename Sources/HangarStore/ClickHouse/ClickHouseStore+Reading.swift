@@ -57,12 +57,13 @@ extension ClickHouseStore {
         var history = ReleaseHistory()
         for (prefix, rows) in [("", "WHERE has_metrics = 1"), ("events.", "ARRAY JOIN events")] {
             // Without FINAL, which is quicker: every copy of a payload has the same release and date.
+            let keys = "\(prefix)context, \(prefix)dated, intDiv(\(prefix)date, 86400)"
             let select = Cluster.Select(
-                integers: ["\(prefix)context", "\(prefix)dated", "min(\(prefix)date)"],
-                from: "\(cluster.table("payloads")) \(rows) GROUP BY \(prefix)context, \(prefix)dated")
+                integers: ["\(prefix)context", "\(prefix)dated", "min(\(prefix)date)", "count()"],
+                from: "\(cluster.table("payloads")) \(rows) GROUP BY \(keys)")
             try cluster.forEach(select) { row in
-                history.note(
-                    try condition.context(row.numbers[0]).release, at: row.numbers[1] == 1 ? row.integer(2) : nil)
+                let date = row.numbers[1] == 1 ? row.integer(2) : nil
+                history.note(try condition.context(row.numbers[0]).release, at: date, times: row.count(3))
             }
         }
         return history

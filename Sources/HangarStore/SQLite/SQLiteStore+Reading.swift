@@ -54,8 +54,12 @@ extension SQLiteStore {
         var history = ReleaseHistory()
         for table in ["metrics", "events"] {
             let rows = "FROM \(table) WHERE context = contexts.id"
-            try database.run("SELECT id, (SELECT min(date) \(rows)) FROM contexts WHERE EXISTS (SELECT 1 \(rows))") {
-                history.note(try condition.context($0).release, at: $0.optionalInteger(1))
+            let dates = "SELECT date \(rows) AND date NOT NULL ORDER BY date LIMIT \(ReleaseHistory.earliestKept)"
+            let list = "SELECT ifnull(group_concat(date), '') FROM (\(dates))"
+            try database.run("SELECT id, (\(list)) FROM contexts WHERE EXISTS (SELECT 1 \(rows))") { row in
+                let release = try condition.context(row).release
+                history.note(release, at: nil)
+                for date in row.text(1).split(separator: ",") { history.note(release, at: Timestamp(date)) }
             }
         }
         return history

@@ -8,7 +8,7 @@ extension Command {
         guard let text = word == "man" ? ManualPage.text : Shell(rawValue: word)?.completions else {
             throw Failure("manual takes one of man, bash, zsh and fish.")
         }
-        try Output(path: arguments[.output].last).finish(text)
+        try Output(path: arguments.outputPath()).finish(text)
         return .done
     }
 }

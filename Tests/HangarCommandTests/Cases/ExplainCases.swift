@@ -1,3 +1,4 @@
+import Foundation
 import TestSupport
 import Testing
 
@@ -32,6 +33,19 @@ import Testing
             #expect(right.filter { !page.contains($0) } == [])
             #expect(wrong.filter(page.contains) == [])
         }
+    }
+
+    @Test(arguments: [
+        ("hang-paging.txt", #"cpu time [\d.]+s"#, "cpu time 4.900s", "The thread was running, as measured"),
+        (
+            "hang-lock-holder.ips", #"Larder \[\d+\]( \[unique pid \d+\])? thread"#, "cfprefsd [77] thread",
+            "a wait on cfprefsd"
+        ),
+    ])
+    func theMeasurementsDecide(file: String, pattern: String, change: String, right: String) throws {
+        let report = try String(contentsOfFile: "\(casesFolder)/explain/\(file)", encoding: .utf8)
+        try scratch.write("a.txt", report.replacing(Regex(pattern), with: change))
+        #expect(try text("show a.txt").contains(right))
     }
 
     @Test func aFileLockKillIsBlamedOnTheThreadInTheDatabase() throws {

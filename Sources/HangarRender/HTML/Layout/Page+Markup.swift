@@ -15,7 +15,7 @@ extension Page.Block {
             return "<h3>\(text: text)</h3>\n"
         case .paragraph(let text):
             return .paragraph(text)
-        case .list(let items):
+        case .list(let items, _):
             let shown: [Markup] = items.prefix(limit).map { "<li>\(text: $0)</li>" }
             return "<ul>\(shown)</ul>\n\(Markup.rest(of: items.count, after: limit))"
         case .entries(let entries):
