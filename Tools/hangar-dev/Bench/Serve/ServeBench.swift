@@ -73,10 +73,11 @@ struct ServeBench {
         return Double(count) / (time / .seconds(1))
     }
 
-    /// The payload of each number. A key of its own makes each one distinct.
+    /// The payload of each number. An added member makes each one distinct. It is named as Apple's sections are, because a
+    /// member that a pipeline adds does not tell two payloads apart.
     private static func mix(in folder: String) throws -> @Sendable (Int) -> Data {
         let lines: [Data] = try files(in: folder).flatMap { $0.split(separator: UInt8(ascii: "\n")) }
-        return { Data("{\"generated\":\($0),".utf8) + lines[$0 * 7919 % lines.count].dropFirst() }
+        return { Data("{\"generatedMetrics\":\($0),".utf8) + lines[$0 * 7919 % lines.count].dropFirst() }
     }
 
     private func seconds(toUpload payloads: [Data], reconnects: Bool) throws -> Double {
