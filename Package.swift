@@ -24,7 +24,8 @@ let package: Package = Package(
     targets: [
         // Linked into apps.
         .target(name: "CHangarSystem"),
-        .target(name: "HangarLifecycle"),
+        .target(name: "HangarPlatform"),
+        .target(name: "HangarLifecycle", dependencies: ["HangarPlatform"]),
         .target(name: "HangarTesting", dependencies: ["HangarMonitor", "HangarLifecycle", "CHangarSystem"]),
         .target(name: "HangarKit", dependencies: ["HangarLifecycle"]),
         .target(name: "CHangarImages"),
@@ -36,9 +37,9 @@ let package: Package = Package(
             name: "HangarUpload", dependencies: ["HangarLifecycle"], exclude: privacy.excluded,
             resources: privacy.resources),
         .target(
-            name: "HangarMonitor", dependencies: ["CHangarSystem", "HangarLifecycle"],
+            name: "HangarMonitor", dependencies: ["CHangarSystem", "HangarLifecycle", "HangarPlatform"],
             exclude: privacy.excluded, resources: privacy.resources),
-        .target(name: "HangarApple", dependencies: ["HangarMonitor", "HangarKit", "HangarLifecycle"]),
+        .target(name: "HangarApple", dependencies: ["HangarMonitor", "HangarKit", "HangarLifecycle", "CHangarSystem"]),
 
         // System libraries are linked by their module maps: `pkgConfig` would warn in apps that never build the tool.
         .systemLibrary(name: "CArchive"),

@@ -7,7 +7,7 @@
 struct HangarBell {
     pthread_mutex_t lock;
     pthread_cond_t change;
-    bool hasRung;
+    bool hasRung, isNudged;
 };
 
 HangarBell *hangar_bell_make(void) {
@@ -36,6 +36,13 @@ void hangar_bell_ring(HangarBell *bell) {
     pthread_mutex_unlock(&bell->lock);
 }
 
+void hangar_bell_nudge(HangarBell *bell) {
+    pthread_mutex_lock(&bell->lock);
+    bell->isNudged = true;
+    pthread_cond_signal(&bell->change);
+    pthread_mutex_unlock(&bell->lock);
+}
+
 void hangar_bell_wait(HangarBell *bell, double seconds) {
     struct timespec time = {0};
 #ifdef __linux__
@@ -44,12 +51,13 @@ void hangar_bell_wait(HangarBell *bell, double seconds) {
     long nanoseconds = time.tv_nsec + (long)(seconds * 1e9);
     time = (struct timespec){time.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
     pthread_mutex_lock(&bell->lock);
-    if (!bell->hasRung) {
+    if (!bell->hasRung && !bell->isNudged) {
 #ifdef __linux__
         pthread_cond_timedwait(&bell->change, &bell->lock, &time);
 #else
         pthread_cond_timedwait_relative_np(&bell->change, &bell->lock, &time);
 #endif
     }
+    bell->isNudged = false;
     pthread_mutex_unlock(&bell->lock);
 }

@@ -1,21 +1,29 @@
 #include "system.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
 // Not SIGPIPE: some libraries ignore it only if nothing handles it, so a handler could cost the program its life.
 static const int fatalSignals[] = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV,
                                    SIGSYS, SIGXCPU, SIGTERM, SIGINT, SIGHUP};
-static const size_t alternateStackSize = 256 * 1024;
+/// A fault this near the stack pointer is the stack's running out. Large frames touch their pages one by one.
+static const uint64_t overflowReach = 64 * 1024;
+
+struct HangarCrashTarget {
+    int file;
+    char *draft, *path, *head;
+};
 
 static struct sigaction previous[32];
-static atomic_int recordFile = -1;
+static _Atomic(HangarCrashTarget *) currentTarget;
 static atomic_int recordingProcess;
 static atomic_int handlersRunning;
 enum { Unwritten, BeingWritten, Written };
@@ -23,66 +31,74 @@ static atomic_int progress = Unwritten;
 /// The signal that is on record, while its handler runs, and the thread that got it.
 static atomic_int recordedSignal;
 static _Atomic(pthread_t) recordedThread;
-static pthread_key_t alternateStackKey;
+// One handler at a time uses it, and it would not fit on a small signal stack.
+static HangarCrash crash;
 
-// These are used by one handler at a time, and would not fit on a small signal stack.
-static uint64_t frames[HangarFrameLimit];
-static HangarImage image;
-static char line[sizeof(HangarImage) + 64];
+/// What was last thrown and not caught, once `hasException` is set.
+static HangarCrash exception;
+static atomic_bool hasException;
 
 /// These go to the process, and so to any thread that does not block them, whose stack explains nothing.
 static bool isRequestToEnd(int number) {
     return number == SIGTERM || number == SIGINT || number == SIGHUP || number == SIGXCPU;
 }
 
-static char *append(char *end, const char *text) {
-    size_t length = strlen(text);
-    return (char *)memcpy(end, text, length) + length;
-}
-
-static char *appendNumber(char *end, uint64_t number, unsigned base) {
-    if (number >= base) {
-        end = appendNumber(end, number / base, base);
+/// Makes one line of it, and cuts it between two characters.
+static void keepMessage(const char *text, HangarCrash *kept) {
+    size_t length = text ? strnlen(text, sizeof kept->message - 1) : 0;
+    while (length > 0 && ((text[length] & 0xc0) == 0x80 || text[length - 1] == '\n')) {
+        length--;
     }
-    *end = "0123456789abcdef"[number % base];
-    return end + 1;
+    for (size_t index = 0; index < length; index++) {
+        kept->message[index] = (unsigned char)text[index] < ' ' ? ' ' : text[index];
+    }
+    kept->message[length] = 0;
 }
 
-static bool writeLine(int file, char *end) {
-    *end++ = '\n';
-    return write(file, line, (size_t)(end - line)) == end - line;
-}
-
-static void record(int file, int number, const void *context) {
+static void record(const HangarCrashTarget *target, int number, const siginfo_t *info, const void *context) {
     // The signal goes first, so that it survives whatever happens during the walk.
-    if (!writeLine(file, appendNumber(append(line, "signal "), (uint64_t)number, 10))) {
+    char line[] = "signal 00\n";
+    line[7] += number / 10;
+    line[8] += number % 10;
+    bool hasRoom = write(target->file, line, sizeof line - 1) == sizeof line - 1;
+    if (!hasRoom || isRequestToEnd(number)) {
         return;
     }
-    size_t depth = isRequestToEnd(number) ? 0 : hangar_stack_of_context(context, frames);
-    for (size_t index = 0; index < depth; index++) {
-        if (!hangar_image_at(frames[index], &image)) {
-            memset(&image, 0, sizeof image);
-        }
-        char *end = append(append(append(line, "frame "), image.id[0] ? image.id : "-"), " ");
-        end = append(appendNumber(end, frames[index] - image.start, 16), image.isExecutable ? " 1 " : " 0 ");
-        writeLine(file, append(end, image.path));
+    if (atomic_load(&hasException)) {
+        crash = exception;
+    } else {
+        bool isFault = info && (number == SIGSEGV || number == SIGBUS);
+        uint64_t distance = isFault ? (uint64_t)info->si_addr - hangar_stack_pointer_of_context(context) : overflowReach;
+        crash.isOverflow = distance + overflowReach < 2 * overflowReach;
+        keepMessage(hangar_runtime_message(), &crash);
+        crash.depth = hangar_stack_of_context(context, crash.frames);
     }
+    crash.signal = number;
+    hangar_crash_write_record(target->file, &crash);
+    int draft = open(target->draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
+    if (draft < 0) {
+        return;
+    }
+    if (!hangar_crash_write_report(draft, target->head, &crash) || rename(target->draft, target->path) != 0) {
+        unlink(target->draft);
+    }
+    close(draft);
 }
 
 static void handle(int number, siginfo_t *info, void *context) {
     int savedError = errno;
     atomic_fetch_add(&handlersRunning, 1);
     // A forked child has the same file, and its end is not the parent's.
-    int file = atomic_load(&recordingProcess) == getpid() ? atomic_load(&recordFile) : -1;
-    bool didRecord = file >= 0 && atomic_compare_exchange_strong(&progress, &(int){Unwritten}, BeingWritten);
+    HangarCrashTarget *target = atomic_load(&recordingProcess) == getpid() ? atomic_load(&currentTarget) : NULL;
+    bool didRecord = target && atomic_compare_exchange_strong(&progress, &(int){Unwritten}, BeingWritten);
     if (didRecord) {
         atomic_store(&recordedThread, pthread_self());
         atomic_store(&recordedSignal, number);
-        record(file, number, context);
+        record(target, number, info, context);
         atomic_store(&progress, Written);
     }
     // Threads often crash together, and the second must not end the process while the first is writing.
-    for (int waits = 0; file >= 0 && waits < 1000 && atomic_load(&progress) == BeingWritten; waits++) {
+    for (int waits = 0; target && waits < 1000 && atomic_load(&progress) == BeingWritten; waits++) {
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
     struct sigaction next = previous[number];
@@ -108,7 +124,8 @@ static void handle(int number, siginfo_t *info, void *context) {
     sigaction(number, NULL, &current);
     if (didRecord) {
         atomic_store(&recordedSignal, 0);
-        if (current.sa_handler != SIG_DFL && number != SIGABRT && ftruncate(file, 1) == 0) {
+        if (current.sa_handler != SIG_DFL && number != SIGABRT && ftruncate(target->file, 1) == 0) {
+            unlink(target->path);
             atomic_store(&progress, Unwritten);
         }
     }
@@ -116,17 +133,9 @@ static void handle(int number, siginfo_t *info, void *context) {
     errno = savedError;
 }
 
-static void dropAlternateStack(void *memory) {
-    stack_t current;
-    stack_t none = {.ss_flags = SS_DISABLE, .ss_size = alternateStackSize};
-    if (sigaltstack(NULL, &current) == 0 && (current.ss_sp != memory || sigaltstack(&none, NULL) == 0)) {
-        munmap(memory, alternateStackSize);
-    }
-}
-
 static void install(void) {
     hangar_stack_prepare();
-    pthread_key_create(&alternateStackKey, dropAlternateStack);
+    hangar_runtime_message();
     for (size_t index = 0; index < sizeof fatalSignals / sizeof *fatalSignals; index++) {
         int number = fatalSignals[index];
         sigaction(number, NULL, &previous[number]);
@@ -141,28 +150,52 @@ static void install(void) {
     }
 }
 
-void hangar_crash_record_to(int file) {
+HangarCrashTarget *hangar_crash_target_make(int file, const char *draft, const char *path, const char *head) {
+    HangarCrashTarget *target = malloc(sizeof *target);
+    if (!target) {
+        return NULL;
+    }
+    *target = (HangarCrashTarget){file, strdup(draft), strdup(path), strdup(head)};
+    if (!target->draft || !target->path || !target->head) {
+        hangar_crash_target_free(target);
+        return NULL;
+    }
+    return target;
+}
+
+void hangar_crash_target_free(HangarCrashTarget *target) {
+    // A handler that began earlier may still be reading it.
+    if (target && !hangar_crash_is_under_way()) {
+        free(target->draft);
+        free(target->path);
+        free(target->head);
+        free(target);
+    }
+}
+
+void hangar_crash_note_exception(const char *message, const uint64_t *addresses, size_t count) {
+    static atomic_bool isTaken;
+    if (atomic_exchange(&isTaken, true)) {
+        return;
+    }
+    keepMessage(message, &exception);
+    exception.depth = count < HangarFrameLimit ? count : HangarFrameLimit;
+    for (size_t index = 0; index < exception.depth; index++) {
+        exception.frames[index] = addresses[index] - 1;
+    }
+    atomic_store(&hasException, true);
+}
+
+void hangar_crash_record_to(HangarCrashTarget *target) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     atomic_store(&recordingProcess, getpid());
-    atomic_store(&recordFile, file);
+    atomic_store(&currentTarget, target);
     pthread_once(&once, install);
 }
 
 void hangar_crash_prepare_thread(void) {
-    static _Thread_local bool isPrepared;
-    stack_t stack;
-    if (isPrepared || atomic_load(&recordFile) < 0) {
-        return;
-    }
-    isPrepared = true;
-    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE)) {
-        return;
-    }
-    void *memory = mmap(NULL, alternateStackSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (memory != MAP_FAILED) {
-        stack = (stack_t){.ss_sp = memory, .ss_size = alternateStackSize};
-        sigaltstack(&stack, NULL);
-        pthread_setspecific(alternateStackKey, memory);
+    if (atomic_load(&currentTarget)) {
+        hangar_signal_stack_install();
     }
 }
 
@@ -174,15 +207,4 @@ bool hangar_crash_is_callers(void) {
     // A handler that has jumped back into the program has also unblocked the signal.
     return number && pthread_equal(atomic_load(&recordedThread), pthread_self()) &&
            pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && sigismember(&blocked, number);
-}
-
-void hangar_thread_shun_signals(void) {
-    sigset_t signals;
-    sigfillset(&signals);
-    // Swift's backtracer stops the other threads with SIGPROF, and waits for each.
-    const int kept[] = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, SIGSYS, SIGPROF};
-    for (size_t index = 0; index < sizeof kept / sizeof *kept; index++) {
-        sigdelset(&signals, kept[index]);
-    }
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }

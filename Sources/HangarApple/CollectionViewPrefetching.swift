@@ -1,4 +1,4 @@
-// Untried: parsed, but never type-checked or run.
+// Untried: type-checked against our own declarations of the SDK, and never run.
 #if os(iOS)
     import HangarKit
     import UIKit

@@ -1,5 +1,6 @@
-// Untried: parsed, but never type-checked or run.
+// Untried: type-checked against our own declarations of the SDK, and never run.
 #if os(iOS) || os(macOS)
+    import CHangarSystem
     import Foundation
     import HangarLifecycle
 
@@ -29,7 +30,9 @@
                 pressure.setEventHandler { Lifecycle.shared.noteMemoryPressure() }
                 pressure.activate()
             #else
-                shared.isInBackground = UIApplication.shared.applicationState == .background
+                shared.noteLaunch(
+                    readsAsBackground: UIApplication.shared.applicationState == .background,
+                    hasForegroundRole: hangar_process_has_foreground_role())
                 setIsInBackground(true, on: UIApplication.didEnterBackgroundNotification)
                 setIsInBackground(false, on: UIApplication.willEnterForegroundNotification)
                 // The state still reads as background for a moment after that notification.

@@ -1,4 +1,4 @@
-// Untried: parsed, but never type-checked or run.
+// Untried: type-checked against our own declarations of the SDK, and never run.
 #if os(iOS) || os(macOS)
     import Foundation
     import HangarMonitor
@@ -14,9 +14,14 @@
             private let animation: Monitor.Animation
             private let link: CADisplayLink
 
-            fileprivate init(_ animation: Monitor.Animation, makeLink: (Any, Selector) -> CADisplayLink) {
+            fileprivate init(
+                _ animation: Monitor.Animation, framesPerSecond: Float, makeLink: (Any, Selector) -> CADisplayLink
+            ) {
                 self.animation = animation
                 link = makeLink(FrameFeeder(animation), #selector(FrameFeeder.feed(_:)))
+                // A link that asks for no rate may be served at 60 Hz while the display runs at 120.
+                link.preferredFrameRateRange = CAFrameRateRange(
+                    minimum: min(framesPerSecond, 60), maximum: framesPerSecond, preferred: framesPerSecond)
                 // The default mode pauses while a finger is scrolling.
                 link.add(to: .main, forMode: .common)
             }
@@ -32,9 +37,11 @@
             /// Begins a labelled animation that follows a view's display. End it before the view is hidden: a pause in
             /// the frames counts as a hitch.
             @MainActor public func beginDisplayedAnimation(
-                _ label: String, isScroll: Bool = false, in view: NSView
+                _ label: String, isScroll: Bool = false, framesPerSecond: Int = 120, in view: NSView
             ) -> DisplayedAnimation {
-                DisplayedAnimation(beginAnimation(label, isScroll: isScroll)) {
+                DisplayedAnimation(
+                    beginAnimation(label, isScroll: isScroll), framesPerSecond: Float(max(framesPerSecond, 1))
+                ) {
                     view.displayLink(target: $0, selector: $1)
                 }
             }
@@ -42,9 +49,11 @@
             /// Begins a labelled animation that follows the main display. End it before the app leaves the screen: a
             /// pause in the frames counts as a hitch.
             @MainActor public func beginDisplayedAnimation(
-                _ label: String, isScroll: Bool = false
+                _ label: String, isScroll: Bool = false, framesPerSecond: Int = 120
             ) -> DisplayedAnimation {
-                DisplayedAnimation(beginAnimation(label, isScroll: isScroll)) {
+                DisplayedAnimation(
+                    beginAnimation(label, isScroll: isScroll), framesPerSecond: Float(max(framesPerSecond, 1))
+                ) {
                     CADisplayLink(target: $0, selector: $1)
                 }
             }

@@ -1,4 +1,4 @@
-#if canImport(SwiftUI) || HANGAR_PARSE_ALL
+#if canImport(SwiftUI) || HANGAR_CHECK_ALL
     import HangarMonitor
     import SwiftUI
 

@@ -17,6 +17,9 @@
 
     @inlinable package var first: (key: Key, value: Value)? { entries[links[0].next] }
 
+    /// In no particular order.
+    var all: [(key: Key, value: Value)] { entries.compactMap(\.self) }
+
     /// Sends the key's entry to the back, and returns its value.
     @inlinable package mutating func touch(_ key: Key) -> Value? {
         guard let slot = slots[key] else { return nil }

@@ -12,6 +12,7 @@ public final class Lifecycle: Sendable {
 
     package struct State: Equatable, Sendable {
         package var isInBackground: Bool = false
+        package var hasBeenInBackground: Bool = false
         package var tasks: [Int: String] = [:]
     }
 
@@ -38,7 +39,19 @@ public final class Lifecycle: Sendable {
     /// On going to the background, caches shrink and restorable state is saved before the setter returns.
     public var isInBackground: Bool {
         get { state.isInBackground }
-        set { if change({ $0.isInBackground = newValue }), newValue { send(.enteredBackground) } }
+        set {
+            let isChanged = change { state in
+                state.isInBackground = newValue
+                state.hasBeenInBackground = state.hasBeenInBackground || newValue
+            }
+            if isChanged, newValue { send(.enteredBackground) }
+        }
+    }
+
+    /// An app with scenes reads as in the background all through its launch, even while a user waits for it. Only the role
+    /// that the system gave the process tells such a launch from one that really is in the background.
+    package func noteLaunch(readsAsBackground: Bool, hasForegroundRole: Bool) {
+        isInBackground = readsAsBackground && !hasForegroundRole
     }
 
     /// Empties every cache before it returns. A running monitor calls it near the memory limit, and `HangarApple` on

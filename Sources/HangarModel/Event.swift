@@ -1,12 +1,16 @@
 package enum Kind: String, CaseIterable, Comparable, Sendable {
     case hang, launch, cpu, diskWrite, crash, watchdog, memory, kill, profile
+    /// A hang that no user waited for, and that the hang rate leaves out.
+    case backgroundHang
+    /// The monitor saw the footprint rise steadily.
+    case growth
 
     /// What an event of this kind weighs in.
     package var unit: Unit {
         switch self {
-        case .hang, .launch, .cpu: .seconds
+        case .hang, .backgroundHang, .launch, .cpu: .seconds
         case .diskWrite: .bytes
-        case .crash, .watchdog, .memory, .kill: .events
+        case .crash, .watchdog, .memory, .kill, .growth: .events
         case .profile: .samples
         }
     }
@@ -71,6 +75,14 @@ package struct Event: Sendable {
         if let blamedThread { return threads[blamedThread] }
         if threads.count == 1 { return threads[0] }
         return termination == nil ? threads.reduce(into: CallTree()) { $0.append($1) } : CallTree()
+    }
+
+    /// What hung, unless that was an app's main thread. The monitor does not say it for a main thread, and its first
+    /// version gave only a name for anything else.
+    package var executor: Executor? {
+        guard let watched = measurements?.watched else { return nil }
+        if let executor = measurements?.executor { return executor }
+        return watched != "main" ? .queue : context.os?.platform == "Linux" ? .mainActor : nil
     }
 
     /// What the report itself says of why the process ended. It may hold what a user typed.

@@ -8,6 +8,33 @@ package enum ThreadState: String, CaseIterable, Sendable {
     case blocked
 }
 
+/// What hung, where that was not the main thread of an app with an interface.
+package enum Executor: String, CaseIterable, Sendable {
+    case mainActor, queue, loop, actor, pool
+}
+
+/// A steady rise of the footprint.
+package struct Growth: Equatable, Sendable {
+    /// Bytes.
+    package let from: Double
+    package let to: Double
+    package let seconds: Double
+    /// Until the limit would be reached at this rate.
+    package var secondsLeft: Double?
+    /// The bytes by which it grew while each `key=value` was set.
+    package var labels: [String: Double] = [:]
+
+    package init(from: Double, to: Double, seconds: Double) {
+        self.from = from
+        self.to = to
+        self.seconds = seconds
+    }
+
+    package var rankedLabels: [(key: String, value: Double)] {
+        labels.sorted { ($1.value, $0.key) < ($0.value, $1.key) }
+    }
+}
+
 /// What the monitor or spindump saw of an event beside its stacks.
 package struct Measurements: Equatable, Sendable {
     package struct Call: Equatable, Sendable {
@@ -34,6 +61,8 @@ package struct Measurements: Equatable, Sendable {
     package var labels: [String: String] = [:]
     /// The name of the queue or loop that hung.
     package var watched: String?
+    package var executor: Executor?
+    package var growth: Growth?
     /// Why the app expected this wait, which then counts for no cause.
     package var expectation: String?
     /// Whether the hang had not ended when it was written.

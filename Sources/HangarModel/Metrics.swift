@@ -10,6 +10,8 @@ package enum Metric: String, CaseIterable, Sendable {
     case locationKilometerTime, locationThreeKilometersTime, locationReducedTime
     case binaryFileCount, dataFileCount, binaryFileSize, dataFileSize, cacheFolderSize, cloneSize
     case diskCapacity, diskUsed
+    /// How many loops, queues, actors and pools the monitor's hang rate is of.
+    case watchedExecutors
 
     /// Whether it is a reading of the disk at one moment, which MetricKit may send in a payload of its own.
     package var isOfStorage: Bool {
@@ -28,7 +30,7 @@ package enum Metric: String, CaseIterable, Sendable {
         case .peakMemory, .suspendedMemory, .diskWrites, .wifiUpload, .wifiDownload, .cellularUpload,
             .cellularDownload, .binaryFileSize, .dataFileSize, .cacheFolderSize, .cloneSize, .diskCapacity, .diskUsed:
             .bytes
-        case .cpuInstructions, .binaryFileCount, .dataFileCount: .count
+        case .cpuInstructions, .binaryFileCount, .dataFileCount, .watchedExecutors: .count
         case .cellularSignal: .bars
         case .pixelLuminance: .percent
         default: .seconds

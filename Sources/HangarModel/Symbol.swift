@@ -44,6 +44,9 @@ package protocol SymbolSource {
     /// The name of the binary with this id, or nil where there are no symbols for it.
     func binaryName(for id: BuildID) -> String?
 
+    /// Looks on this machine for the symbols of one of the system's libraries, before that is asked about.
+    func findInstalled(_ library: Binary)
+
     /// For each offset from the image's start, its functions, innermost first; none where it cannot be named.
     func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]]
 
@@ -55,6 +58,8 @@ package protocol SymbolSource {
 }
 
 extension SymbolSource {
+    package func findInstalled(_ library: Binary) {}
+
     package func hasDSYM(for id: BuildID) -> Bool { false }
     package func demangled(_ name: String) -> Symbol { Symbol(function: name) }
 }

@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 extension Monitor {
     /// A monitor's settings. Its handlers are called on a background queue.
@@ -9,8 +9,15 @@ extension Monitor {
         public var version: String?
         public var build: String?
 
-        /// Turn it off in a program that does not serve its main queue, which would otherwise be one long hang.
+        /// A main thread that is parked for good is no hang. Turn this off in a program that does long work there on purpose.
         public var watchesMainActor: Bool = true
+        /// Turn it off in a program that fills the pool with long computations on purpose.
+        public var watchesCooperativePool: Bool = true
+        /// Stalls from this length are reported, down to 10 ms. The hang rate counts from 250 ms whatever this is. Below
+        /// that, the monitor looks more often in proportion.
+        public var hangThreshold: Duration = .milliseconds(250)
+        /// Called once for each hang, when it has ended. An expected wait is none.
+        public var onHang: (@Sendable (Hang) -> Void)?
         /// Past this many bytes of reports, the oldest are removed.
         public var folderSizeLimit: Int = 20_000_000
         /// A summary is also written when the run ends. `hangar compare` expects about one a day.

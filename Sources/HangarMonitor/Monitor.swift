@@ -1,5 +1,5 @@
-import Foundation
 import HangarLifecycle
+import HangarPlatform
 
 /// Catches hangs in a running program, and says at the next start how this run ended.
 ///
@@ -17,7 +17,7 @@ public final class Monitor: Sendable {
         self.session = session
     }
 
-    /// Starts watching the main actor. It never fails: trouble goes to the configuration's `onTrouble`.
+    /// Starts watching the main actor and the cooperative pool. It never fails: trouble goes to the configuration's `onTrouble`.
     ///
     /// With `HANGAR_MONITOR=off` in the environment, the result does nothing at all.
     @discardableResult
@@ -37,25 +37,6 @@ public final class Monitor: Sendable {
     /// for 2 s at most. The program's exit calls it too.
     public func stop() { session?.stop() }
 
-    /// Also watches a serial queue, under its label.
-    public func watch(_ queue: DispatchQueue) {
-        watch(queue.label) { queue.async(execute: $0) }
-    }
-
-    /// Also watches an executor or event loop.
-    ///
-    /// `schedule` must return at once, and have its argument run there after the work that is already waiting. Hangs have
-    /// stacks if that work always runs on one thread or, on Linux, on a serial dispatch queue.
-    public func watch(_ name: String, schedule: @escaping @Sendable (@escaping @Sendable () -> Void) -> Void) {
-        session?.watcher.add(Watch(name: name, isMain: false, schedule: schedule))
-    }
-
-    /// Stops watching what was given this name. Call it before an event loop shuts down, which would pass for a hang.
-    public func stopWatching(_ name: String) { session?.watcher.remove(name) }
-
-    /// Sets or removes a label, such as the screen or the request, which hangs carry while it is set.
-    public func setLabel(_ key: String, to value: String?) { session?.notes.setLabel(key, to: value) }
-
     /// Marks a wait that is no fault, such as for a system prompt. A hang that it explains is reported with this reason,
     /// and counts in no rate and for no cause. There is no `async` form, since an `await` blocks no thread.
     public func expectingWait<Result>(_ reason: String, _ body: () throws -> Result) rethrows -> Result {
@@ -64,7 +45,8 @@ public final class Monitor: Sendable {
         return try body()
     }
 
-    /// Records the time since the process began as its launch time. Only the first call counts.
+    /// Records the time since the process began as its launch time. Only the first call counts, and none does after a
+    /// launch that the system prewarmed or made in the background.
     public func markLaunched() { session?.ledger.markLaunched() }
 
     /// Records the time since the program left the background as a resume time. Only the first call after that counts.

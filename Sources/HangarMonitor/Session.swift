@@ -1,6 +1,6 @@
 import CHangarSystem
-import Foundation
 import HangarLifecycle
+import HangarPlatform
 
 /// The parts of one running monitor, wired together.
 final class Session: Sendable {
@@ -10,7 +10,7 @@ final class Session: Sendable {
     let watcher: Watcher
     private let configuration: Monitor.Configuration
     private let take: Locked<Take?> = Locked(nil)
-    private let stopObserving: @Sendable () -> Void
+    private let stopObserving: Locked<[@Sendable () -> Void]> = Locked([])
     private let process: pid_t = getpid()
 
     private static let running: Locked<[Session]> = {
@@ -27,25 +27,30 @@ final class Session: Sendable {
             } catch {
                 // Whoever set the variable is waiting for the file, and has set no handler if they changed no code.
                 let tell: @Sendable (String) -> Void =
-                    configuration.onTrouble ?? { FileHandle.standardError.write(Data("\($0)\n".utf8)) }
+                    configuration.onTrouble ?? { _ = ReportFolder.write(Data("\($0)\n".utf8), to: STDERR_FILENO) }
                 DispatchQueue.global().async { tell("\(error)") }
             }
         }
-        if configuration.watchesMainActor {
-            session.watcher.add(Watch(name: "main", isMain: true) { DispatchQueue.main.async(execute: $0) })
-        }
+        ConcurrencyRuntime.learn()
+        if configuration.watchesMainActor { session.watchMainActor() }
+        if configuration.watchesCooperativePool { session.watcher.watchPool() }
+        #if canImport(Darwin)
+            UncaughtExceptions.follow()
+        #endif
         session.watcher.start()
         return session
     }
 
     private init(folder: String, configuration: Monitor.Configuration, lifecycle: Lifecycle) {
-        let ledger: Ledger = Ledger(lifecycle: lifecycle)
-        if configuration.watchesMainActor { ledger.noteWatch() }
-        let recorder: Recorder = Recorder(folder: folder, configuration: configuration, ledger: ledger)
+        let memory = MemoryWatch(configuration, lifecycle: lifecycle)
+        let ledger = Ledger(lifecycle: lifecycle, memory: memory)
+        if configuration.watchesMainActor { ledger.noteWatches(0) }
+        let recorder = Recorder(folder: folder, configuration: configuration, ledger: ledger, memory: memory)
         self.configuration = configuration
         self.ledger = ledger
         self.recorder = recorder
-        watcher = Watcher(configuration: configuration, notes: notes, ledger: ledger, recorder: recorder)
+        watcher = Watcher(
+            configuration: configuration, notes: notes, ledger: ledger, memory: memory, recorder: recorder)
         let stopChanges: @Sendable () -> Void = lifecycle.observe {
             ledger.noteLifecycle()
             recorder.checkpoint()
@@ -54,10 +59,16 @@ final class Session: Sendable {
             let interval: Monitor.Interval = Monitor.beginInterval(task, category: "Task expiry", ledger: ledger)
             return { interval.end() }
         }
-        stopObserving = {
-            stopChanges()
-            stopExpiries()
-        }
+        stopObserving.with { $0 = [stopChanges, stopExpiries] }
+    }
+
+    private func watchMainActor() {
+        #if canImport(Darwin)
+            let stop = MainRunLoop.follow(for: watcher.watchMainActor())
+            stopObserving.with { $0.append(stop) }
+        #else
+            _ = watcher.watchMainActor()
+        #endif
     }
 
     func record(to path: String) throws -> Take {
@@ -77,7 +88,7 @@ final class Session: Sendable {
         }
         guard wasRunning else { return }
         let deadline: DispatchTime = .now() + 2
-        stopObserving()
+        for stop in stopObserving.with({ $0 }) { stop() }
         watcher.stop(by: deadline)
         // Its trouble has gone to the handler already.
         try? take.with { $0 }?.finish(by: deadline)

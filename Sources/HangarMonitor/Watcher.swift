@@ -1,50 +1,67 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// The monitor's thread. It never touches the disk, so that if it is late, the process was stopped or the machine busy.
 final class Watcher: Sendable {
     private struct Inbox {
         var detectors: [HangDetector] = []
-        /// The names that are no longer watched, and since when.
-        var ended: [String: Double] = [:]
+        var named: [(name: String, pinger: Pinger)] = []
         var stoppedAt: Double?
         /// When the watcher last woke, and when it last found that the process had been stopped for long.
         var lastWake: Double = .infinity
         var lastLongPause: Double = -.infinity
     }
 
-    private static let samplingInterval: Double = 0.01
-    /// Lateness up to this is the timer's own.
-    private static let slack: Double = 0.03
     private static let longPause: Double = 0.25
+    /// While the main run loop sleeps, the watcher wakes only to see whether a summary is due.
+    private static let longSleep: Double = 3600
 
     private let configuration: Monitor.Configuration
+    private let cadence: Cadence
     private let notes: Notes
     private let ledger: Ledger
+    private let memory: MemoryWatch
     private let recorder: Recorder
     private let inbox: Locked<Inbox> = Locked(Inbox())
     private let bell: Bell = Bell()
     private let finished: DispatchGroup = DispatchGroup()
+    /// Its own queue gets a thread even while the pool has none.
+    private let handlers: DispatchQueue = DispatchQueue(label: "hangar.handlers")
 
-    init(configuration: Monitor.Configuration, notes: Notes, ledger: Ledger, recorder: Recorder) {
+    init(configuration: Monitor.Configuration, notes: Notes, ledger: Ledger, memory: MemoryWatch, recorder: Recorder) {
         self.configuration = configuration
         self.notes = notes
         self.ledger = ledger
+        self.memory = memory
         self.recorder = recorder
+        cadence = Cadence(threshold: configuration.hangThreshold / .seconds(1))
     }
 
-    func add(_ watch: Watch) {
-        ledger.noteWatch()
-        let detector: HangDetector = HangDetector(watch, at: uptime())
-        inbox.with { $0.detectors.append(detector) }
+    func watchMainActor() -> Pinger {
+        let pinger = Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) }
+        add(HangDetector(ExecutorPulse(name: "main", pinger: pinger, cadence: cadence), cadence: cadence))
+        return pinger
     }
 
-    func remove(_ name: String) {
-        let now: Double = uptime()
-        inbox.with { inbox in
-            inbox.detectors.removeAll { !$0.watch.isMain && $0.watch.name == name }
-            inbox.ended[name] = inbox.ended[name] ?? now
-        }
+    func watchPool() {
+        add(
+            HangDetector(PoolPulse(cadence: cadence), cadence: cadence, countsInRate: Host.current.countsPoolInHangRate)
+        )
+    }
+
+    /// Nil once the monitor has stopped.
+    func watch(_ name: String, schedule: @escaping Pinger.Schedule) -> Pinger? {
+        guard inbox.with({ $0.stoppedAt == nil }) else { return nil }
+        let pinger = Pinger(
+            onFirstAnswer: { [notes] in if !$0.moves, $0.queue == nil { notes.addLoop(on: $0.thread) } },
+            schedule: schedule)
+        inbox.with { $0.named.append((name, pinger)) }
+        add(HangDetector(ExecutorPulse(name: name.shortened, pinger: pinger, cadence: cadence), cadence: cadence))
+        return pinger
+    }
+
+    func stopWatching(_ name: String) {
+        for watch in inbox.with({ $0.named }) where watch.name == name { watch.pinger.close() }
     }
 
     /// The caller may be running again before the watcher is, so a watcher that is long overdue counts too.
@@ -52,72 +69,107 @@ final class Watcher: Sendable {
         inbox.with { $0.lastLongPause > moment || $0.stoppedAt == nil && uptime() - $0.lastWake > Self.longPause }
     }
 
-    func start() { Thread.startOwn(named: "hangar.monitor", in: finished) { [self] in run() } }
+    func start() {
+        if !OwnThread.start(named: "hangar.monitor", in: finished, { [self] in run() }) {
+            recorder.report(ReportFolder.Failure("start", "its thread", code: EAGAIN))
+        }
+    }
 
     func stop(by deadline: DispatchTime) {
-        inbox.with { $0.stoppedAt = uptime() }
+        let named = inbox.with { inbox in
+            inbox.stoppedAt = uptime()
+            return inbox.named
+        }
+        for watch in named { watch.pinger.close() }
         bell.ring()
         _ = finished.wait(timeout: deadline)
     }
 
+    private func add(_ detector: HangDetector) {
+        if detector.countsInRate { ledger.noteWatches(1) }
+        inbox.with { $0.detectors.append(detector) }
+        bell.nudge()
+    }
+
     private func run() {
         var detectors: [HangDetector] = []
-        var cpu: CPUWatch? = configuration.cpuLimit.map {
-            CPUWatch(limit: $0, window: configuration.cpuWindow / .seconds(1))
-        }
-        var own: OwnTime = OwnTime()
-        var hangs: Int = 0
-        var (last, nextChores): (Double, Double) = (uptime(), 0)
+        var chores = Chores(configuration, notes: notes, ledger: ledger, memory: memory, recorder: recorder)
+        var stops = StopFinder()
+        let process = ProcessView(notes: notes)
+        var hangs = 0
         while true {
-            let rest: Double = detectors.contains(where: \.isSampling) ? Self.samplingInterval : Heartbeat.interval
+            let rest = rest(for: detectors, isQuiet: chores.isQuiet)
             bell.wait(rest)
-            let now: Double = uptime()
-            // The stop began at some time during the rest. A crash reporter's time is no hang either.
-            let late: Double = now - last - rest
-            let stopped: Double =
-                hangar_crash_is_under_way() ? now - last : late > Self.slack ? late - own.sinceLastAsked() : 0
-            let news: Inbox = inbox.with { inbox in
-                defer { (inbox.detectors, inbox.ended, inbox.lastWake) = ([], [:], now) }
-                if stopped > Self.longPause { inbox.lastLongPause = now }
-                return inbox
+            let now = uptime()
+            let stop = stops.find(at: now, afterResting: rest)
+            let news = takeNews(at: now, wasStoppedForLong: stop?.seconds ?? 0 > Self.longPause)
+            // The pool comes last, so that the others can claim their threads first.
+            detectors = news.detectors.filter { $0.pulse.place != .pool } + detectors
+            detectors += news.detectors.filter { $0.pulse.place == .pool }
+            if let stop {
+                for index in detectors.indices { detectors[index].paused(stop.stretch) }
+                ledger.discount(stop.seconds)
             }
-            let ends: [Double?] =
-                detectors.map { ($0.watch.isMain ? nil : news.ended[$0.watch.name]) ?? news.stoppedAt }
-                + news.detectors.map { _ in news.stoppedAt }
-            detectors += news.detectors
-            if stopped > Self.slack || hangar_crash_is_under_way() {
-                let pause: Range<Double> = max(last, now - stopped - rest / 2)..<now
-                for index in detectors.indices { detectors[index].paused(pause) }
-                ledger.discount(stopped)
-            }
-            last = now
-            for index in detectors.indices {
-                let hang: HangDetector.Hang? = detectors[index].step(
-                    at: min(ends[index] ?? now, now), isLast: ends[index] != nil, notes: notes, numbering: &hangs)
-                if let seconds = hang?.countedSeconds { ledger.addHang(seconds) }
-                if let hang { recorder.save(hang) }
-            }
+            process.beginLook(at: now)
+            let look = HangDetector.Look(
+                now: now, process: process, isInBackground: ledger.lifecycle.state.isInBackground,
+                stoppedAt: news.stoppedAt)
+            for index in detectors.indices { detectors[index].step(look, numbering: &hangs).forEach(publish) }
             guard news.stoppedAt == nil else { return }
-            if !news.ended.isEmpty { detectors = zip(detectors, ends).filter { $1 == nil }.map(\.0) }
+            if detectors.contains(where: \.isClosed) { removeClosed(from: &detectors) }
+            let earliestWait = detectors.compactMap(\.waitingSince).min() ?? now - cadence.interval
+            let didChores = chores.step(at: now, earliestWait: earliestWait)
             // During a stall it is asked each time, so that only the last turn's time is set against a stop.
-            if now >= nextChores || detectors.contains(where: \.isSampling) { _ = own.sinceLastAsked() }
-            if let event = cpu?.step(at: now) { recorder.save(event) }
-            guard now >= nextChores else { continue }
-            nextChores = now + 1
-            notes.forgetWaits(endedBefore: detectors.compactMap(\.heartbeat.start).min() ?? now - Heartbeat.interval)
-            recorder.doChores(at: now)
+            if didChores || rest < cadence.interval { stops.forgetOwnTime() }
         }
     }
-}
 
-/// The time that the watcher has run or waited for a CPU. Being late for that reason is no sign of a stopped process.
-private struct OwnTime {
-    private let thread: HangarThread = hangar_thread_current()
-    private var last: Double = 0
+    private func rest(for detectors: [HangDetector], isQuiet: Bool) -> Double {
+        // An app that is about to be suspended is followed closely, so that the suspension is not taken for time in use.
+        let maySleep =
+            isQuiet && detectors.contains { $0.pulse.place == .main }
+            && !(Host.current.suspendsApps && ledger.lifecycle.state.isInBackground)
+            && detectors.allSatisfy { $0.pulse.allowsSleep(until: bell) }
+        guard maySleep else { return detectors.map(\.rest).min() ?? cadence.interval }
+        inbox.with { $0.lastWake = .infinity }
+        return Self.longSleep
+    }
 
-    mutating func sinceLastAsked() -> Double {
-        let total: Double = HangarThreadTimes(of: thread).map { $0.running + max($0.starved, 0) } ?? last
-        defer { last = total }
-        return total - last
+    private func takeNews(at now: Double, wasStoppedForLong: Bool) -> (detectors: [HangDetector], stoppedAt: Double?) {
+        inbox.with { inbox in
+            defer { inbox.detectors = [] }
+            inbox.lastWake = now
+            if wasStoppedForLong { inbox.lastLongPause = now }
+            return (inbox.detectors, inbox.stoppedAt)
+        }
+    }
+
+    private func removeClosed(from detectors: inout [HangDetector]) {
+        ledger.noteWatches(-detectors.filter(\.isClosed).count)
+        detectors.removeAll(where: \.isClosed)
+        let closed = inbox.with { inbox in
+            let closed = inbox.named.map(\.pinger).filter { $0.closedAt != nil }
+            inbox.named.removeAll { watch in closed.contains { $0 === watch.pinger } }
+            return closed
+        }
+        for pinger in closed { notes.removeLoop(on: pinger.home.thread) }
+    }
+
+    private func publish(_ news: HangDetector.News) {
+        switch news {
+        case .withdrawn(let number): recorder.withdrawHang(number)
+        case .hang(let hang):
+            let event = hang.event
+            if let counted = hang.counted { ledger.addHang(counted) }
+            guard let duration = event.duration, duration >= cadence.threshold else {
+                return recorder.withdrawHang(hang.number)
+            }
+            recorder.save(hang)
+            guard let handler = configuration.onHang, event.isOngoing != true, event.expected == nil else { return }
+            let told = Monitor.Hang(
+                watched: event.watched ?? "", duration: .seconds(duration), labels: event.labels ?? [:],
+                isInBackground: event.kind == .backgroundHang)
+            handlers.async(group: finished) { handler(told) }
+        }
     }
 }

@@ -46,6 +46,10 @@ final class StoreNames: SymbolSource {
 
     func binaryName(for id: BuildID) -> String? { given.binaryName(for: id) ?? shelves[id]?.file.name ?? libraries[id] }
 
+    func findInstalled(_ library: Binary) {
+        if library.id.flatMap({ shelves[$0] }) == nil { given.findInstalled(library) }
+    }
+
     func demangled(_ name: String) -> Symbol { given.demangled(name) }
 
     func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {

@@ -120,23 +120,3 @@ private final class QueueExecutor: SerialExecutor {
         queue.async { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
     }
 }
-
-/// Runs jobs in turn on one plain thread.
-private final class EventLoop: Sendable {
-    private let jobs = Mutex<[@Sendable () -> Void]>([])
-    private let hasJob = DispatchSemaphore(value: 0)
-
-    init() {
-        Thread.detachNewThread { [self] in
-            while true {
-                hasJob.wait()
-                jobs.withLock { $0.removeFirst() }()
-            }
-        }
-    }
-
-    @Sendable func schedule(_ job: @escaping @Sendable () -> Void) {
-        jobs.withLock { $0.append(job) }
-        hasJob.signal()
-    }
-}

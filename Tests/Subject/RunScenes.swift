@@ -38,6 +38,8 @@ extension Subject {
         if scene == "busy" { (configuration.cpuLimit, configuration.cpuWindow) = (0.1, .seconds(8)) }
         if scene == "surge" { (configuration.cpuLimit, configuration.cpuWindow) = (0.2, .seconds(1)) }
         if scene == "periods" { (configuration.summaryInterval, configuration.watchesMainActor) = (.zero, false) }
+        if scene == "periods" { configuration.watchesCooperativePool = false }
+        prepareServer(scene, &configuration)
         if scene == "unwritable", geteuid() == 0 { precondition(setuid(65534) == 0) }
         return configuration
     }

@@ -12,6 +12,7 @@ enum Subject {
         if scene == "start" { return say("\(now() - before)") }
         // Until its first suspension, an async main is on the first thread. Then it moves among Dispatch's workers.
         if scene == "stalls" { measure("launch", monitor) { doze(0.3) } }
+        if scene == "parked" { park() }
         if CommandLine.arguments.contains("--run-loop") { serveRunLoop(scene, monitor) }
         await play(scene, monitor)
     }
@@ -32,6 +33,8 @@ enum Subject {
         await playBench(scene, monitor)
         await playRun(scene, monitor)
         await playRecording(scene, monitor)
+        await playServer(scene, monitor)
+        await playConcurrency(scene, monitor)
         await rest()
     }
 

@@ -59,6 +59,13 @@ bool hangar_sampler_follow(HangarSampler *sampler, HangarThread thread, uint64_t
     return tick->depth > 0;
 }
 
+void hangar_sampler_follow_new_threads(bool isOn) { (void)isOn; }
+
+HangarSampler *hangar_sampler_adopt(HangarThread *thread) {
+    (void)thread;
+    return NULL;
+}
+
 size_t hangar_stack_of_caller(uint64_t *frames) {
     void *addresses[HangarFrameLimit];
     size_t depth = (size_t)backtrace(addresses, HangarFrameLimit);

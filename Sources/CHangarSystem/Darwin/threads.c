@@ -28,6 +28,39 @@ HangarThread hangar_thread_of_queue(const void *queue) {
     return 0;
 }
 
+const void *hangar_queue_main(void) { return NULL; }
+
+uint64_t hangar_queue_last_job(const void *queue) {
+    (void)queue;
+    return 0;
+}
+
+const void *hangar_pool_current(void) { return NULL; }
+
+bool hangar_pool_is_busy(const void *queue) {
+    (void)queue;
+    return true;
+}
+
+bool hangar_queue_is_global(uint64_t queue) {
+    (void)queue;
+    return false;
+}
+
+// The system does not show a blocked thread's call. The main run loop says itself when it is idle.
+bool hangar_thread_wait_site(HangarThread thread, HangarWaitSite *site) {
+    (void)thread;
+    (void)site;
+    return false;
+}
+
+int64_t hangar_thread_block_count(HangarThread thread) {
+    (void)thread;
+    return -1;
+}
+
+uint64_t hangar_threads_started(void) { return 0; }
+
 size_t hangar_threads(HangarThread *threads, size_t capacity) {
     thread_act_array_t ports;
     mach_msg_type_number_t count;
@@ -88,5 +121,39 @@ bool hangar_thread_times(HangarThread thread, HangarThreadTimes *times) {
         *times = (HangarThreadTimes){.running = seconds(info.user_time) + seconds(info.system_time), .starved = -1};
     }
     return isKnown;
+}
+
+double hangar_thread_cpu_time(HangarThread thread) {
+    HangarThreadTimes times;
+    return hangar_thread_times(thread, &times) ? times.running : -1;
+}
+
+bool hangar_thread_is_blocked(HangarThread thread) {
+    if (!hangar_thread_retain(thread)) {
+        return false;
+    }
+    thread_basic_info_data_t info;
+    bool isBlocked = hangar_thread_info(thread, &info) && info.run_state != TH_STATE_RUNNING;
+    hangar_thread_release(thread);
+    return isBlocked;
+}
+
+// This is where the thread's table of pthread keys begins.
+uint64_t hangar_thread_storage(HangarThread thread) {
+    if (!hangar_thread_retain(thread)) {
+        return 0;
+    }
+    thread_identifier_info_data_t info;
+    mach_msg_type_number_t count = THREAD_IDENTIFIER_INFO_COUNT;
+    bool isKnown = thread_info((thread_t)thread, THREAD_IDENTIFIER_INFO, (thread_info_t)&info, &count) == KERN_SUCCESS;
+    hangar_thread_release(thread);
+    return isKnown ? info.thread_handle : 0;
+}
+
+// The Swift runtime's keys are among the first 256, which are set aside for the system.
+size_t hangar_own_words(const void *function, const uint64_t **words) {
+    (void)function;
+    *words = (const uint64_t *)hangar_thread_storage(hangar_thread_current());
+    return *words ? 256 : 0;
 }
 #endif

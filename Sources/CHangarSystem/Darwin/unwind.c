@@ -56,14 +56,30 @@ static Registers registersOf(const State *state) {
 
 typedef struct {
     uint64_t caller, returnAddress;
+    /// Whether it is an async function's, whose context is in the word below.
+    bool isAsync;
 } Record;
+
+enum { AsyncFrameBit = 60, AsyncCallerLimit = 64 };
+
+/// Each context starts with its caller's, and the address at which that caller will resume.
+static size_t addAwaitingCallers(uint64_t fp, uint64_t *frames, size_t depth) {
+    uint64_t context = hangar_word_at(fp - 8) & addressBits, link[2];
+    size_t limit = depth + AsyncCallerLimit < HangarFrameLimit - 1 ? depth + AsyncCallerLimit : HangarFrameLimit - 1;
+    while (depth < limit && hangar_memory_read(context, link, sizeof link) && stripped(link[1]) >= 4096) {
+        frames[depth++] = stripped(link[1]);
+        context = link[0] & addressBits;
+    }
+    return depth;
+}
 
 /// `floor` rises with each record, so that a damaged chain cannot loop.
 static bool readRecord(uint64_t fp, uint64_t floor, uint64_t sp, Record *record) {
-    if (fp < floor || fp - sp > stackLimit || fp % 8 != 0 || !hangar_memory_read(fp, record, sizeof *record)) {
+    uint64_t words[2];
+    if (fp < floor || fp - sp > stackLimit || fp % 8 != 0 || !hangar_memory_read(fp, words, sizeof words)) {
         return false;
     }
-    *record = (Record){record->caller & addressBits, stripped(record->returnAddress)};
+    *record = (Record){words[0] & addressBits, stripped(words[1]), words[0] >> AsyncFrameBit == 1};
     return record->returnAddress >= 4096;
 }
 
@@ -79,8 +95,9 @@ static size_t unwind(const State *state, uint64_t *frames) {
         frames[depth++] = registers.link - 1;
     }
     while (hasRecord && depth < HangarFrameLimit) {
+        depth = record.isAsync ? addAwaitingCallers(fp, frames, depth) : depth;
         frames[depth++] = record.returnAddress - 1;
-        uint64_t floor = fp + sizeof record;
+        uint64_t floor = fp + 16;
         fp = record.caller;
         hasRecord = readRecord(fp, floor, registers.sp, &record);
     }
@@ -98,6 +115,10 @@ size_t hangar_stack_of_thread(HangarThread suspended, uint64_t *frames) {
 
 size_t hangar_stack_of_context(const void *context, uint64_t *frames) {
     return unwind(&((const ucontext_t *)context)->uc_mcontext->__ss, frames);
+}
+
+uint64_t hangar_stack_pointer_of_context(const void *context) {
+    return registersOf(&((const ucontext_t *)context)->uc_mcontext->__ss).sp;
 }
 
 // Where binding is lazy, a function's first call enters the loader, whose lock a stopped thread may hold.

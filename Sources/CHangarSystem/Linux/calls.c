@@ -11,6 +11,7 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 
 /// Where a call's arguments say what it is waiting on.
@@ -147,6 +148,56 @@ static HangarThread holderOfFutex(const uint64_t *arguments) {
     return 0;
 }
 
+/// Whether a `timespec` is absent, or an hour or more away. `clock` is what it is absolute on, or -1.
+static bool isEndless(uint64_t limit, clockid_t clock) {
+    struct timespec now = {0};
+    if (clock >= 0) {
+        clock_gettime(clock, &now);
+    }
+    return !limit || (int64_t)hangar_word_at(limit) - now.tv_sec >= 3600;
+}
+
+static bool isParked(long number, const uint64_t *arguments) {
+    switch (number) {
+    case SYS_futex: {
+        int operation = (int)arguments[1] & FUTEX_CMD_MASK;
+        clockid_t clock = arguments[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+        return operation == FUTEX_WAIT ? isEndless(arguments[3], -1)
+                                       : operation == FUTEX_WAIT_BITSET && isEndless(arguments[3], clock);
+    }
+    case SYS_nanosleep: return isEndless(arguments[0], -1);
+    case SYS_clock_nanosleep: return isEndless(arguments[2], arguments[1] ? (clockid_t)arguments[0] : -1);
+    case SYS_ppoll:
+    case SYS_rt_sigtimedwait: return isEndless(arguments[2], -1);
+    case SYS_epoll_pwait: return (int)arguments[3] < 0;
+    case SYS_read: return (int)arguments[0] == STDIN_FILENO;
+    case SYS_accept:
+    case SYS_accept4:
+    case SYS_rt_sigsuspend: return true;
+#ifdef __x86_64__
+    case SYS_epoll_wait: return (int)arguments[3] < 0;
+    case SYS_pause: return true;
+#endif
+    default: return false;
+    }
+}
+
+bool hangar_thread_wait_site(HangarThread thread, HangarWaitSite *site) {
+    char line[256];
+    long number;
+    if (!hangar_task_read(thread, "syscall", line, sizeof line) ||
+        sscanf(line, "%ld %lx %*x %*x %*x %*x %*x %lx %lx", &number, &site->object, &site->stack, &site->code) != 4) {
+        return false;
+    }
+    site->call = (uint64_t)number;
+#ifdef __x86_64__
+    if (number == SYS_epoll_wait || number == SYS_poll || number == SYS_select) {
+        return true;
+    }
+#endif
+    return number == SYS_epoll_pwait || number == SYS_ppoll || number == SYS_pselect6 || number == SYS_futex;
+}
+
 void hangar_describe_call(long number, const uint64_t *arguments, HangarSample *sample) {
     sample->wait = HangarWaitOther;
     if (number >= 0) {
@@ -171,8 +222,8 @@ void hangar_describe_call(long number, const uint64_t *arguments, HangarSample *
             describeAddress(&address, (socklen_t)hangar_memory_read(arguments[1], &address, arguments[2]), sample);
         }
     }
-    HangarThreadTimes times;
     HangarThread holder = number == SYS_futex ? holderOfFutex(arguments) : 0;
-    sample->lockHolder = holder && hangar_thread_times(holder, &times) ? holder : 0;
+    sample->lockHolder = holder && hangar_thread_cpu_time(holder) >= 0 ? holder : 0;
+    sample->isParked = !holder && isParked(number, arguments);
 }
 #endif

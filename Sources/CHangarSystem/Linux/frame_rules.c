@@ -5,13 +5,13 @@
 #include <link.h>
 #include <string.h>
 
-// Reads `.eh_frame` (the Linux Standard Base's "Exception Frames", and DWARF 5, section 6.4) for the three registers
+// Reads `.eh_frame` (the Linux Standard Base's "Exception Frames", and DWARF 5, section 6.4) for the four registers
 // that a walk needs. libgcc's unwinder can start only from its own caller, and glibc has no frame pointers to follow.
 
 #if defined(__x86_64__)
-enum { FramePointer = 6, StackPointer = 7 };
+enum { FramePointer = 6, StackPointer = 7, AsyncContext = 14 };
 #else
-enum { FramePointer = 29, StackPointer = 31 };
+enum { FramePointer = 29, StackPointer = 31, AsyncContext = 22 };
 #endif
 
 typedef struct {
@@ -59,12 +59,15 @@ static void setSlot(Machine *machine, uint64_t number, int64_t slot) {
         machine->row.rule.framePointerSlot = slot;
     } else if (number == machine->returnRegister) {
         machine->row.rule.returnSlot = slot;
+    } else if (number == AsyncContext) {
+        machine->row.rule.asyncContextSlot = slot;
     }
 }
 
 static void restore(Machine *machine, uint64_t number) {
     const HangarFrameRule *initial = &machine->initial.rule;
-    setSlot(machine, number, number == FramePointer ? initial->framePointerSlot : initial->returnSlot);
+    int64_t other = number == AsyncContext ? initial->asyncContextSlot : initial->returnSlot;
+    setSlot(machine, number, number == FramePointer ? initial->framePointerSlot : other);
 }
 
 static bool run(Machine *machine, Cursor cursor) {

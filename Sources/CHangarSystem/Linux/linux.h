@@ -10,11 +10,21 @@ size_t hangar_memory_read(uint64_t address, void *buffer, size_t size);
 bool hangar_text_read(const char *path, char *text, size_t size);
 bool hangar_task_read(HangarThread thread, const char *name, char *text, size_t size);
 
+/// The number after a label in such a text, or -1.
+int64_t hangar_figure_after(const char *label, const char *text);
+
+/// The kernel's MAKE_THREAD_CPUCLOCK, as `pthread_getcpuclockid` would give it.
+static inline int cpuClockOf(HangarThread thread) { return (int)(~(unsigned)thread << 3 | 6); }
+
 /// A thread's registers, and as much of its stack as was copied from `sp` up.
 typedef struct {
     uint64_t pc, sp;
     /// Zero where unknown: the kernel does not show these for a blocked thread.
     uint64_t fp, lr;
+    /// The register in which an async function gets its context: r14, or x22.
+    uint64_t asyncContext;
+    /// Whether the thread has run on since.
+    bool isPast;
     const uint8_t *stack;
     size_t stackSize;
 } HangarSnapshot;
@@ -31,12 +41,24 @@ typedef struct {
     bool isFromFramePointer;
     int64_t offset;
     /// Zero where the register still has the value.
-    int64_t framePointerSlot, returnSlot;
+    int64_t framePointerSlot, returnSlot, asyncContextSlot;
     bool isOutermost;
 } HangarFrameRule;
 
 /// Fails where there is no information, or where it needs a DWARF expression.
 bool hangar_frame_rule(uint64_t address, HangarFrameRule *rule);
+
+/// Learns which function of the runtime's calls the pieces of async functions. `piece` is an address in the calling one.
+void hangar_async_learn_runner(uint64_t piece);
+
+/// That function's start, or zero.
+uint64_t hangar_async_runner(void);
+
+/// Writes the addresses at which the callers that await a context will resume, innermost first, and returns how many.
+size_t hangar_async_callers(uint64_t context, uint64_t *frames, size_t capacity);
+
+/// For a thread that has just started.
+void hangar_sampler_note_new_thread(void);
 
 /// Fills in a blocked thread's call, target, kind of wait and lock holder.
 void hangar_describe_call(long number, const uint64_t *arguments, HangarSample *sample);

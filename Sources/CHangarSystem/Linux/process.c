@@ -2,14 +2,11 @@
 #define _GNU_SOURCE
 #include "linux.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <linux/futex.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
@@ -39,80 +36,44 @@ bool hangar_text_read(const char *path, char *text, size_t size) {
     return length > 0;
 }
 
-bool hangar_task_read(HangarThread thread, const char *name, char *text, size_t size) {
-    char path[80];
-    snprintf(path, sizeof path, "/proc/self/task/%lu/%s", (unsigned long)thread, name);
-    return hangar_text_read(path, text, size);
+uint64_t hangar_word_at(uint64_t address) {
+    uint64_t word;
+    return hangar_memory_read(address, &word, sizeof word) == sizeof word ? word : 0;
 }
 
-HangarThread hangar_thread_current(void) { return (HangarThread)syscall(SYS_gettid); }
+// Swift has had it since 6.1.
+extern _Atomic(const char *) *swift_getFatalErrorMessageBuffer(void) __attribute__((weak));
 
-// libdispatch keeps the id of the thread that is draining a queue in the low bits of the queue's `dq_state`, the eighth
-// word (src/queue_internal.h). That is private, so a queue is used only once its word has been seen to name the caller.
-HangarThread hangar_thread_of_queue(const void *queue) {
-    return atomic_load_explicit((const _Atomic uint64_t *)queue + 7, memory_order_relaxed) & FUTEX_TID_MASK;
+const char *hangar_runtime_message(void) {
+    return swift_getFatalErrorMessageBuffer ? atomic_load(swift_getFatalErrorMessageBuffer()) : NULL;
 }
 
-extern const char _dispatch_main_q[];
-extern const void *dispatch_get_current_queue(void);
-extern void dispatch_retain(const void *);
-extern void dispatch_release(const void *);
-
-HangarThread hangar_thread_of_main_queue(void) { return hangar_thread_of_queue(_dispatch_main_q); }
-
-const void *hangar_queue_retain_current(void) {
-    const void *queue = dispatch_get_current_queue();
-    if (!queue || hangar_thread_of_queue(queue) != hangar_thread_current()) {
-        return NULL;
-    }
-    dispatch_retain(queue);
-    return queue;
-}
-
-void hangar_queue_release(const void *queue) { dispatch_release(queue); }
-
-size_t hangar_threads(HangarThread *threads, size_t capacity) {
-    DIR *folder = opendir("/proc/self/task");
-    size_t count = 0;
-    for (struct dirent *entry; folder && count < capacity && (entry = readdir(folder));) {
-        threads[count] = strtoul(entry->d_name, NULL, 10);
-        count += threads[count] != 0;
-    }
-    if (folder) {
-        closedir(folder);
-    }
-    return count;
-}
-
-bool hangar_thread_times(HangarThread thread, HangarThreadTimes *times) {
-    char text[96];
-    unsigned long long running, starved;
-    if (!hangar_task_read(thread, "schedstat", text, sizeof text) ||
-        sscanf(text, "%llu %llu", &running, &starved) != 2) {
-        return false;
-    }
-    *times = (HangarThreadTimes){(double)running / 1e9, (double)starved / 1e9};
-    return true;
-}
-
-void hangar_thread_name(HangarThread thread, char *name, size_t size) {
-    name[hangar_task_read(thread, "comm", name, size) ? strcspn(name, "\n") : 0] = 0;
-}
-
-static int64_t figureAfter(const char *label, const char *text) {
+int64_t hangar_figure_after(const char *label, const char *text) {
     const char *place = strstr(text, label);
     return place ? strtoll(place + strlen(label), NULL, 10) : -1;
+}
+
+bool hangar_process_is_debugged(void) {
+    char text[4096];
+    return hangar_text_read("/proc/self/status", text, sizeof text) && hangar_figure_after("\nTracerPid:", text) > 0;
+}
+
+// Not /proc/self, which shows no memory once the first thread has ended.
+uint64_t hangar_process_footprint(void) {
+    char text[128];
+    int64_t pages = hangar_text_read("/proc/thread-self/statm", text, sizeof text) ? hangar_figure_after(" ", text) : 0;
+    return pages > 0 ? (uint64_t)pages * (uint64_t)getpagesize() : 0;
 }
 
 HangarProcessUse hangar_process_use(void) {
     HangarProcessUse use = {.bytesWritten = -1};
     char text[4096];
-    if (hangar_text_read("/proc/self/status", text, sizeof text) && figureAfter("\nVmHWM:", text) > 0) {
-        use.footprint = (uint64_t)figureAfter("\nVmRSS:", text) * 1024;
-        use.peakFootprint = (uint64_t)figureAfter("\nVmHWM:", text) * 1024;
+    if (hangar_text_read("/proc/self/status", text, sizeof text) && hangar_figure_after("\nVmHWM:", text) > 0) {
+        use.footprint = (uint64_t)hangar_figure_after("\nVmRSS:", text) * 1024;
+        use.peakFootprint = (uint64_t)hangar_figure_after("\nVmHWM:", text) * 1024;
     }
     if (hangar_text_read("/proc/self/io", text, sizeof text)) {
-        use.bytesWritten = figureAfter("\nwrite_bytes:", text);
+        use.bytesWritten = hangar_figure_after("\nwrite_bytes:", text);
     }
     // The start is the 22nd field, and the second is a name that may hold anything.
     const char *field = hangar_text_read("/proc/self/stat", text, sizeof text) ? strrchr(text, ')') : NULL;

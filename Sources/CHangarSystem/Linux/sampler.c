@@ -13,11 +13,10 @@
 // A signal cuts a sleep short, and looking before sending one is a race. So a blocked thread is read from outside, and
 // a running one is signalled by a timer on its own CPU clock, which the kernel fires only on the way back to user code.
 
-enum { SamplerCount = 24, StackLimit = 128 * 1024 };
+enum { SamplerCount = 256, StackLimit = 128 * 1024 };
 enum { Idle, Wanted, Copying, Ready };
 
 struct HangarSampler {
-    atomic_bool isOpen;
     atomic_int state;
     _Atomic HangarThread thread;
     bool hasTimer;
@@ -34,6 +33,12 @@ struct HangarSampler {
 // Never freed, since a signal may arrive after its sampler has been closed. Pages that are not used cost nothing.
 static HangarSampler samplers[SamplerCount];
 static struct sigaction previous;
+
+// These lie apart from the samplers, so that looking through them touches none of those pages.
+static atomic_bool isOpen[SamplerCount];
+/// Opened by a new thread for itself, and not yet handed over.
+static atomic_bool isOrphan[SamplerCount];
+static atomic_bool followsNewThreads;
 
 /// It only copies words into memory that was set aside before.
 static void handle(int number, siginfo_t *info, void *context) {
@@ -53,6 +58,7 @@ static void handle(int number, siginfo_t *info, void *context) {
         clock_gettime(CLOCK_MONOTONIC, &sampler->time);
         sampler->isOnMainQueue = hangar_thread_of_main_queue() == atomic_load(&sampler->thread);
         sampler->snapshot = hangar_snapshot_of_context(context);
+        sampler->snapshot.isPast = true;
         // glibc keeps a thread's record at the top of its stack, except for the first thread, whose mapping ends there.
         uint64_t used = (uint64_t)pthread_self() - sampler->snapshot.sp;
         sampler->snapshot.stackSize =
@@ -76,16 +82,18 @@ static bool ownsSignal(void) {
     return sigaction(SIGPROF, NULL, &current) == 0 && current.sa_sigaction == handle;
 }
 
-HangarSampler *hangar_sampler_open(void) {
+static HangarSampler *openAmongFirst(size_t count) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install);
-    for (HangarSampler *sampler = samplers; sampler < samplers + SamplerCount; sampler++) {
-        if (!atomic_exchange(&sampler->isOpen, true)) {
-            return sampler;
+    for (size_t index = 0; index < count; index++) {
+        if (!atomic_exchange(&isOpen[index], true)) {
+            return &samplers[index];
         }
     }
     return NULL;
 }
+
+HangarSampler *hangar_sampler_open(void) { return openAmongFirst(SamplerCount); }
 
 /// Returns the state that it found. A handler that is under way keeps the buffer, and is never waited for.
 static int reclaim(HangarSampler *sampler) {
@@ -106,7 +114,7 @@ void hangar_sampler_close(HangarSampler *sampler) {
     dropTimer(sampler);
     atomic_store(&sampler->thread, 0);
     reclaim(sampler);
-    atomic_store(&sampler->isOpen, false);
+    atomic_store(&isOpen[sampler - samplers], false);
 }
 
 static void request(HangarSampler *sampler, HangarThread thread, long repeat) {
@@ -118,8 +126,7 @@ static void request(HangarSampler *sampler, HangarThread thread, long repeat) {
         struct sigevent event = {
             .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF, .sigev_value.sival_ptr = sampler};
         event._sigev_un._tid = (pid_t)thread;
-        // The kernel's MAKE_THREAD_CPUCLOCK, as `pthread_getcpuclockid` would give it.
-        sampler->hasTimer = timer_create((clockid_t)(~(unsigned)thread << 3 | 6), &event, &sampler->timer) == 0;
+        sampler->hasTimer = timer_create(cpuClockOf(thread), &event, &sampler->timer) == 0;
     }
     // Not sooner: a timer that is due by the time it is set is fired at once, from here, wherever the thread is.
     struct itimerspec schedule = {.it_value.tv_nsec = 500000, .it_interval.tv_nsec = repeat};
@@ -131,8 +138,7 @@ static void request(HangarSampler *sampler, HangarThread thread, long repeat) {
 
 /// `line` is `number arguments… sp pc`, or `-1 sp pc` for a thread that is blocked outside any call, as on a page
 /// fault.
-static bool takeBlocked(HangarSampler *sampler, HangarThread thread, const char *line, uint64_t *frames,
-                        HangarSample *sample) {
+static bool takeBlocked(HangarThread thread, const char *line, uint64_t *frames, HangarSample *sample) {
     long number;
     uint64_t words[8] = {0};
     int count = sscanf(line, "%ld %lx %lx %lx %lx %lx %lx %lx %lx", &number, words, words + 1, words + 2, words + 3,
@@ -140,8 +146,11 @@ static bool takeBlocked(HangarSampler *sampler, HangarThread thread, const char 
     if (count != 3 && count != 9) {
         return false;
     }
-    HangarSnapshot snapshot = {.sp = words[count - 3], .pc = words[count - 2], .stack = sampler->stack};
-    snapshot.stackSize = hangar_memory_read(snapshot.sp, sampler->stack, StackLimit);
+    // On the caller's stack and not in the sampler, so that many blocked threads cost the memory of one.
+    uint8_t stack[StackLimit];
+    HangarSnapshot snapshot = {.sp = words[count - 3], .pc = words[count - 2], .stack = stack};
+    uint64_t used = hangar_thread_storage(thread) - snapshot.sp;
+    snapshot.stackSize = hangar_memory_read(snapshot.sp, stack, used < StackLimit ? used : StackLimit);
     hangar_describe_call(number, words, sample);
     // The copy is good only if the thread has stayed where it was.
     char again[256];
@@ -152,16 +161,9 @@ static bool takeBlocked(HangarSampler *sampler, HangarThread thread, const char 
     return true;
 }
 
-/// Unlike its system call, a thread's state can be read in a process that is not dumpable.
-static bool isAsleep(HangarThread thread) {
-    char text[96];
-    const char *nameEnd = hangar_task_read(thread, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
-    return nameEnd && strncmp(nameEnd, ") R", 3) != 0;
-}
-
 static void look(HangarThread thread, char line[static 256], HangarSample *sample) {
     memset(sample, 0, sizeof *sample);
-    sample->isBlocked = hangar_task_read(thread, "syscall", line, 256) ? line[0] != 'r' : isAsleep(thread);
+    sample->isBlocked = hangar_task_read(thread, "syscall", line, 256) ? line[0] != 'r' : hangar_thread_is_blocked(thread);
 }
 
 static double collect(HangarSampler *sampler, uint64_t *frames, size_t *depth) {
@@ -173,10 +175,10 @@ static double collect(HangarSampler *sampler, uint64_t *frames, size_t *depth) {
 bool hangar_sampler_take_blocked(HangarSampler *sampler, HangarThread thread, uint64_t *frames, HangarSample *sample) {
     char line[256] = "";
     look(thread, line, sample);
-    return sample->isBlocked && takeBlocked(sampler, thread, line, frames, sample);
+    return sample->isBlocked && takeBlocked(thread, line, frames, sample);
 }
 
-bool hangar_sampler_follow(HangarSampler *sampler, HangarThread thread, uint64_t *frames, HangarTick *tick) {
+static void beginFollowing(HangarSampler *sampler, HangarThread thread) {
     if (atomic_exchange(&sampler->thread, thread) != thread) {
         // The kernel looks at CPU timers at its tick, whose length is that clock's resolution. Where that is 4 ms or
         // more, every tick that finds the thread running is wanted.
@@ -187,6 +189,41 @@ bool hangar_sampler_follow(HangarSampler *sampler, HangarThread thread, uint64_t
         atomic_store(&sampler->signals, 0);
         request(sampler, thread, isCoarse ? 100000 : 4000000);
     }
+}
+
+void hangar_sampler_note_new_thread(void) {
+    // A flood of threads leaves samplers for the hangs.
+    HangarSampler *sampler = atomic_load(&followsNewThreads) ? openAmongFirst(SamplerCount / 4) : NULL;
+    if (!sampler) {
+        return;
+    }
+    beginFollowing(sampler, hangar_thread_current());
+    atomic_store(&isOrphan[sampler - samplers], true);
+    if (!atomic_load(&followsNewThreads) && atomic_exchange(&isOrphan[sampler - samplers], false)) {
+        hangar_sampler_close(sampler);
+    }
+}
+
+HangarSampler *hangar_sampler_adopt(HangarThread *thread) {
+    for (size_t index = 0; index < SamplerCount / 4; index++) {
+        if (atomic_load(&isOrphan[index]) && atomic_exchange(&isOrphan[index], false)) {
+            *thread = atomic_load(&samplers[index].thread);
+            return &samplers[index];
+        }
+    }
+    return NULL;
+}
+
+void hangar_sampler_follow_new_threads(bool isOn) {
+    atomic_store(&followsNewThreads, isOn);
+    HangarThread thread;
+    for (HangarSampler *left; !isOn && (left = hangar_sampler_adopt(&thread));) {
+        hangar_sampler_close(left);
+    }
+}
+
+bool hangar_sampler_follow(HangarSampler *sampler, HangarThread thread, uint64_t *frames, HangarTick *tick) {
+    beginFollowing(sampler, thread);
     if (atomic_load(&sampler->state) != Ready) {
         return false;
     }
@@ -216,7 +253,7 @@ bool hangar_sampler_take(HangarSampler *sampler, HangarThread thread, uint64_t *
     if (state == Ready && isSame) {
         sample->time = collect(sampler, frames, &sample->depth);
     } else if (sample->isBlocked) {
-        return takeBlocked(sampler, thread, line, frames, sample);
+        return takeBlocked(thread, line, frames, sample);
     }
     if (!sample->isBlocked) {
         request(sampler, thread, 0);

@@ -13,11 +13,16 @@ HangarSnapshot hangar_snapshot_of_context(const void *context) {
     const mcontext_t *machine = &((const ucontext_t *)context)->uc_mcontext;
 #if defined(__x86_64__)
     const greg_t *registers = machine->gregs;
-    return (HangarSnapshot){(uint64_t)registers[REG_RIP], (uint64_t)registers[REG_RSP], (uint64_t)registers[REG_RBP]};
+    return (HangarSnapshot){.pc = (uint64_t)registers[REG_RIP],
+                            .sp = (uint64_t)registers[REG_RSP],
+                            .fp = (uint64_t)registers[REG_RBP],
+                            .asyncContext = (uint64_t)registers[REG_R14]};
 #else
-    return (HangarSnapshot){machine->pc, machine->sp, machine->regs[29], machine->regs[30]};
+    return (HangarSnapshot){machine->pc, machine->sp, machine->regs[29], machine->regs[30], machine->regs[22]};
 #endif
 }
+
+uint64_t hangar_stack_pointer_of_context(const void *context) { return hangar_snapshot_of_context(context).sp; }
 
 /// Fails outside the stack, so that no pointer is followed unchecked.
 static bool load(const HangarSnapshot *snapshot, uint64_t address, uint64_t *word) {
@@ -108,7 +113,73 @@ static uint64_t findFrameRecord(const HangarSnapshot *snapshot, uint64_t sp, uin
     return best;
 }
 
+#if defined(__x86_64__)
+/// Where the call or jump with this opcode at an address leads; zero if there is none.
+static uint64_t targetOf(uint64_t address, const char *opcode) {
+    uint8_t code[6];
+    size_t length = strlen(opcode);
+    int32_t distance;
+    if (hangar_memory_read(address, code, sizeof code) != sizeof code || memcmp(code, opcode, length) != 0) {
+        return 0;
+    }
+    memcpy(&distance, code + length, sizeof distance);
+    return address + length + sizeof distance + (uint64_t)(int64_t)distance;
+}
+
+/// The function that the direct call before a return address led to; or zero. The way may lead through a PLT stub, and
+/// through a function that was merged with another, and only jumps there.
+static uint64_t calleeBefore(uint64_t address) {
+    uint64_t callee = targetOf(address - 5, "\xe8");
+    uint64_t slot = callee ? targetOf(callee, "\xff\x25") : 0;
+    callee = slot ? hangar_word_at(slot) : callee;
+    uint64_t twin = callee ? targetOf(callee, "\xe9") : 0;
+    return twin ? twin : callee;
+}
+
+/// Swift's own libraries have small functions with neither a frame record nor a rule, such as a semaphore's `wait`.
+/// Going by the frame pointer would lose their caller. Returns the size of such a frame, found by the return address of a
+/// call to just before `pc`; or zero.
+static uint64_t sizeOfBareFrame(const HangarSnapshot *snapshot, uint64_t pc, uint64_t sp, uint64_t fp) {
+    for (uint64_t place = sp, back; place < sp + 256 && place != fp && load(snapshot, place, &back); place += 8) {
+        uint64_t callee = calleeBefore(back);
+        HangarFrameRule rule;
+        if (callee && pc - callee < 1024 && !hangar_frame_rule(callee, &rule)) {
+            return place + 8 - sp;
+        }
+    }
+    return 0;
+}
+#endif
+
+/// What a frame shows of its async context, should it turn out to be a piece of an async function.
+typedef struct {
+    /// Where a piece with a frame record keeps its context; zero if the frame has no record.
+    uint64_t contextPlace;
+    uint64_t contextRegister;
+    uint64_t returnPlace;
+} Piece;
+
+/// The contexts are read after the stack was copied, and are good only if the same call is still under way.
+static bool isStillThere(const HangarSnapshot *snapshot, uint64_t place) {
+    uint64_t then;
+    return load(snapshot, place, &then) && (!snapshot->isPast || (hangar_word_at(place) & addressBits) == then);
+}
+
+static size_t awaitingCallers(const HangarSnapshot *snapshot, Piece piece, uint64_t *frames, size_t capacity) {
+    uint64_t context = piece.contextRegister;
+    if (!isStillThere(snapshot, piece.returnPlace)) {
+        return 0;
+    }
+    if (piece.contextPlace &&
+        !(isStillThere(snapshot, piece.contextPlace) && load(snapshot, piece.contextPlace, &context))) {
+        return 0;
+    }
+    return hangar_async_callers(context, frames, capacity);
+}
+
 size_t hangar_unwind(const HangarSnapshot *snapshot, uint64_t *frames) {
+    uint64_t asyncContext = snapshot->asyncContext;
+    Piece callee = {0};
     uint64_t pc = snapshot->pc, sp = snapshot->sp, fp = snapshot->fp & addressBits, lr = snapshot->lr & addressBits;
     size_t depth = 0;
     bool isInStub = false;
@@ -126,8 +197,15 @@ size_t hangar_unwind(const HangarSnapshot *snapshot, uint64_t *frames) {
                 // A stub has no name, and its time is its caller's.
                 uint8_t code[2];
                 isInStub = hangar_memory_read(pc, code, 2) == 2 && code[0] == 0xff && code[1] == 0x25;
+            } else if ((top = sizeOfBareFrame(snapshot, pc, sp, fp))) {
+                rule = (HangarFrameRule){.offset = (int64_t)top, .returnSlot = -8};
             }
 #endif
+        }
+        if (depth > 1 && rule.functionStart && rule.functionStart == hangar_async_runner()) {
+            uint64_t runner = frames[--depth];
+            depth += awaitingCallers(snapshot, callee, frames + depth, HangarFrameLimit - depth - 1);
+            frames[depth++] = runner;
         }
         if (rule.isOutermost) {
             break;
@@ -145,6 +223,10 @@ size_t hangar_unwind(const HangarSnapshot *snapshot, uint64_t *frames) {
         if (callerSP < sp + (depth > 1) ||
             (rule.returnSlot && !load(snapshot, callerSP + (uint64_t)rule.returnSlot, &pc))) {
             break;
+        }
+        callee = (Piece){rule.isFromFramePointer ? fp - 8 : 0, asyncContext, callerSP + (uint64_t)rule.returnSlot};
+        if (rule.asyncContextSlot) {
+            load(snapshot, callerSP + (uint64_t)rule.asyncContextSlot, &asyncContext);
         }
         // In an epilogue the slot is already below the stack pointer, and the register has been restored.
         uint64_t slot = callerSP + (uint64_t)rule.framePointerSlot;

@@ -28,7 +28,10 @@ struct DiagnosisLedger {
         weight += part
         if let state = circumstance.measuredState ?? seen.state { states[state, default: .zero] += part }
         if let state = circumstance.measuredState { measured[state, default: .zero] += part }
-        if let found = seen.advice { advice[found, default: .zero] += part }
+        if var found = seen.advice {
+            found.executor = circumstance.executor
+            advice[found, default: .zero] += part
+        }
         if !seen.possibilities.isEmpty { possibilities[seen.possibilities, default: .zero] += part }
         if let holder = circumstance.lockHolder, circumstance.measuredState == .blockedOnLock {
             lockHolders[holder, default: .zero] += part
@@ -50,7 +53,7 @@ struct DiagnosisLedger {
     /// One entry a pattern, with the evidence that most of its samples had.
     private var strongestAdvice: [Portion<Advice>] {
         let all = advice.portions(of: weight) {
-            "\($0.pattern.rawValue) \($0.evidence.rawValue) \($0.isBackedByOwnName)"
+            "\($0.pattern.rawValue) \($0.evidence.rawValue) \($0.isBackedByOwnName) \($0.executor?.rawValue ?? "")"
         }
         let byPattern = Pattern.allCases.compactMap { pattern in
             let matches = all.filter { $0.item.pattern == pattern }

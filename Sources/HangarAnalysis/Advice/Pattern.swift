@@ -12,6 +12,9 @@ package struct Advice: Hashable, Sendable {
     /// Whether the libraries fit several patterns, and the name of the app's own function chose this one.
     package var isBackedByOwnName: Bool = false
 
+    /// What hung. Nil for an app's main thread, which the patterns' own fixes speak of.
+    var executor: Executor?
+
     init(_ pattern: Pattern, evidence: Evidence) {
         self.pattern = pattern
         self.evidence = evidence
@@ -28,7 +31,10 @@ package struct Advice: Hashable, Sendable {
     }
 
     package var title: String { pattern.title }
-    package var fix: String { [pattern.rule.fix, pattern.rule.remedy].compactMap { $0 }.joined(separator: " ") }
+    package var fix: String {
+        let parts = executor?.fix(for: pattern) ?? [pattern.rule.fix, pattern.rule.remedy]
+        return parts.compactMap(\.self).joined(separator: " ")
+    }
 }
 
 /// Where several match a stack, the first wins: decoding an image also draws and reads a file.

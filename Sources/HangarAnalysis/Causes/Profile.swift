@@ -19,6 +19,7 @@ final class Profile {
         var isPaging: Bool = false
         var cycle: [String]?
         var measuredState: ThreadState?
+        var executor: Executor?
         /// The app function in which another thread held the lock that this one waited for.
         var lockHolder: Label?
     }
@@ -67,13 +68,19 @@ final class Profile {
         let amount: Double = min(event.weight ?? 0, 0x1p64)
         var circumstance: Circumstance = Circumstance(release: event.context.release)
         circumstance.hasManyThreads =
-            event.threads.count >= Self.manyThreads || event.particulars?.reachedThreadLimit != nil
+            event.threads.count >= Self.manyThreads && event.context.source != .monitor
+            || event.particulars?.reachedThreadLimit != nil
         if let termination = event.termination {
             circumstance.ending = Explanation.headline(termination)
             circumstance.reason = termination.reason
             circumstance.message = event.message.map { String($0.prefix(Self.longestMessage)) }
         }
         if let measurements = event.measurements {
+            circumstance.executor = event.executor
+            if let growth = measurements.growth {
+                circumstance.ending = "steady growth" + (growth.rankedLabels.first.map { " under \($0.key)" } ?? "")
+                circumstance.showsBystander = true
+            }
             circumstance.isPaging = measurements.pagingShare > 0
             circumstance.lockHolder = measurements.lockHolder.flatMap { holder(in: $0, of: event, images: images) }
         }
@@ -87,7 +94,7 @@ final class Profile {
         } else {
             let isUsual: Bool =
                 circumstance.ending == nil && circumstance.lockHolder == nil && !circumstance.hasManyThreads
-                && !circumstance.isPaging
+                && !circumstance.isPaging && circumstance.executor == nil
             let known: Int32? = isUsual ? usualCircumstances[context] : nil
             let number: Int32 = known ?? circumstances.number(for: circumstance)
             if isUsual, known == nil { usualCircumstances[context] = number }

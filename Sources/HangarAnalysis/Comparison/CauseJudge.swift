@@ -146,7 +146,7 @@ struct CauseJudge {
         switch kind {
         case .hang: .metric(.hangRate)
         case .crash, .watchdog, .memory: .exits(kind)
-        case .launch, .cpu, .diskWrite, .kill, .profile: nil
+        case .launch, .cpu, .diskWrite, .kill, .profile, .backgroundHang, .growth: nil
         }
     }
 

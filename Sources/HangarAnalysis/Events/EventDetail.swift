@@ -8,6 +8,8 @@ package struct EventDetail: Sendable {
         package let symbol: Symbol?
         /// Whether the function was inlined into the next frame.
         package let isInlined: Bool
+        /// Whether it is an async caller, which is on no stack, and waits for the frame before it to return.
+        package let isAwaiting: Bool
         package let isApp: Bool
     }
 
@@ -79,7 +81,9 @@ package struct EventDetail: Sendable {
                 stack.append(
                     StackFrame(
                         binary: binary, offset: frame.offset, symbol: symbols.isEmpty ? nil : symbols[level],
-                        isInlined: level < symbols.count - 1, isApp: image.origin == .app))
+                        isInlined: level < symbols.count - 1,
+                        isAwaiting: index > 0 && symbols.last?.isResumePoint == true,
+                        isApp: image.origin == .app))
             }
             index += Self.listsInlinedFrames(event, frames, at: index, count: symbols.count) ? symbols.count : 1
         }

@@ -10,7 +10,8 @@ package enum Explanation {
         case .watchdog where ending.inference != nil: "killed during a hang"
         case .watchdog: "killed by the watchdog" + (ending.watchdog?.event.map { " during \($0)" } ?? "")
         case _ where ending.isUncaughtException: "an uncaught \(ending.exceptionName ?? "exception")"
-        case .badAccess: "a bad memory access"
+        case .badAccess: ending.isOutOfStack ? "a stack overflow" : "a bad memory access"
+        case .illegalInstruction where ending.message != nil: "a failed runtime check"
         case .illegalInstruction: "an illegal instruction"
         case .codeSigning where ending.kind == .crash: "an invalid code signature"
         case .abnormal where ending.namespace == "TCC": "a privacy violation"
@@ -103,6 +104,8 @@ package enum Explanation {
         case .fileLock where ending.singlesOutThread:
             return "The app was \(ending.reason.phrase). One thread was using a database or a coordinated file, and so "
                 + "probably held the lock. The cause is taken from its stack."
+        case .badAccess where ending.isOutOfStack, .illegalInstruction where ending.message != nil:
+            return "The app crashed on \(headline(ending))."
         case .badAccess:
             let isNull: Bool = ending.memoryRegion?.hasPrefix("0 is not in any region") ?? false
             return isNull
@@ -180,6 +183,7 @@ package enum Explanation {
         case .watchdog where ending.watchdog?.isOfCPUTime == true:
             "Do less work. Moving it to another thread saves none."
         case .watchdog: "Move the work off the main thread. The stack is one moment of the stall, not all of it."
+        case .badAccess where ending.isOutOfStack: "Look for deep recursion, or for large values on a small stack."
         case .badAccess: "Look for a freed object, an unsafe pointer or a data race; the sanitizers find these."
         case .memoryLimit:
             "Lower the peak: downsample images, bound caches, and look for leaks. "

@@ -25,6 +25,7 @@ final class Image {
 
     init(_ binary: Binary, symbols: any SymbolSource, ownership: Ownership) {
         self.binary = binary
+        if binary.isInSystemPlace { symbols.findInstalled(binary) }
         var binary: Binary = binary
         let symbolName: String? = binary.id.flatMap(symbols.binaryName)
         binary.name = binary.name ?? symbolName

@@ -4,6 +4,8 @@ import HangarModel
 struct MonitorReader {
     private static let version: UInt64 = 1
 
+    private static let kinds: [Kind] = [.hang, .backgroundHang, .cpu, .growth]
+
     private let file: JSONValue
     private let context: Context
     private let date: Timestamp?
@@ -43,7 +45,7 @@ struct MonitorReader {
 
     private func event(_ body: JSONValue) throws(ReadError) -> Event {
         let ending: Termination? = body["exit"].map(Self.termination)
-        guard let kind = ending?.kind ?? ["hang": Kind.hang, "cpu": .cpu][body["kind"]?.string ?? ""] else {
+        guard let kind = ending?.kind ?? Self.kinds.first(where: { $0.rawValue == body["kind"]?.string }) else {
             throw .badPayload("holds a kind of event that is new to Hangar")
         }
         var event: Event = Event(kind: kind, context: context, date: date)
@@ -59,7 +61,16 @@ struct MonitorReader {
             (event.threads, event.blamedThread) = ([tree], 0)
         }
 
-        var seen: Measurements = Measurements()
+        for thread in Self.list(body["threads"]) {
+            if let tree = try Self.tree(thread, binaries: event.binaries.count) { event.threads.append(tree) }
+        }
+        // A kill is blamed on one tree.
+        if ending != nil, event.blamedThread == nil, !event.threads.isEmpty {
+            event.threads = [event.threads.reduce(into: CallTree()) { $0.append($1) }]
+        }
+        var seen = Measurements()
+        seen.executor = body["place"]?.string.flatMap(Executor.init)
+        seen.growth = body["growth"].flatMap(Self.growth)
         let states: [Double] = [body["states"]?["running"], body["states"]?["blocked"], body["states"]?["starved"]]
             .compactMap { $0?.amount }
         if states.count == 3 { (seen.running, seen.blocked, seen.starved) = (states[0], states[1], states[2]) }
@@ -75,6 +86,16 @@ struct MonitorReader {
         return event
     }
 
+    private static func growth(_ body: JSONValue) -> Growth? {
+        guard let from = body["from"]?.amount, let to = body["to"]?.amount, let seconds = body["seconds"]?.amount else {
+            return nil
+        }
+        var growth = Growth(from: from, to: to, seconds: seconds)
+        growth.secondsLeft = body["secondsLeft"]?.amount
+        for entry in list(body["labels"]) { growth.labels[entry["label"]?.string ?? ""] = entry["bytes"]?.amount }
+        return growth
+    }
+
     private static func termination(_ exit: JSONValue) -> Termination {
         let signals: [String: Int] = [
             "SIGINT": 2, "SIGILL": 4, "SIGTRAP": 5, "SIGABRT": 6, "SIGFPE": 8, "SIGBUS": 10, "SIGSEGV": 11,
@@ -84,6 +105,8 @@ struct MonitorReader {
             signal: exit["signal"]?.string.flatMap { signals[$0] },
             statedReason: exit["reason"]?.string.flatMap(ExitReason.init) ?? .unknown)
         ending.inference = exit["basis"]?.string == "reported" ? nil : exit["evidence"]?.string ?? ""
+        ending.message = exit["message"]?.string
+        ending.isOutOfStack = exit["isOutOfStack"]?.isTrue ?? false
         return ending
     }
 
@@ -187,6 +210,7 @@ extension Context {
                 app: origin?["app"]?.string, version: origin?["version"]?.string, build: origin?["build"]?.string),
             device: origin?["device"]?.string,
             os: origin?["platform"]?.string.map { OSVersion(platform: $0, number: origin?["osVersion"]?.string ?? "") })
+        if origin?["isDevelopment"]?.isTrue == true { release.channel = .development }
     }
 }
 

@@ -21,13 +21,16 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
     private let timeline: Timeline
     let cost: @Sendable (Value) -> Int
     private var stopObserving: @Sendable () -> Void = {}
+    /// Set while anything is held that can expire. The lock guards it too.
+    private var sweeper: Task<Void, any Error>?
 
     /// By default nothing is limited and nothing expires.
     ///
     /// - Parameters:
     ///   - costLimit: The most that all values may cost together. A value that costs more on its own is not kept, and
     ///     pushes no other out.
-    ///   - lifetime: How long a value is served after it was stored. Reading it does not extend that.
+    ///   - lifetime: How long a value is served after it was stored. Reading it does not extend that. A value that nobody
+    ///     asks for again is freed within another half of this.
     ///   - cost: A value's cost, such as its bytes in memory; 1 by default. Less than 0 counts as 0.
     public convenience init(
         countLimit: Int = .max, costLimit: Int = .max, lifetime: Duration? = nil,
@@ -53,6 +56,7 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
 
     deinit {
         stopObserving()
+        sweeper?.cancel()
         storage.deinitialize(count: 1).deallocate()
     }
 
@@ -61,7 +65,7 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
         unsafeMutableAddress { storage }
     }
 
-    /// How many values are held. An expired one counts until it is asked for or pushed out.
+    /// How many values are held. An expired one counts until it is freed.
     public var count: Int { lock.withLock { shelf.count } }
 
     /// The cost of the values that `count` counts.
@@ -108,7 +112,23 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
         guard let value, cost <= costLimit, countLimit > 0 else { return removed }
         removed += shelf.trim(toCount: countLimit - 1, cost: costLimit - cost).map(\.value)
         shelf.add((value, lifetime.map { timeline.now + $0 }), cost: cost, for: key)
+        if let lifetime, sweeper == nil { scheduleSweep(after: lifetime) }
         return removed
+    }
+
+    private func scheduleSweep(after wait: Duration) {
+        sweeper = timeline.timer(at: timeline.now + max(wait, .milliseconds(10))) { [weak self] in self?.sweep() }
+    }
+
+    /// A value is looked at by three sweeps at most, so they cost a constant time for each that is stored.
+    private func sweep() {
+        releasingAfterLock {
+            let now = timeline.now
+            let expired = shelf.removeAll { $0.expiry.map { now >= $0 } ?? false }
+            sweeper = nil
+            if let lifetime, shelf.count > 0 { scheduleSweep(after: lifetime / 2) }
+            return expired
+        }
     }
 
     func releasingAfterLock<Removed>(_ change: () -> Removed) {

@@ -22,6 +22,10 @@
         return value
     }
 
+    mutating func removeAll(where isRemoved: (Value) -> Bool) -> [Value] {
+        queue.all.filter { isRemoved($0.value.value) }.compactMap { remove($0.key) }
+    }
+
     package mutating func trim(toCount countLimit: Int = .max, cost costLimit: Int) -> [(key: Key, value: Value)] {
         var removed: [(key: Key, value: Value)] = []
         while count > countLimit || totalCost > costLimit, let key = queue.first?.key, let value = remove(key) {

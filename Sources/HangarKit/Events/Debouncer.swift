@@ -1,5 +1,7 @@
 /// Runs an action once for a burst of input, such as typing. Releasing it drops the value that it holds.
-@MainActor public final class Debouncer<Value> {
+///
+/// It belongs to the actor that uses it, whichever that is, and the action runs there.
+public final class Debouncer<Value> {
     private let paced: PacedAction<Value>
 
     /// - Parameters:
@@ -7,16 +9,16 @@
     ///   - maximumWait: Under steady input, a value is still delivered about this often. By default there is no limit.
     public init(
         for quiet: Duration, edge: DebounceEdge = .trailing, maximumWait: Duration? = nil,
-        clock: some Clock<Duration> = ContinuousClock(), action: @escaping @MainActor (Value) -> Void
+        clock: some Clock<Duration> = ContinuousClock(), action: @escaping (Value) -> Void
     ) {
         paced = PacedAction(.debounce(quiet: quiet, edge, maximumWait: maximumWait), clock: clock, action: action)
     }
 
     /// A leading value is delivered before this returns.
-    public func send(_ value: Value) { paced.send(value) }
+    public func send(_ value: Value, isolation: isolated any Actor = #isolation) { paced.send(value, on: isolation) }
 
     /// Delivers the held value now, if there is one.
-    public func flush() { paced.flush() }
+    public func flush(isolation: isolated any Actor = #isolation) { paced.flush(on: isolation) }
 
     /// Drops the held value. The next one starts a new burst.
     public func cancel() { paced.cancel() }

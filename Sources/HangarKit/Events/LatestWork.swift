@@ -1,29 +1,26 @@
-/// Runs work off the main actor, and delivers only the result of the latest. Releasing it cancels the work.
-@MainActor public final class LatestWork<Value: Sendable> {
-    private let deliver: @MainActor (Result<Value, any Error>) -> Void
+/// Runs work off the actor that uses it, and delivers only the result of the latest. Releasing it cancels the work.
+public final class LatestWork<Value: Sendable> {
+    private let deliver: (Result<Value, any Error>) -> Void
     private(set) var task: Task<Void, Never>?
 
-    /// `deliver` gets what the work returned or threw, on the main actor.
-    public init(deliver: @escaping @MainActor (Result<Value, any Error>) -> Void) {
+    /// `deliver` gets what the work returned or threw, on the actor that called `run`.
+    public init(deliver: @escaping (Result<Value, any Error>) -> Void) {
         self.deliver = deliver
     }
 
     deinit { task?.cancel() }
 
     /// Cancels the work before it, whose result is never delivered even if it ignores the cancellation.
-    public func run(_ work: @escaping @Sendable () async throws -> Value) {
+    public func run(isolation: isolated any Actor = #isolation, _ work: @escaping @Sendable () async throws -> Value) {
         cancel()
-        task = Task.detached(priority: Task.currentPriority) { [weak self] in
+        let comeback = Comeback(to: self, on: isolation)
+        task = Task.detached(priority: Task.currentPriority) {
             guard !Task.isCancelled else { return }
             let result: Result<Value, any Error> = await Result(awaiting: work)
-            await self?.finish(with: result)
+            await comeback.run { latest, _ in if !Task.isCancelled { latest.deliver(result) } }
         }
     }
 
     /// Cancels the work. Nothing is delivered until the next `run`.
     public func cancel() { task?.cancel() }
-
-    private func finish(with result: Result<Value, any Error>) {
-        if !Task.isCancelled { deliver(result) }
-    }
 }

@@ -1,13 +1,13 @@
 import HangarLifecycle
 
-/// Gives a `Pacer` a clock and an action, on the main actor.
-@MainActor final class PacedAction<Value> {
+/// Gives a `Pacer` a clock and an action. The action runs on the actor that sends the values.
+final class PacedAction<Value> {
     private var pacer: Pacer<Value>
     private let timeline: Timeline
-    private let action: @MainActor (Value) -> Void
+    private let action: (Value) -> Void
     private var timer: Task<Void, any Error>?
 
-    init(_ rule: PacingRule, clock: some Clock<Duration>, action: @escaping @MainActor (Value) -> Void) {
+    init(_ rule: PacingRule, clock: some Clock<Duration>, action: @escaping (Value) -> Void) {
         self.pacer = Pacer(rule)
         self.timeline = Timeline(clock)
         self.action = action
@@ -15,22 +15,25 @@ import HangarLifecycle
 
     deinit { timer?.cancel() }
 
-    func send(_ value: Value) { step { $0.receive(value, at: $1) } }
+    func send(_ value: Value, on actor: any Actor) { step(on: actor) { $0.receive(value, at: $1) } }
 
-    func flush() { step { $0.flush(at: $1) } }
+    func flush(on actor: any Actor) { step(on: actor) { $0.flush(at: $1) } }
 
     func cancel() {
         pacer.cancel()
         timer?.cancel()
     }
 
-    private func step(_ decide: (inout Pacer<Value>, Duration) -> [Value]) {
-        let due: [Value] = decide(&pacer, timeline.now)
+    private func step(on actor: any Actor, _ decide: (inout Pacer<Value>, Duration) -> [Value]) {
+        let due = decide(&pacer, timeline.now)
+        let comeback = Comeback(to: self, on: actor)
         timer?.cancel()
-        timer = pacer.deadline.map { timeline.timer(at: $0) { [weak self] in await self?.wake() } }
+        timer = pacer.deadline.map { deadline in
+            timeline.timer(at: deadline) {
+                await comeback.run { paced, actor in paced.step(on: actor) { $0.takeDue(at: $1) } }
+            }
+        }
         // Last, since the action may send again.
-        for value: Value in due { action(value) }
+        for value in due { action(value) }
     }
-
-    private func wake() { step { $0.takeDue(at: $1) } }
 }

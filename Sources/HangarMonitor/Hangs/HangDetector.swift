@@ -1,88 +1,147 @@
-/// Follows one watch from ping to ping, and says when there is a hang to write.
+import CHangarSystem
+
+/// Follows one pulse from look to look, and says when there is a hang to write.
 struct HangDetector {
     struct Hang {
         /// The same for each account of one hang.
         let number: Int
         var event: ReportFile.Event
         /// What it adds to the hang rate.
-        var countedSeconds: Double?
+        var counted: Range<Double>?
     }
 
-    let watch: Watch
-    private(set) var heartbeat: Heartbeat
+    enum News {
+        case hang(Hang)
+        /// The stall of this number, which was written as going on, is no hang after all.
+        case withdrawn(Int)
+    }
+
+    /// What a look needs beside the pulse.
+    struct Look {
+        let now: Double
+        let process: ProcessView
+        let isInBackground: Bool
+        /// Set once the monitor is stopping, which ends a stall that is still going on.
+        let stoppedAt: Double?
+    }
+
+    /// A hang that goes on is first written at this length.
+    private static let firstAccount: Double = 0.5
+
+    let pulse: any Pulse
+    private(set) var waitingSince: Double?
+    private(set) var isClosed: Bool = false
+    let countsInRate: Bool
+    private let cadence: Cadence
     private var stall: Stall?
+    /// Stretches in which the whole process was stopped.
+    private var pauses: Pauses = Pauses()
+    /// Zero until the stall has been written.
     private var number: Int = 0
-    /// The length at which a hang that goes on is next written.
-    private var nextAccount: Double = 0
+    private var nextAccount: Double = Self.firstAccount
 
-    /// The first ping goes out at once, ahead of whatever the caller does next.
-    init(_ watch: Watch, at now: Double) {
-        self.watch = watch
-        heartbeat = Heartbeat(at: now)
-        heartbeat.pinged(at: now)
-        watch.ping()
+    init(_ pulse: any Pulse, cadence: Cadence, countsInRate: Bool = true) {
+        self.pulse = pulse
+        self.cadence = cadence
+        self.countsInRate = countsInRate
     }
 
-    var isSampling: Bool { stall != nil }
+    /// How soon it wants the next look.
+    var rest: Double {
+        guard let stall, !stall.seen.isParkedNow || pulse.standing.keepsWorkWaiting else { return cadence.interval }
+        return min(max(stall.gap, cadence.samplingInterval), cadence.interval)
+    }
 
     /// The watcher may only have been kept waiting by the very thread that hangs, as by a long `fork`.
     mutating func paused(_ stretch: Range<Double>) {
-        let length: Double = min(stretch.length, stall?.longestPause(upTo: stretch.upperBound) ?? .infinity)
-        heartbeat.paused(stretch.upperBound - length..<stretch.upperBound)
+        let length = min(stretch.length, stall?.longestPause(upTo: stretch.upperBound) ?? .infinity)
+        pauses.add(stretch.upperBound - length..<stretch.upperBound)
     }
 
-    /// `isLast` ends a stall that is still going on, since the monitor is stopping.
-    mutating func step(at now: Double, isLast: Bool, notes: Notes, numbering: inout Int) -> Hang? {
-        var hang: Hang?
-        if let end = watch.takeAnswer(by: now) ?? (isLast ? now : nil) {
-            if heartbeat.stall(at: end) >= Heartbeat.threshold {
-                stall?.finish(at: end)
-                hang = account(at: end, notes: notes, numbering: &numbering)
+    mutating func step(_ look: Look, numbering: inout Int) -> [News] {
+        let beat = pulse.read(at: min(look.stoppedAt ?? look.now, look.now), in: look.process)
+        var news: [News?] = []
+        if let ended = beat.ended { news.append(finish(ended, wasAnswered: true, look, &numbering)) }
+        waitingSince = beat.waitingSince
+        pauses.forget(before: waitingSince ?? look.now)
+        if let end = beat.closedAt ?? look.stoppedAt {
+            isClosed = true
+            if let start = waitingSince {
+                news.append(finish(min(start, end)..<end, wasAnswered: false, look, &numbering))
             }
-            heartbeat.answered(at: end)
-            (stall, number, nextAccount) = (nil, 0, 0)
-        } else if heartbeat.isOverdue(at: now) {
-            let length: Double = heartbeat.stall(at: now)
-            let stall: Stall = stall ?? Stall()
-            self.stall = stall
-            if stall.isDue(atLength: length) {
-                stall.sample(watch.thread, atLength: length, notes: notes)
-            }
-            if length >= max(nextAccount, 0.5) {
-                nextAccount = length + min(max(length / 10, 0.5), 10)
-                hang = account(at: now, notes: notes, numbering: &numbering)
-                hang?.event.isOngoing = true
-                hang?.countedSeconds = nil
-            }
+        } else if beat.isOverdue, let start = waitingSince {
+            news.append(follow(min(start, look.now)..<look.now, look, &numbering))
         }
-        if !isLast, heartbeat.isDue(at: now) {
-            heartbeat.pinged(at: uptime())
-            watch.ping()
-        }
-        return hang
+        return news.compactMap(\.self)
     }
 
-    private mutating func account(at end: Double, notes: Notes, numbering: inout Int) -> Hang {
+    private mutating func follow(_ span: Range<Double>, _ look: Look, _ numbering: inout Int) -> News? {
+        let length = pauses.length(of: span)
+        let stall = stall ?? Stall(isOfManyThreads: pulse.place == .pool, isInBackground: look.isInBackground)
+        self.stall = stall
+        if stall.isDue(atLength: length) {
+            stall.sample(pulse.threads(in: look.process), atLength: length, notes: look.process.notes)
+        }
+        guard length >= max(Self.firstAccount, cadence.threshold) else { return nil }
+        guard !Excuse.applies(to: stall.seen, pulse.standing, wasAnswered: false) else { return withdraw() }
+        guard length >= nextAccount else { return nil }
+        nextAccount = length + min(max(length / 10, 0.5), 10)
+        var hang = account(span, look, &numbering)
+        hang.event.isOngoing = true
+        hang.counted = nil
+        return .hang(hang)
+    }
+
+    private mutating func finish(_ span: Range<Double>, wasAnswered: Bool, _ look: Look, _ numbering: inout Int)
+        -> News?
+    {
+        defer {
+            stall = nil
+            number = 0
+            nextAccount = Self.firstAccount
+        }
+        let length = pauses.length(of: span)
+        let seen = stall?.seen ?? Excuse.Seen(length: length, hasThread: false)
+        guard length >= cadence.shortestStall, !Excuse.applies(to: seen, pulse.standing, wasAnswered: wasAnswered)
+        else {
+            return withdraw()
+        }
+        stall?.finish(at: span.upperBound)
+        return .hang(account(span, look, &numbering))
+    }
+
+    private mutating func withdraw() -> News? {
+        guard number != 0 else { return nil }
+        defer { number = 0 }
+        nextAccount = Self.firstAccount
+        return .withdrawn(number)
+    }
+
+    private mutating func account(_ span: Range<Double>, _ look: Look, _ numbering: inout Int) -> Hang {
         if number == 0 {
             numbering += 1
             number = numbering
         }
-        let waits: (parts: [Range<Double>], reason: String?) = notes.expectedWaits(
-            during: min(heartbeat.start ?? end, end)..<end, on: stall?.threads ?? [])
-        let unexpected: Double = waits.parts.reduce(heartbeat.stall(at: end)) {
-            $0 - (heartbeat.stall(at: $1.upperBound) - heartbeat.stall(at: $1.lowerBound))
-        }
+        let waits = look.process.notes.expectedWaits(during: span, on: stall?.threads ?? [])
+        let whole = pauses.length(of: span)
+        let unexpected = waits.parts.reduce(whole) { $0 - pauses.length(of: $1) }
         // Where the rest is a hang by itself, only the rest is reported, so that the wait is not taken for its cause.
-        let reason: String? = unexpected < Heartbeat.threshold ? waits.reason : nil
-        let duration: Double = reason == nil ? unexpected : heartbeat.stall(at: end)
-        var event: ReportFile.Event =
+        let reason = unexpected < cadence.shortestStall ? waits.reason : nil
+        let duration = reason == nil ? unexpected : whole
+        var event =
             stall?.event(duration: duration, withExpectedWaits: reason != nil)
-            ?? ReportFile.Event(kind: "hang", duration: duration)
-        (event.watched, event.expected) = (watch.name, reason)
-        if reason == nil, let start = heartbeat.start {
-            let lane: Lane? = watch.isMain ? .main : stall?.threads.first.map(Lane.thread)
-            Take.add(.hang(lane, start..<start + duration))
+            ?? ReportFile.Event(kind: .hang, duration: duration)
+        let isSetApart = !countsInRate || stall?.isInBackground ?? look.isInBackground
+        event.kind = isSetApart ? .backgroundHang : .hang
+        event.watched = pulse.name
+        event.place = pulse.place
+        event.expected = reason
+        let lane: Lane? = pulse.place == .main ? .main : stall?.threads.min().map(Lane.thread)
+        if reason == nil, duration >= Cadence.countedLength, lane != nil || pulse.place != .pool {
+            Take.add(.hang(lane, span.lowerBound..<span.lowerBound + duration))
         }
-        return Hang(number: number, event: event, countedSeconds: reason == nil ? duration : nil)
+        let isCounted = reason == nil && !isSetApart && duration >= Cadence.countedLength
+        return Hang(
+            number: number, event: event, counted: isCounted ? span.upperBound - duration..<span.upperBound : nil)
     }
 }

@@ -10,6 +10,8 @@ final class Sampler {
         var lockHolder: HangarThread?
         /// Set for a stack of an earlier moment than the look that gave it.
         var time: Double?
+        /// Whether it waits as a thread does that has nothing more to do.
+        var isParked: Bool = false
     }
 
     struct Look {
@@ -18,8 +20,18 @@ final class Sampler {
         var samples: [Sample] = []
     }
 
-    private let handle: OpaquePointer? = hangar_sampler_open()
+    private let handle: OpaquePointer?
     private var addresses: [UInt64] = [UInt64](repeating: 0, count: HangarFrameLimit)
+
+    init(_ handle: OpaquePointer? = hangar_sampler_open()) {
+        self.handle = handle
+    }
+
+    /// One that a new thread has opened for itself, while a recording is on.
+    static func adopt() -> (sampler: Sampler, thread: HangarThread)? {
+        var thread: HangarThread = 0
+        return hangar_sampler_adopt(&thread).map { (Sampler($0), thread) }
+    }
 
     deinit {
         if let handle { hangar_sampler_close(handle) }
@@ -69,7 +81,8 @@ final class Sampler {
         return Sample(
             addresses: Array(addresses.prefix(sample.depth)), state: state,
             call: name.isEmpty ? nil : ReportFile.Call(name: name, target: target.isEmpty ? nil : target),
-            lockHolder: sample.lockHolder == 0 ? nil : sample.lockHolder, time: sample.time > 0 ? sample.time : nil)
+            lockHolder: sample.lockHolder == 0 ? nil : sample.lockHolder, time: sample.time > 0 ? sample.time : nil,
+            isParked: sample.isParked)
     }
 }
 

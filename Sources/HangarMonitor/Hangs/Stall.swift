@@ -2,77 +2,93 @@ import CHangarSystem
 
 /// Samples one stall, for as long as it lasts.
 final class Stall {
-    private(set) var threads: Set<HangarThread> = []
-    private let sampler: Sampler = Sampler()
-    private lazy var holderSampler: Sampler = Sampler()
-    private var binaries: BinaryList = BinaryList()
-    private var whole: StallAccount = StallAccount()
-    /// The part outside expected waits, once there has been one.
-    private var unexpected: StallAccount?
+    private static let trackLimit: Int = 128
 
-    private var sampledUpTo: Double = 0
-    private var last: (thread: HangarThread, times: HangarThreadTimes, time: Double)?
-    private var lastBlocked: Sampler.Sample?
+    /// As the stall began. An app hears that it has left the screen only once its main thread is free.
+    let isInBackground: Bool
+    private(set) var threads: Set<HangarThread> = []
+    private(set) var seen: Excuse.Seen = Excuse.Seen(length: 0, hasThread: false)
+    private let isOfManyThreads: Bool
+    /// By thread for the pool. Zero is the one track of an executor, whichever thread runs it, or time with no thread.
+    private var tracks: [HangarThread: StallTrack] = [:]
+    private var binaries: BinaryList = BinaryList()
+
+    init(isOfManyThreads: Bool, isInBackground: Bool) {
+        self.isOfManyThreads = isOfManyThreads
+        self.isInBackground = isInBackground
+    }
 
     /// Samples come less often as a stall goes on, and each weighs the time since the one before.
-    func isDue(atLength length: Double) -> Bool { length - sampledUpTo >= min(length / 200, 0.25) }
+    var gap: Double { min(seen.length / 200, 0.25) }
 
-    /// The most that the process can have been stopped since the last sample, given how long the thread has run.
+    func isDue(atLength length: Double) -> Bool { length - seen.length >= gap }
+
+    /// The most that the process can have been stopped since the last sample, given how long its threads have run.
     func longestPause(upTo now: Double) -> Double {
-        guard let last, let times = HangarThreadTimes(of: last.thread) else { return .infinity }
-        return max(now - last.time - (times.running - last.times.running), 0)
+        tracks.values.map { $0.longestPause(upTo: now) }.min() ?? .infinity
     }
 
-    func sample(_ thread: HangarThread?, atLength length: Double, notes: Notes) {
-        var moment: StallAccount.Moment = StallAccount.Moment(
-            weight: max(length - sampledUpTo, 0), labels: notes.currentLabels)
-        sampledUpTo = length
-        if let thread, let times = HangarThreadTimes(of: thread), let look = sampler.look(at: thread) {
-            threads.insert(thread)
-            if let last, last.thread == thread {
-                moment.ran = times.running - last.times.running
-                moment.starved = times.starved >= 0 ? times.starved - last.times.starved : nil
-            }
-            last = (thread, times, uptime())
-            moment.isBlocked = look.isBlocked
-            moment.stacks = look.samples.map { stack(resumed($0)) }
-            moment.holder = look.samples.last?.lockHolder.flatMap(holderSampler.take).map(stack)
+    func sample(_ found: [HangarThread], atLength length: Double, notes: Notes) {
+        let weight = max(length - seen.length, 0)
+        seen.length = length
+        seen.hasThread = seen.hasThread || !found.isEmpty
+        threads.formUnion(found)
+        for thread in found.isEmpty ? [0] : found {
+            let key = isOfManyThreads ? thread : 0
+            guard let track = tracks[key] ?? (tracks.count < Self.trackLimit ? StallTrack() : nil) else { continue }
+            tracks[key] = track
+            track.sample(thread == 0 ? nil : thread, weight: weight, notes: notes, binaries: &binaries)
         }
-        if let thread, notes.isExpectingWait(on: thread) {
-            if unexpected == nil { unexpected = whole }
-        } else {
-            unexpected?.add(moment)
-        }
-        whole.add(moment)
+        guard !isOfManyThreads, let track = tracks[0] else { return }
+        seen.isParkedNow = track.isParked
+        seen.parked += track.isParked ? weight : 0
+        seen.blocked += track.isBlocked ? weight : 0
     }
 
-    /// Fetches the stack that was last asked for, which after one long system call is the only one.
     func finish(at end: Double) {
-        guard let last, let sample = sampler.take(last.thread), sample.time ?? .infinity <= end else { return }
-        let moment: StallAccount.Moment = StallAccount.Moment(weight: 0, isBlocked: false, stacks: [stack(sample)])
-        whole.add(moment)
-        unexpected?.add(moment)
+        for track in tracks.values { track.finish(at: end, binaries: &binaries) }
     }
 
     func event(duration: Double, withExpectedWaits: Bool) -> ReportFile.Event {
-        var binaries: BinaryList = binaries
-        let account: StallAccount = withExpectedWaits ? whole : unexpected ?? whole
-        var event: ReportFile.Event = account.event(duration: duration) { binaries.unknownFrame() }
+        var binaries = binaries
+        var accounts = tracks.mapValues { $0.account(withExpectedWaits: withExpectedWaits) }
+        // A moment at which the pool's threads were between jobs says nothing against the other moments.
+        if isOfManyThreads, accounts[0]?.total ?? 0 < seen.length / 2 { accounts[0] = nil }
+        let total = accounts.values.reduce(0) { $0 + $1.total }
+        let parts = accounts.values.filter { $0.total > 0 }.sorted { $0.total > $1.total }.map { account in
+            account.event(duration: duration * account.total / total) { binaries.unknownFrame() }
+        }
+        var event = parts.first ?? ReportFile.Event(kind: .hang)
+        if parts.count > 1 { event.join(threads: parts) { binaries.unknownFrame() } }
+        event.duration = duration
         event.binaries = binaries.binaries
         return event
     }
+}
 
-    /// A call that was under way when the process was stopped goes on under another name.
-    private func resumed(_ sample: Sampler.Sample) -> Sampler.Sample {
-        if sample.call?.name == "restart_syscall", let lastBlocked, lastBlocked.addresses == sample.addresses {
-            return lastBlocked
+extension ReportFile.Event {
+    /// Makes the event of the heaviest thread into that of all. It keeps that thread's labels and lock holder.
+    fileprivate mutating func join(threads parts: [Self], unknownFrame: () -> TreeBuilder.Frame) {
+        tree = nil
+        threads = parts.compactMap { part in
+            var unknown = TreeBuilder()
+            if part.tree == nil { unknown.add([unknownFrame()], nil, weight: part.duration ?? 0) }
+            return part.tree ?? unknown.tree()
         }
-        if sample.call != nil { lastBlocked = sample }
-        return sample
-    }
-
-    private func stack(_ sample: Sampler.Sample) -> StallAccount.Stack {
-        StallAccount.Stack(
-            frames: sample.addresses.map { binaries.frame(at: $0) }, state: sample.state, call: sample.call)
+        let all = parts.compactMap(\.states)
+        states =
+            all.count < parts.count
+            ? nil
+            : ReportFile.States(
+                running: all.reduce(0) { $0 + $1.running }, blocked: all.reduce(0) { $0 + $1.blocked },
+                starved: all.reduce(0) { $0 + $1.starved })
+        var seconds: [ReportFile.Call: Double] = [:]
+        for call in parts.flatMap({ $0.calls ?? [] }) {
+            seconds[ReportFile.Call(name: call.name, target: call.target), default: 0] += call.seconds ?? 0
+        }
+        calls = seconds.sorted { $0.value > $1.value }.map {
+            ReportFile.Call(name: $0.name, target: $0.target, seconds: $1)
+        }
+        lockHolder = parts.lazy.compactMap(\.lockHolder).first
     }
 }

@@ -33,7 +33,7 @@ struct StallAccount {
     /// What is still owed at the end goes to the last stack, up to this. More would be a guess.
     private static let tailLimit: Double = 0.05
 
-    private var total: Double = 0
+    private(set) var total: Double = 0
     private var ready: Part = Part()
     private var blocked: Part = Part()
     private var tree: TreeBuilder = TreeBuilder()
@@ -71,7 +71,7 @@ struct StallAccount {
 
     /// What was seen is scaled to the whole duration. Time that no stack explains goes to an unknown frame.
     func event(duration: Double, unknownFrame: () -> TreeBuilder.Frame) -> ReportFile.Event {
-        var event: ReportFile.Event = ReportFile.Event(kind: "hang", duration: duration)
+        var event = ReportFile.Event(kind: .hang, duration: duration)
         event.labels = labels.compactMapValues { $0.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key }
         event.lostSamples = lostSamples
         // A glimpse of the thread does not speak for the rest of the stall.

@@ -1,5 +1,5 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// Finds the main actor's longest stall during a test. It looks far more often than a monitor can afford to.
 package final class StallProbe: Sendable {
@@ -13,7 +13,7 @@ package final class StallProbe: Sendable {
 
     private static let interval: Double = 0.002
 
-    private let watch: Watch = Watch(name: "main", isMain: true) { DispatchQueue.main.async(execute: $0) }
+    private let pinger: Pinger = Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) }
     private let longest: Locked<Finding> = Locked(Finding())
     private let end: Locked<Double?> = Locked(nil)
     private let bell: Bell = Bell()
@@ -21,8 +21,8 @@ package final class StallProbe: Sendable {
 
     package init() {
         let start: Double = uptime()
-        watch.ping()
-        Thread.startOwn(named: "hangar.probe", in: finished) { [self] in run(from: start) }
+        pinger.ping()
+        OwnThread.start(named: "hangar.probe", in: finished) { [self] in run(from: start) }
     }
 
     package func finish() -> Finding {
@@ -41,7 +41,7 @@ package final class StallProbe: Sendable {
             bell.wait(Self.interval)
             let stop: Double? = end.with { $0 }
             let now: Double = stop ?? uptime()
-            if let thread = watch.thread, let times = HangarThreadTimes(of: thread) {
+            if case let thread = hangar_thread_of_main_queue(), let times = HangarThreadTimes(of: thread) {
                 if let last, last.thread == thread { stall.starved += max(times.starved - last.starved, 0) }
                 last = (thread, times.starved)
                 if stop == nil, let sample = sampler.take(thread) {
@@ -49,12 +49,12 @@ package final class StallProbe: Sendable {
                     sampledUpTo = now
                 }
             }
-            guard let answer = watch.takeAnswer(by: now) ?? stop else { continue }
+            guard let answer = pinger.takeAnswer(by: now) ?? stop else { continue }
             stall.seconds = answer - start
             longest.with { if stall.seconds - stall.starved > $0.seconds - $0.starved { $0 = stall } }
             guard stop == nil else { return }
             (stall, start, sampledUpTo) = (Finding(), uptime(), uptime())
-            watch.ping()
+            pinger.ping()
         }
     }
 }

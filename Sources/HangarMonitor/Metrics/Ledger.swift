@@ -1,6 +1,6 @@
 import CHangarSystem
-import Foundation
 import HangarLifecycle
+import HangarPlatform
 
 /// Keeps the summary that is being added up.
 final class Ledger: Sendable {
@@ -21,6 +21,8 @@ final class Ledger: Sendable {
         /// When the program came back from the background, until it says that it has resumed.
         var returnedAt: Double?
         var suspensions: Double = 0
+        var watches: Int = 0
+        var episodes: HangEpisodes = HangEpisodes()
         /// As the stretch began.
         var before: Totals = Ledger.summarized.with { $0 }
 
@@ -36,9 +38,11 @@ final class Ledger: Sendable {
     private static let summarized: Locked<Totals> = Locked(Totals())
 
     let lifecycle: Lifecycle
+    private let memory: MemoryWatch
     private let state: Locked<State>
 
-    init(lifecycle: Lifecycle) {
+    init(lifecycle: Lifecycle, memory: MemoryWatch) {
+        self.memory = memory
         self.lifecycle = lifecycle
         state = Locked(State(isInBackground: lifecycle.state.isInBackground))
     }
@@ -68,25 +72,36 @@ final class Ledger: Sendable {
     }
 
     /// The system keeps only the whole run's peak, so a later stretch that stays below it has to be sampled.
-    func noteFootprint() {
-        guard state.with({ $0.before.peakMemory > 0 }) else { return }
-        let footprint: UInt64 = hangar_process_use().footprint
-        change { $0.peakMemory = max($0.peakMemory ?? 0, footprint) }
-    }
+    func noteFootprint(_ footprint: UInt64) { change { $0.peakMemory = max($0.peakMemory ?? 0, footprint) } }
 
-    /// From now on, a summary with no hangs means that there were none.
-    func noteWatch() { change { $0.hangs = $0.hangs ?? Summary.Durations() } }
+    /// Counts watches as they begin and end. From the first call, a summary with no hangs means that there were none.
+    func noteWatches(_ change: Int) {
+        state.with { state in
+            state.watches += change
+            state.summary.hangs = state.summary.hangs ?? Summary.Durations()
+            state.summary.watchedExecutors = max(state.summary.watchedExecutors ?? 0, state.watches)
+        }
+    }
 
     /// Takes out time in which the process was stopped.
     func discount(_ seconds: Double) { state.with { $0.countedUpTo = min($0.countedUpTo + seconds, uptime()) } }
 
-    /// The hang rate is per foreground hour, so only those hangs count.
-    func addHang(_ seconds: Double) { state.with { if !$0.isInBackground { $0.summary.hangs?.add(seconds) } } }
+    func addHang(_ span: Range<Double>) { state.with { $0.episodes.add(span) } }
 
-    func markLaunched() {
-        let age: Double = hangar_process_use().age
+    /// Call it with the start of the earliest stall that is still open.
+    func settleHangs(endedBefore moment: Double) {
         state.with { state in
-            if !state.hasLaunched, age > 0 { state.summary.launchTime = age }
+            state.catchUp()
+            for length in state.episodes.take(endedBefore: moment) { state.summary.addHang(length) }
+        }
+    }
+
+    /// A process that was prewarmed, or has been in the background, may have waited for the user for minutes.
+    func markLaunched() {
+        let age = hangar_process_use().age
+        let isTimed = age > 0 && !hangar_process_was_prewarmed() && !lifecycle.state.hasBeenInBackground
+        state.with { state in
+            if !state.hasLaunched, isTimed { state.summary.launchTime = age }
             state.hasLaunched = true
         }
     }
@@ -101,9 +116,13 @@ final class Ledger: Sendable {
 
     private func read(startsAfresh: Bool) -> Summary {
         let (use, cpuTime): (HangarProcessUse, Double) = (hangar_process_use(), processCPUTime())
+        let track = memory.track
         return state.with { state in
             state.catchUp()
-            var summary: Summary = state.summary
+            var summary = state.summary
+            var episodes = state.episodes
+            for length in episodes.take(endedBefore: .infinity) { summary.addHang(length) }
+            summary.footprint = track
             let peak: UInt64 =
                 use.peakFootprint > state.before.peakMemory
                 ? use.peakFootprint : max(summary.peakMemory ?? 0, use.footprint)
@@ -115,6 +134,8 @@ final class Ledger: Sendable {
                 cpuTime: cpuTime, diskWrites: max(use.bytesWritten, 0), peakMemory: use.peakFootprint)
             state.summary = Summary(date: Date().timeIntervalSince1970)
             state.summary.hangs = summary.hangs.map { _ in Summary.Durations() }
+            state.summary.watchedExecutors = summary.hangs.map { _ in state.watches }
+            state.episodes = episodes
             (state.began, state.suspensions, state.before) = (uptime(), 0, totals)
             Self.summarized.with { $0 = totals }
             return summary

@@ -9,18 +9,22 @@ extension Monitor {
         fileprivate let start: Locked<Double?>
         /// Where it began, if a recording was on.
         fileprivate let lane: Lane?
+        fileprivate let thread: HangarThread
         fileprivate let cpuTimeBefore: Double
 
         /// Later calls do nothing.
         public func end() {
             guard let ledger, let start = start.with({ $0.take() }) else { return }
-            let (seconds, cpuTime): (Double, Double) = (uptime() - start, processCPUTime() - cpuTimeBefore)
+            let seconds = uptime() - start
+            let cpuTime = hangar_thread_current() == thread ? hangar_thread_cpu_time(thread) - cpuTimeBefore : nil
             Take.add(.signpost(lane ?? .current, start: start, end: start + seconds, name: name, category: category))
             ledger.change { summary in
                 summary.changeSignpost(category: category, name: name) { signpost in
                     if signpost.durations == nil { signpost.durations = Summary.Durations() }
                     signpost.durations?.add(seconds)
-                    signpost.cpuTime = (signpost.cpuTime ?? 0) + cpuTime
+                    if cpuTime == nil { signpost.hasChangedThread = true }
+                    signpost.cpuTime =
+                        signpost.hasChangedThread == true ? nil : (signpost.cpuTime ?? 0) + (cpuTime ?? 0)
                 }
             }
         }
@@ -46,8 +50,9 @@ extension Monitor {
         }
         let (start, lane): (Double, Lane?) = (uptime(), hangar_tracing_is_on() ? .current : nil)
         Take.add(.signpost(lane ?? .current, start: start, end: nil, name: name, category: category))
+        let thread = hangar_thread_current()
         return Interval(
             ledger: ledger, category: category, name: name, start: Locked(start), lane: lane,
-            cpuTimeBefore: processCPUTime())
+            thread: thread, cpuTimeBefore: hangar_thread_cpu_time(thread))
     }
 }

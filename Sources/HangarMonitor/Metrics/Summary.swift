@@ -1,10 +1,12 @@
-import Foundation
+import HangarPlatform
 
 /// The metrics of a stretch of one run.
 struct Summary: Codable {
     /// How often each duration occurred, by microseconds to three digits.
     struct Durations: Codable, Equatable {
         private(set) var microseconds: [Int: Int] = [:]
+
+        var seconds: Double { microseconds.reduce(0) { $0 + Double($1.key) * Double($1.value) } / 1e6 }
 
         mutating func add(_ seconds: Double) {
             let exact: Double = min(max(seconds, 0), 1e9) * 1e6
@@ -27,8 +29,9 @@ struct Summary: Codable {
         var count: Int = 0
         var durations: Durations?
         var hitches: Hitches?
-        /// What the whole process used during the intervals that ended.
+        /// What their own threads used during the intervals that ended. It is unknown once one has changed its thread.
         var cpuTime: Double?
+        var hasChangedThread: Bool?
     }
 
     /// When the stretch began, in seconds since 1970.
@@ -44,12 +47,22 @@ struct Summary: Codable {
     var resumes: Durations?
     /// Nil while nothing is watched, which is not the same as no hangs.
     var hangs: Durations?
+    /// The most executors that the hangs were counted on at one time.
+    var watchedExecutors: Int?
+    /// The footprint over the whole run so far.
+    var footprint: [FootprintTrack.Point]?
     var hitches: Hitches = Hitches()
     var scrollHitches: Hitches = Hitches()
     var foregroundExits: [String: Int] = [:]
     var backgroundExits: [String: Int] = [:]
     /// By category, then name.
     var signposts: [String: [String: Signpost]] = [:]
+
+    /// A hang that began in an earlier stretch counts only as far as this one has room, with some to spare for rounding.
+    mutating func addHang(_ seconds: Double) {
+        let room = (foregroundTime - (hangs?.seconds ?? 0)) * 0.994
+        if room > 0 { hangs?.add(min(seconds, room)) }
+    }
 
     mutating func addExit(_ reason: String, inBackground: Bool) {
         if inBackground { backgroundExits[reason, default: 0] += 1 } else { foregroundExits[reason, default: 0] += 1 }

@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 extension Monitor {
     /// A recording that is under way. It runs until `finish()`, its monitor's `stop()` or the program's exit, whether or

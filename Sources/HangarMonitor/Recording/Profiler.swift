@@ -3,7 +3,7 @@ import CHangarSystem
 /// Samples the running threads and follows their states, a step at a time, on one thread.
 struct Profiler {
     private struct Followed {
-        let sampler: Sampler = Sampler()
+        var sampler: Sampler = Sampler()
         var track: StateTrack
     }
 
@@ -31,13 +31,19 @@ struct Profiler {
     mutating func step() {
         let (now, main): (Double, HangarThread) = (uptime(), hangar_thread_of_main_queue())
         if now - lastStep > Self.longestGap { endStates(at: lastStep) }
-        if steps % Self.stepsPerCensus == 0 || main != 0 && followed[main] == nil { choose(besides: main, at: now) }
+        // A thread that lives for a few milliseconds would be gone before the next census.
+        while let (sampler, thread) = Sampler.adopt() {
+            if followed[thread] == nil {
+                followed[thread] = Followed(sampler: sampler, track: StateTrack(.thread(thread)))
+            }
+        }
         for (thread, entry) in followed {
             guard let (stack, tick) = entry.sampler.follow(thread) else { continue }
             let weight: Double = tick.weight > 0 ? tick.weight : min(now - lastStep, 5 * Self.interval)
             let lane: Lane = tick.isOnMainQueue ? .main : .thread(thread)
             tape.add(.sample(lane, time: tick.time > 0 ? tick.time : now, weight: weight, stack: stack))
         }
+        if steps % Self.stepsPerCensus == 0 || main != 0 && followed[main] == nil { choose(besides: main, at: now) }
         // Between its jobs, the main queue of an async `main` has no thread.
         if main == 0 {
             mainTrack.enter(StateTrack.Stretch(state: .asleep), at: now).forEach(tape.add)

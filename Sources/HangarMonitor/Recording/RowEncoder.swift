@@ -1,5 +1,5 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// Turns rows into the lines of docs/recording-format.md. A text, binary, stack or thread is defined before its first
 /// use, and goes by its number from then on.

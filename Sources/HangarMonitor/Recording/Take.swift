@@ -1,5 +1,5 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// The parts of one recording, wired together. A process has one at a time.
 final class Take: Sendable {
@@ -29,7 +29,7 @@ final class Take: Sendable {
         }
         take.tape.start(origin: { ReportFile.Origin(configuration) }, onTrouble: configuration.onTrouble)
         take.tracer.start()
-        Thread.startOwn(named: "hangar.profiler", in: take.profiling) { take.profile() }
+        OwnThread.start(named: "hangar.profiler", in: take.profiling) { take.profile() }
         return take
     }
 
@@ -49,6 +49,8 @@ final class Take: Sendable {
 
     private func profile() {
         var profiler: Profiler = Profiler(tape: tape)
+        hangar_sampler_follow_new_threads(true)
+        defer { hangar_sampler_follow_new_threads(false) }
         while !isOver.with({ $0 }) {
             profiler.step()
             bell.wait(Profiler.interval)

@@ -1,5 +1,5 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// Takes rows from any thread, and writes them to a recording's file from a thread of its own.
 final class Tape: Sendable {
@@ -28,7 +28,7 @@ final class Tape: Sendable {
         guard file >= 0 else { throw ReportFolder.Failure("record to", path) }
         // A child inherits HANGAR_RECORD, and must not empty its parent's file.
         guard flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK else {
-            Foundation.close(file)
+            closeFile(file)
             throw ReportFolder.Failure("record to", path, code: EBUSY)
         }
         ftruncate(file, 0)
@@ -48,8 +48,8 @@ final class Tape: Sendable {
 
     func start(origin: @escaping @Sendable () -> ReportFile.Origin, onTrouble: (@Sendable (String) -> Void)?) {
         let start: Double = uptime()
-        Thread.startOwn(named: "hangar.tape", in: finished) { [self] in
-            defer { Foundation.close(file) }
+        OwnThread.start(named: "hangar.tape", in: finished) { [self] in
+            defer { closeFile(file) }
             guard !write(RowEncoder(origin: origin(), start: start)) else { return }
             let fault: ReportFolder.Failure = ReportFolder.Failure("record to", path)
             queue.with { ($0.isClosed, $0.rows) = (true, []) }
@@ -85,6 +85,9 @@ final class Tape: Sendable {
         }
     }
 }
+
+/// Inside `Tape`, its own `close` hides the system's.
+private func closeFile(_ file: Int32) { close(file) }
 
 extension Row {
     fileprivate var stackDepth: Int {

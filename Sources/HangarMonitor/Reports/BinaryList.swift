@@ -1,14 +1,13 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// The binaries of one event. Reports hold their names and ids, and not their paths, which can name a user.
 struct BinaryList {
     private(set) var binaries: [ReportFile.Binary] = []
     private var ranges: [(addresses: Range<UInt64>, number: Int)] = []
 
-    private static let systemFolders: [String] = [
-        "/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", "/System/", "/private/preboot/",
-    ]
+    /// The kernel adds this to the path of a program that has been replaced on disk.
+    private static let deletedMark: String = " (deleted)"
 
     mutating func frame(at address: UInt64) -> TreeBuilder.Frame {
         if let known = ranges.first(where: { $0.addresses.contains(address) }) {
@@ -29,14 +28,11 @@ struct BinaryList {
     }
 
     mutating func number(id: String, path: String, isExecutable: Bool) -> Int {
-        // The kernel adds this to the path of a program that has been replaced on disk.
-        let name: String? = path.split(separator: "/").last?.replacingOccurrences(of: " (deleted)", with: "")
-        let isSystem: Bool =
-            Self.systemFolders.contains(where: path.hasPrefix) || path.contains("/lib/swift/")
-            || path.contains("/RuntimeRoot/")
-            || path.hasPrefix("linux-vdso")
-        let binary: ReportFile.Binary = ReportFile.Binary(
-            name: name, id: id.isEmpty ? nil : id, isSystem: isSystem && !isExecutable)
+        let name = path.dropLast(path.hasSuffix(Self.deletedMark) ? Self.deletedMark.count : 0).split(separator: "/")
+            .last
+        let binary = ReportFile.Binary(
+            name: name.map(String.init), id: id.isEmpty ? nil : id,
+            isSystem: hangar_path_is_system(path) && !isExecutable)
         if !binaries.contains(binary) { binaries.append(binary) }
         return binaries.firstIndex(of: binary) ?? 0
     }

@@ -1,33 +1,36 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 extension ReportFile.Origin {
     init(_ configuration: Monitor.Configuration) {
-        var system: utsname = utsname()
-        uname(&system)
         #if canImport(Darwin)
             let info: [String: Any] = Bundle.main.infoDictionary ?? [:]
             let os: OperatingSystemVersion = ProcessInfo.processInfo.operatingSystemVersion
-            #if os(macOS)
-                let platform: String = "macOS"
-            #else
-                let platform: String = "iOS"
-            #endif
+            var model = [CChar](repeating: 0, count: 64)
+            hangar_device_model(&model, 64)
             self.init(
                 app: Bundle.main.bundleIdentifier ?? ProcessInfo.processInfo.processName,
                 version: info["CFBundleShortVersionString"] as? String, build: info["CFBundleVersion"] as? String,
-                device: String(cArray: system.machine), platform: platform,
+                device: String(decoding: model.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self),
+                platform: Host.current.platform,
                 osVersion: "\(os.majorVersion).\(os.minorVersion)" + (os.patchVersion > 0 ? ".\(os.patchVersion)" : ""))
         #else
-            var image: HangarImage = HangarImage()
+            var system = utsname()
+            uname(&system)
+            var image = HangarImage()
             _ = hangar_image_at(hangar_executable_address(), &image)
             let id: String = String(cArray: image.id)
             self.init(
                 app: String(cArray: image.path).split(separator: "/").last.map(String.init),
                 version: getenv("HANGAR_APP_VERSION").map { String(cString: $0) },
                 build: id.isEmpty ? nil : String(id.prefix(8)),
-                device: String(cArray: system.machine), platform: "Linux",
+                device: String(cArray: system.machine), platform: Host.current.platform,
                 osVersion: String(String(cArray: system.release).prefix { $0.isNumber || $0 == "." }))
+        #endif
+        #if targetEnvironment(simulator)
+            isDevelopment = true
+        #else
+            isDevelopment = hangar_process_is_debugged() ? true : nil
         #endif
         (app, version, build) = (
             configuration.app ?? app, configuration.version ?? version, configuration.build ?? build

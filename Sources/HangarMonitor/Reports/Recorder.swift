@@ -1,5 +1,5 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// Does all of the monitor's work on disk, on a queue of its own.
 final class Recorder: @unchecked Sendable {
@@ -10,10 +10,12 @@ final class Recorder: @unchecked Sendable {
         var ongoing: Set<Int> = []
     }
 
-    private static let backlogLimit: Int = 64
+    /// Every watched loop may hang at once.
+    private static let backlogLimit: Int = 1024
 
     private let configuration: Monitor.Configuration
     private let ledger: Ledger
+    private let memory: MemoryWatch
     private let folder: ReportFolder
     private let backlog: Locked<Backlog> = Locked(Backlog())
 
@@ -22,21 +24,19 @@ final class Recorder: @unchecked Sendable {
     private var run: RunState
     private var lock: RunLock?
     private var cap: SizeCap
-    private var memory: MemoryWatch
-    private var cpuReports: Int = 0
+    private var reports: [ReportFile.Kind: Int] = [:]
     private var troubles: Set<String> = []
-    private let began: Double = uptime()
-    private var nextCheckpoint: Double = 0
 
     /// The run is on disk when this returns, since the app may crash in its very next line.
-    init(folder path: String, configuration: Monitor.Configuration, ledger: Ledger) {
+    init(folder path: String, configuration: Monitor.Configuration, ledger: Ledger, memory: MemoryWatch) {
         self.configuration = configuration
+        self.memory = memory
         self.ledger = ledger
         // Absolute, since the app may change its directory.
         folder = ReportFolder(path: path.hasPrefix("/") ? path : "\(FileManager.default.currentDirectoryPath)/\(path)")
         cap = SizeCap(folder, limit: configuration.folderSizeLimit)
         run = RunState(id: UUID().uuidString.lowercased(), origin: ReportFile.Origin(configuration))
-        memory = MemoryWatch(configuration, lifecycle: ledger.lifecycle)
+
         attempt(writeState)
         hangar_crash_prepare_thread()
         submit { [self] in
@@ -58,19 +58,23 @@ final class Recorder: @unchecked Sendable {
                     ReportFile(id: id, date: date, origin: run.origin, event: hang.event),
                     suffix: isOngoing ? ReportFolder.ongoingSuffix : ".json")
             }
-            if endsOngoing { unlink("\(folder.path)/hangar-\(id)\(ReportFolder.ongoingSuffix)") }
-            try writeState()
+            if endsOngoing { removeOngoing(hang.number) }
         }
         if isOngoing, isTaken { backlog.with { _ = $0.ongoing.insert(hang.number) } }
+        checkpoint()
+    }
+
+    /// Removes the file of a hang that was written as going on.
+    func withdrawHang(_ number: Int) {
+        guard backlog.with({ $0.ongoing.remove(number) != nil }) else { return }
+        submit(evenIfBehind: true) { [self] in removeOngoing(number) }
     }
 
     func save(_ event: ReportFile.Event) {
         submit { [self] in
-            cpuReports += 1
-            try write(
-                ReportFile(
-                    id: "\(run.id)-cpu-\(cpuReports)", date: Date().timeIntervalSince1970, origin: run.origin,
-                    event: event))
+            reports[event.kind, default: 0] += 1
+            let id = "\(run.id)-\(event.kind.rawValue)-\(reports[event.kind] ?? 0)"
+            try write(ReportFile(id: id, date: Date().timeIntervalSince1970, origin: run.origin, event: event))
         }
     }
 
@@ -87,22 +91,17 @@ final class Recorder: @unchecked Sendable {
         }
     }
 
-    func doChores(at now: Double) {
+    /// Writes the summary of the stretch that is ending.
+    func summarize() {
         submit { [self] in
-            memory.check()
-            ledger.noteFootprint()
-            // A kill of another process in the cgroup goes on record at once, or it could be taken for this run's.
-            let isStale: Bool = memory.kills != run.kills || (memory.highShare == nil) != (run.memoryShare == nil)
-            if ledger.age >= configuration.summaryInterval / .seconds(1) {
-                try writeSummary(ledger.takeSummary())
-            } else if now < nextCheckpoint, !isStale, !run.isNearCPULimit(used: processCPUTime()) {
-                return
-            }
-            // Often at first, so that a kill loses little of a short run's time.
-            nextCheckpoint = now + min(max((now - began) / 10, 1), 60)
+            // It may have been asked for twice while the disk was slow.
+            guard ledger.age >= configuration.summaryInterval / .seconds(1) else { return }
+            try writeSummary(ledger.takeSummary())
             try writeState()
         }
     }
+
+    func report(_ trouble: any Error) { submit { throw trouble } }
 
     func finish(by deadline: DispatchTime) {
         let done: DispatchSemaphore = DispatchSemaphore(value: 0)
@@ -117,6 +116,10 @@ final class Recorder: @unchecked Sendable {
             done.signal()
         }
         _ = done.wait(timeout: deadline)
+    }
+
+    private func removeOngoing(_ number: Int) {
+        unlink("\(folder.path)/hangar-\(run.id)-hang-\(number)\(ReportFolder.ongoingSuffix)")
     }
 
     private func writeSummary(_ summary: Summary) throws {
@@ -139,7 +142,7 @@ final class Recorder: @unchecked Sendable {
         run.update(from: ledger, memory: memory)
         if lock?.isInPlace != true {
             try folder.create()
-            lock = try RunLock(run.id, in: folder)
+            lock = try RunLock(run, in: folder)
         }
         let path: String = "\(folder.runs)/\(run.id).state"
         do {
@@ -180,13 +183,5 @@ final class Recorder: @unchecked Sendable {
         let text: String = "\(trouble)"
         guard troubles.count < 20, troubles.insert(text).inserted, let handler = configuration.onTrouble else { return }
         DispatchQueue.global().async { handler(text) }
-    }
-}
-
-extension Bool {
-    /// Sets it, and returns what it was.
-    fileprivate mutating func raise() -> Bool {
-        defer { self = true }
-        return self
     }
 }

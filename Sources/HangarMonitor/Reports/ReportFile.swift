@@ -8,6 +8,8 @@ struct ReportFile: Codable {
         var device: String?
         var platform: String
         var osVersion: String
+        /// Set for a run that began under a debugger, or in the Simulator.
+        var isDevelopment: Bool?
     }
 
     struct Binary: Codable, Hashable {
@@ -50,15 +52,27 @@ struct ReportFile: Codable {
         var evidence: String
         var signal: String?
         var isInBackground: Bool = false
+        /// What the runtime, or an uncaught exception, said.
+        var message: String?
+        var isOutOfStack: Bool?
+    }
+
+    /// What kind of thing hung.
+    enum Place: String, Codable {
+        case main, queue, loop, actor, pool
+    }
+
+    enum Kind: String, Codable {
+        case hang, backgroundHang, cpu, growth, exit
     }
 
     struct Event: Codable {
-        /// `hang`, `cpu` or `exit`.
-        var kind: String
+        var kind: Kind
         var duration: Double?
         var sampledDuration: Double?
         var exit: Exit?
         var watched: String?
+        var place: Place?
         var isOngoing: Bool?
         var expected: String?
         var labels: [String: String]?
@@ -67,7 +81,10 @@ struct ReportFile: Codable {
         var lostSamples: Int?
         var binaries: [Binary]?
         var tree: Tree?
+        /// In place of `tree`, for a hang of several threads.
+        var threads: [Tree]?
         var lockHolder: Tree?
+        var growth: Growth?
     }
 
     /// The format's version, and the mark by which a reader knows it.

@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 /// The folder of reports, which several processes may share. A file appears whole or not at all.
 struct ReportFolder {
@@ -15,13 +15,35 @@ struct ReportFolder {
     let path: String
 
     /// What runs keep about themselves, and files that are being written. Readers pass it over.
-    var runs: String { "\(path)/.hangar-runs" }
+    let runs: String
+
+    init(path: String, host: Host = .current, home: String = getenv("HOME").map { String(cString: $0) } ?? "") {
+        self.path = path
+        // iOS kills an app that is suspended while it holds a lock in an app group's folder, so the locks go elsewhere.
+        let group = path.split(separator: "/").drop { $0 != "AppGroup" }.dropFirst()
+        let isShared = host.suspendsApps && !group.isEmpty
+        runs = isShared ? "\(home)/Library/.hangar-runs-\(group.joined(separator: "-"))" : "\(path)/.hangar-runs"
+    }
 
     /// Reports can hold labels, paths and messages, so a folder that is made here is for its owner alone.
     func create() throws {
         let parent = URL(fileURLWithPath: path).standardizedFileURL.deletingLastPathComponent()
         try? FileManager.default.createDirectory(at: parent, withIntermediateDirectories: true)
-        for folder in [path, runs] where mkdir(folder, 0o700) != 0 && errno != EEXIST { throw Failure("make", folder) }
+        for folder in [path, runs] {
+            let isNew = mkdir(folder, 0o700) == 0
+            guard isNew || errno == EEXIST else { throw Failure("make", folder) }
+            if isNew || folder == runs { Self.keepOutOfBackups(folder) }
+        }
+    }
+
+    /// Restored on another phone, a run's files would be taken for a kill there. Untried.
+    private static func keepOutOfBackups(_ folder: String) {
+        #if canImport(Darwin)
+            var url = URL(fileURLWithPath: folder)
+            var values = URLResourceValues()
+            values.isExcludedFromBackup = true
+            try? url.setResourceValues(values)
+        #endif
     }
 
     /// `run` names the draft, so that one left by a kill is cleared away with that run's other files.
@@ -45,7 +67,7 @@ struct ReportFolder {
             errno = EFBIG
             return false
         }
-        return (try? FileHandle(fileDescriptor: file).write(contentsOf: data)) != nil
+        return data.withUnsafeBytes { writeAll($0, to: file) }
     }
 
     func read<Value: Decodable>(_ type: Value.Type, at file: String) -> Value? {
@@ -53,4 +75,14 @@ struct ReportFolder {
     }
 
     func names(in folder: String) -> [String] { (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? [] }
+}
+
+private func writeAll(_ bytes: UnsafeRawBufferPointer, to file: Int32) -> Bool {
+    var done = 0
+    while let start = bytes.baseAddress, done < bytes.count {
+        let count = write(file, start + done, bytes.count - done)
+        guard count > 0 || errno == EINTR else { return false }
+        done += max(count, 0)
+    }
+    return true
 }

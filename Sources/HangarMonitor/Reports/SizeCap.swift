@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 /// Keeps a folder's reports within a size, without listing them all at every write.
 struct SizeCap {

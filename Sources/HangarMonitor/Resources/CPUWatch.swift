@@ -56,7 +56,7 @@ struct CPUWatch {
             tree.add(sample.addresses.map { binaries.frame(at: $0) }, .running, weight: sample.weight)
         }
         return ReportFile.Event(
-            kind: "cpu", duration: used, sampledDuration: now - history[0].time, binaries: binaries.binaries,
+            kind: .cpu, duration: used, sampledDuration: now - history[0].time, binaries: binaries.binaries,
             tree: tree.tree())
     }
 

@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 /// One of the process's `ulimit` settings as it is now. Nil is no limit.
 struct ResourceLimit {

@@ -1,9 +1,11 @@
-import Foundation
+import HangarPlatform
 
-/// What the signal handler wrote; `hangar_crash_record_to` gives the layout.
+/// What the signal handler wrote; `hangar_crash_target_make` gives the layout.
 struct CrashRecord {
     /// By name, since the numbers differ from one system to the next.
     let signal: String
+    let message: String?
+    let isOutOfStack: Bool
     private(set) var binaries: BinaryList = BinaryList()
     private(set) var tree: TreeBuilder = TreeBuilder()
 
@@ -22,6 +24,8 @@ struct CrashRecord {
             return nil
         }
         signal = name
+        message = lines.first { $0.first == "message" }?.dropFirst().joined(separator: " ")
+        isOutOfStack = lines.contains(["overflow"])
         var frames: [TreeBuilder.Frame] = []
         for words in lines where words.count >= 4 && words[0] == "frame" {
             let path: String = words.count > 4 ? String(words[4]) : ""

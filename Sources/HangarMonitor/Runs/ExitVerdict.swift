@@ -1,14 +1,11 @@
-import Foundation
-
 extension ReportFile.Exit {
     /// Decides how a run ended from what it left. With no evidence the reason is unknown, and never memory.
     ///
     /// `hang` is the length of a hang that never ended, and `kills` the cgroup's count now.
     init(of run: RunState, signal: String?, hang: Double?, kills: RunState.Kills?) {
         let isRequest: Bool = ["SIGTERM", "SIGINT", "SIGHUP"].contains(signal)
-        let hung: String? = hang.map {
-            String(format: "The run ended during a hang that had lasted %.1f s or more.", $0)
-        }
+        let hung = hang.map { "The run ended during a hang that had lasted \($0.tenths) s or more." }
+        let growth = run.growth.map { " \($0.sentences)" } ?? ""
         let verdict: (reason: String, basis: String, evidence: String)
         if run.hasEnded {
             verdict = ("normal", "reported", "The run stopped its monitor, or exited.")
@@ -23,12 +20,12 @@ extension ReportFile.Exit {
             verdict = (
                 "memoryLimit", "inferred",
                 "The run ended with no trace, and its cgroup's count of kills for memory went from \(before.count) to \(kills.count)."
+                    + growth
             )
-        } else if signal == nil, let limit = run.cpuTimeLimit, run.isNearCPULimit(used: run.cpuTime) {
+        } else if signal == nil, let limit = run.cpuTimeLimit, RunState.isNear(limit, used: run.cpuTime) {
             verdict = (
                 "cpuLimit", "inferred",
-                String(
-                    format: "The run was last seen at %.1f s of CPU time, with a limit of %.0f s.", run.cpuTime, limit)
+                "The run was last seen at \(run.cpuTime.tenths) s of CPU time, with a limit of \(limit.whole) s."
             )
         } else if let hung {
             verdict = ("watchdog", "inferred", hung + " What ended it may have been a supervisor or a person.")
@@ -39,11 +36,13 @@ extension ReportFile.Exit {
                 "taskTimeout", "inferred",
                 "The run ended in the background with these tasks open: \(run.openTasks.joined(separator: ", "))."
             )
+        } else if run.isInBackground, Host(platform: run.origin.platform).suspendsApps {
+            verdict = ("normal", "inferred", "The app was ended in the background, as a suspended app usually is.")
         } else {
             let tasks: String =
                 run.openTasks.isEmpty ? "" : " These tasks were open: \(run.openTasks.joined(separator: ", "))."
-            let memory: String? = run.memoryShare.map {
-                String(format: " It was last seen at %.0f%% of its memory limit.", $0 * 100)
+            let memory = run.memoryShare.map {
+                " It was last seen at \(($0 * 100).whole)% of its memory limit." + growth
             }
             verdict = (
                 "unknown", "unknown",

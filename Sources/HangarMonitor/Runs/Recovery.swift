@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 /// Writes the reports that ended runs could not, and clears their files away. Doing it twice doubles nothing.
 struct Recovery {
@@ -20,7 +20,7 @@ struct Recovery {
                         return trouble(error)
                     }
                 }
-                for ending in ["state", "draft", "lock"] { unlink("\(folder.runs)/\(id).\(ending)") }
+                for ending in ["state", "draft", "crash", "lock"] { unlink("\(folder.runs)/\(id).\(ending)") }
             }
         }
         return exits.sorted { $0.date < $1.date }.map {
@@ -35,27 +35,34 @@ struct Recovery {
             .map { "\(folder.path)/\($0)" }
         var hangs: [ReportFile] = paths.compactMap { folder.read(ReportFile.self, at: $0) }
             .sorted { $0.event?.duration ?? 0 < $1.event?.duration ?? 0 }
-        let faults: [ReportFile] = hangs.filter { $0.event?.expected == nil }
-        let exit: ReportFile.Exit = ReportFile.Exit(
+        let unexpected = hangs.filter { $0.event?.expected == nil }
+        let faults = unexpected.filter { $0.event?.isBusyPool == false }
+        var exit = ReportFile.Exit(
             of: state, signal: crash?.signal, hang: faults.last?.event?.duration,
-            kills: state.kills.flatMap(MemoryWatch.kills(like:)))
+            kills: state.kills.flatMap(Cgroups.kills(like:)))
+        exit.message = crash?.message
+        exit.isOutOfStack = crash?.isOutOfStack == true ? true : nil
         guard !state.hasEnded else { return exit }
 
         var summary: Summary = state.summary ?? Summary(date: state.date)
         summary.addExit(exit.reason, inBackground: exit.isInBackground)
-        for hang in faults where !state.isInBackground { summary.hangs?.add(hang.event?.duration ?? 0) }
-        var event: ReportFile.Event = ReportFile.Event(
-            kind: "exit", binaries: crash?.binaries.binaries, tree: crash?.tree.tree())
+        // They all lasted until the end, so the longest covers the others.
+        if !state.isInBackground, let longest = unexpected.last(where: { $0.event?.kind == .hang })?.event?.duration {
+            summary.addHang(longest)
+        }
+        var event = ReportFile.Event(kind: .exit, binaries: crash?.binaries.binaries, tree: crash?.tree.tree())
         if exit.reason == "watchdog", let longest = faults.last {
             // The hang becomes the kill, so that it is one event and not two.
             event = longest.event ?? event
-            (event.kind, event.isOngoing) = ("exit", nil)
+            (event.kind, event.isOngoing) = (.exit, nil)
             hangs.removeAll { $0.id == longest.id }
         }
         event.exit = exit
+        // A crash writes its own report if it can.
+        let isWritten = access("\(folder.path)/hangar-\(state.exitID).json", F_OK) == 0
         let kill: [ReportFile] =
-            exit.reason == "normal"
-            ? [] : [ReportFile(id: "\(state.id)-exit", date: state.date, origin: state.origin, event: event)]
+            exit.reason == "normal" || isWritten
+            ? [] : [ReportFile(id: state.exitID, date: state.date, origin: state.origin, event: event)]
         for report in hangs + kill + [state.report(of: summary)] {
             try folder.write(JSONEncoder().encode(report), to: "\(folder.path)/hangar-\(report.id).json", run: run)
         }
@@ -63,4 +70,9 @@ struct Recovery {
         for path in ["\(folder.runs)/\(state.id).state"] + paths { unlink(path) }
         return exit
     }
+}
+
+extension ReportFile.Event {
+    /// A pool that is full of work is no sign that the run was ended for hanging.
+    fileprivate var isBusyPool: Bool { place == .pool && states?.blocked ?? 0 < (duration ?? 0) / 2 }
 }

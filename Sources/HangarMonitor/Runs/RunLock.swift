@@ -1,21 +1,18 @@
 import CHangarSystem
-import Foundation
+import HangarPlatform
 
 /// A run holds a lock on a file of its own, which the kernel lets go however the run ends. A crash is written to it.
 final class RunLock {
-    /// The files of the monitors that are running. The newest gets a crash, so that it counts once.
-    private static let held: Locked<[Int32]> = Locked([])
+    /// Where the crashes of the monitors that are running would go. The newest gets a crash, so that it counts once.
+    private static let held: Locked<[OpaquePointer?]> = Locked([])
 
     private let file: Int32
     private let path: String
+    private let target: OpaquePointer?
 
-    init(_ run: String, in folder: ReportFolder) throws {
-        #if os(iOS)
-            // iOS kills an app that is suspended while it holds a lock there. Untried.
-            guard !folder.path.contains("/Shared/AppGroup/") else {
-                throw ReportFolder.Failure("follow runs in an app group's folder,", folder.path, code: EPERM)
-            }
-        #endif
+    init(_ state: RunState, in folder: ReportFolder) throws {
+        let run = state.id
+        let origin = String(decoding: try JSONEncoder().encode(state.origin), as: UTF8.self)
         // It gets its name only once it is locked, or another process could take this run for one that has ended.
         let (draft, path): (String, String) = ("\(folder.runs)/\(run).draft", "\(folder.runs)/\(run).lock")
         let file: Int32 = open(draft, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
@@ -29,18 +26,23 @@ final class RunLock {
             throw failure
         }
         (self.file, self.path) = (file, path)
-        Self.held.with { files in
-            files.append(file)
-            hangar_crash_record_to(file)
+        let target = hangar_crash_target_make(
+            file, "\(folder.runs)/\(run).crash", "\(folder.path)/hangar-\(state.exitID).json",
+            #"{"hangarMonitor":1,"id":"\#(state.exitID)","origin":\#(origin)"#)
+        self.target = target
+        Self.held.with { targets in
+            targets.append(target)
+            hangar_crash_record_to(target)
         }
     }
 
     deinit {
-        let file: Int32 = file
-        Self.held.with { files in
-            files.removeAll { $0 == file }
-            hangar_crash_record_to(files.last ?? -1)
+        let target = target
+        Self.held.with { targets in
+            targets.removeAll { $0 == target }
+            hangar_crash_record_to(targets.last ?? nil)
         }
+        hangar_crash_target_free(target)
         close(file)
     }
 
@@ -49,10 +51,11 @@ final class RunLock {
 
     /// Runs the body with the file's text, if the run has ended and no other process is seeing to it.
     static func ifEnded(_ run: String, in folder: ReportFolder, _ body: (String) throws -> Void) rethrows {
-        let file: Int32 = open("\(folder.runs)/\(run).lock", O_RDONLY | O_CLOEXEC)
+        let path = "\(folder.runs)/\(run).lock"
+        let file = open(path, O_RDONLY | O_CLOEXEC)
         guard file >= 0 else { return }
         defer { close(file) }
         guard flock(file, LOCK_EX | LOCK_NB) == 0 else { return }
-        try body(String(decoding: (try? FileHandle(fileDescriptor: file).readToEnd()) ?? Data(), as: UTF8.self))
+        try body(String(decoding: FileManager.default.contents(atPath: path) ?? Data(), as: UTF8.self))
     }
 }

@@ -1,5 +1,5 @@
-import Foundation
 import HangarLifecycle
+import HangarPlatform
 
 /// What a run keeps on disk about itself, so that the next start can tell how it ended. Later versions read it too.
 struct RunState: Codable {
@@ -19,6 +19,8 @@ struct RunState: Codable {
     var kills: Kills?
     /// The share of the memory limit in use, if that is past the warning level.
     var memoryShare: Double?
+    /// How the footprint has grown, if it has.
+    var growth: Growth?
     var cpuTime: Double = 0
     /// The CPU time at which the kernel kills the process.
     var cpuTimeLimit: Double?
@@ -34,14 +36,19 @@ struct RunState: Codable {
         isInBackground = lifecycle.isInBackground
         openTasks = Set(lifecycle.tasks.values).sorted().prefix(20).map { String($0.prefix(200)) }
         summary = hasEnded ? nil : ledger.summary
-        (kills, memoryShare) = (memory.kills, memory.highShare)
+        kills = memory.kills
+        memoryShare = memory.highShare
+        growth = memory.growth
     }
 
     /// Near enough to reach the limit before the state is next looked at, which is once a second.
-    func isNearCPULimit(used: Double) -> Bool {
+    static func isNear(_ cpuTimeLimit: Double?, used: Double) -> Bool {
         cpuTimeLimit.map { $0 - used <= 0.5 + Double(min(ProcessInfo.processInfo.activeProcessorCount, 4)) }
             ?? false
     }
+
+    /// The id of the report of how the run ended.
+    var exitID: String { "\(id)-exit" }
 
     /// Its id is fixed by its number, so writing it a second time, after a kill, doubles nothing.
     func report(of summary: Summary) -> ReportFile {

@@ -1,4 +1,4 @@
-import Foundation
+import HangarPlatform
 
 /// What one thread is in the middle of, for each tracer.
 final class ThreadScope {

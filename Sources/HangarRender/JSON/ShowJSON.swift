@@ -54,6 +54,13 @@ extension EventDetail {
             },
             "threads": threads?.map { JSON(["name": $0.name, "samples": $0.samples, "stack": $0.stack]) },
             "exceptionStack": exceptionStack, "stack": stack, "lockHolder": lockHolder, "watched": seen?.watched,
+            "executor": event.executor?.rawValue,
+            "growth": seen?.growth.map { growth in
+                JSON([
+                    "from": growth.from, "to": growth.to, "seconds": growth.seconds, "secondsLeft": growth.secondsLeft,
+                    "labels": JSON.object(growth.rankedLabels.map { ($0, $1.json) }),
+                ])
+            },
             "expected": seen?.expectation,
             "ongoing": seen?.isOngoing,
             "states": seen?.running.map { JSON(["running": $0, "blocked": seen?.blocked, "starved": seen?.starved]) },
@@ -70,7 +77,8 @@ extension Termination: JSONConvertible {
             "machException": machException.map { SystemCodes.machException($0).name }, "namespace": namespace,
             "code": code.map { "0x" + String($0, radix: 16) }, "watchdogEvent": watchdog?.event,
             "watchdogAllowance": watchdog?.allowance, "exceptionName": exceptionName,
-            "exceptionMessage": exceptionMessage, "jetsamReason": jetsamReason,
+            "exceptionMessage": exceptionMessage, "message": message, "stackOverflow": isOutOfStack,
+            "jetsamReason": jetsamReason,
         ])
     }
 }
@@ -79,7 +87,7 @@ extension EventDetail.StackFrame: JSONConvertible {
     var json: JSON {
         JSON([
             "binary": binary.name, "uuid": binary.id?.description, "offset": offset, "function": symbol?.function,
-            "file": symbol?.file, "line": symbol?.line, "inlined": isInlined,
+            "file": symbol?.file, "line": symbol?.line, "inlined": isInlined, "awaiting": isAwaiting,
         ])
     }
 }

@@ -31,6 +31,9 @@ extension Summary {
                 "\(own.count > 1 ? "Over all releases, the" : "The") top cause of \(group.group.kind.plural) is "
                     + "\(top.label.title)\(place), with \(Format.percent(top.share)) of \(group.group.kind.whole).")
         }
+        if let growth = groups.first(where: { $0.group.kind == .growth }) {
+            sentences.append("Its memory grew steadily, by \(Format.count(growth.events, "report")).")
+        }
         return sentences.joined(separator: " ")
     }
 
@@ -43,6 +46,11 @@ extension Summary {
         let isThin = newest.payloads < ReleaseSummary.fewPayloads
         let basis = isThin ? ", going by only \(Format.count(newest.payloads, "payload"))" : ""
         var sentences = ["\(newest.release.title) hangs for \(rate(newest)) s per hour of use\(before)\(basis)."]
+        if let watched = newest.metrics[.watchedExecutors]?.p90, watched > 1 {
+            sentences.append(
+                "That is the time in which any of the \(Format.count(Int(min(watched, 1e9).rounded()))) loops, queues, actors and pools that the "
+                    + "monitor watched was hung.")
+        }
         sentences += rated.suffix(2).flatMap { $0.caveatSentences() }
 
         let newer = releases.drop { $0.release != newest.release }.dropFirst()

@@ -13,7 +13,7 @@ extension Page {
             "\(kind.plural.sentenceCased)\(owner)\(summary.group.sourceNote): \(Format.count(summary.events, "report"))\(size)"
         )
         let shown: ArraySlice<Cause> = summary.causes.prefix(showsAll ? .max : kind == .hang ? 10 : 5)
-        var given: Set<Pattern> = []
+        var given: Set<String> = []
         var rows: [Entry] = shown.map { cause in
             let facts: [String?] = [
                 Format.count(cause.events, "report"), cause.presence(in: summary), "id \(cause.id)",
@@ -51,7 +51,7 @@ extension GroupSummary {
     }
 
     /// With what those stacks show, where they are a good part of the group.
-    func unattributedEntry(advisingBesides given: inout Set<Pattern>) -> [Page.Entry] {
+    func unattributedEntry(advisingBesides given: inout Set<String>) -> [Page.Entry] {
         guard var entry = unattributedEntry.first, unattributed >= 0.2 else { return unattributedEntry }
         entry.details +=
             unattributedDiagnosis.findings(from: group.source) + unattributedDiagnosis.fixes(besides: &given)

@@ -76,7 +76,7 @@ extension Page {
         let unjudged: [CauseComparison] = kind.causes.filter { $0.change == nil }
         let shown: [CauseComparison] =
             showsAll ? kind.causes : Array(changed.prefix(10) + unjudged.prefix(kind.obstacle == nil ? 0 : 3))
-        var given: Set<Pattern> = []
+        var given: Set<String> = []
         entries(
             shown.map { entry in
                 let cause: Cause = entry.cause

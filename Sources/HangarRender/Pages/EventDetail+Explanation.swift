@@ -5,6 +5,16 @@ extension EventDetail {
     /// What happened, in sentences.
     var explanation: [String] { account + (event.measurements?.sentences ?? []) }
 
+    private func hangSentence(lasting time: String) -> String {
+        let setting = event.kind == .backgroundHang ? " That was in the background, and is in no hang rate." : ""
+        guard event.executor != .pool else {
+            let threads = event.threads.count > 1 ? " on \(event.threads.count) threads, which --threads shows" : ""
+            return "The cooperative pool was held up for \(time)\(threads).\(setting)"
+        }
+        let subject = event.measurements?.watched.flatMap { $0 == "main" ? nil : "\"\($0)\"" } ?? "The main thread"
+        return "\(subject) did not respond for \(time)\(event.hangType.map { " (\($0))" } ?? "").\(setting)"
+    }
+
     private var account: [String] {
         let note: [String] =
             event.context.release.isSimulated ? ["This is one of Xcode's test payloads, and made up."] : []
@@ -16,8 +26,8 @@ extension EventDetail {
         let size: String = event.weight.map { Format.amount($0, event.kind.unit) } ?? "an unrecorded amount"
         let sentence: String =
             switch event.kind {
-            case .hang:
-                "\(event.measurements?.watched.flatMap { $0 == "main" ? nil : "\"\($0)\"" } ?? "The main thread") did not respond for \(event.duration == nil ? "an unrecorded time" : size)\(event.hangType.map { " (\($0))" } ?? "")."
+            case .hang, .backgroundHang: hangSentence(lasting: event.duration == nil ? "an unrecorded time" : size)
+            case .growth: "The app's memory grew steadily."
             case .launch: "The app took \(event.duration == nil ? "too long" : size) to launch."
             case .cpu where event.particulars?.limit != nil: "The app used more CPU time than the system allows."
             case .diskWrite where event.particulars?.limit != nil: "The app wrote more to disk than the system allows."

@@ -28,7 +28,7 @@ extension Page {
         page.list(
             messages + [setting.compactMap(\.self).joined(separator: ", "), path] + signposts, keepingWhole: path)
 
-        var given: Set<Pattern> = []
+        var given: Set<String> = []
         let causes: [Entry] = detail.summary.causes.prefix(showsAll ? .max : 5).map { cause in
             let place: String = [Format.place(cause.line?.file, cause.line?.line), "id \(cause.id)"].compactMap(\.self)
                 .joined(separator: ", ")
@@ -85,7 +85,7 @@ extension Page {
                     let place: String? = Format.place(symbol.file.map(Format.fileName), symbol.line)
                     let parts: [String?] = [
                         symbol.function, place == nil || !frame.isApp ? "in \(binary)" : nil, place.map { "at \($0)" },
-                        frame.isInlined ? "(inlined)" : nil,
+                        frame.isInlined ? "(inlined)" : nil, frame.isAwaiting ? "(awaiting)" : nil,
                     ]
                     return parts.compactMap(\.self).joined(separator: " ")
                 }

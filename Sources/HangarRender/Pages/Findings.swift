@@ -52,8 +52,8 @@ extension Diagnosis {
     }
 
     /// The advice that a page has not given yet.
-    func fixes(besides given: inout Set<Pattern>) -> [String] {
-        advice.filter { given.insert($0.item.pattern).inserted }.map { "Fix: \($0.item.fix)" }
+    func fixes(besides given: inout Set<String>) -> [String] {
+        advice.map(\.item.fix).filter { given.insert($0).inserted }.map { "Fix: \($0)" }
     }
 
     /// The measured states come first. All of the monitor's hangs are measured, so there that goes without saying.

@@ -13,6 +13,8 @@ extension Kind {
         case .memory: "memory kill"
         case .kill: "system kill"
         case .profile: "profile"
+        case .backgroundHang: "background hang"
+        case .growth: "memory growth report"
         }
     }
 
@@ -24,6 +26,7 @@ extension Kind {
     var whole: String {
         switch self {
         case .hang: "sampled hang time"
+        case .backgroundHang: "sampled hang time in the background"
         case .launch: "sampled launch time"
         case .cpu: "sampled CPU time"
         case .diskWrite: "sampled disk writes"

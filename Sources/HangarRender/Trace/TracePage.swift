@@ -22,7 +22,7 @@ struct TracePage {
     let showsAll: Bool
     var page: Page = Page()
     /// The advice that has been spelled out.
-    var given: Set<Pattern> = []
+    var given: Set<String> = []
 
     var recording: Recording { trace.recording }
 
@@ -78,7 +78,7 @@ struct TracePage {
         guard !trace.innermost.isEmpty else { return }
         page.heading("Innermost frames of all samples")
         some(trace.innermost, 8) { page, shown in
-            page.entries(shown.map { Page.Entry(lead: Format.percent($0.share), title: $0.item) })
+            page.entries(shown.map { Page.Entry(lead: Format.percent($0.share), title: $0.item, isSentence: true) })
         }
         if !trace.namesBinaries { page.paragraph("For causes, export time-profile with Xcode 14.3 or later.") }
     }

@@ -66,6 +66,15 @@ extension Packer {
         flag(seen.isOngoing)
         number(seen.pagingShare)
         optional(seen.lockHolder) { $0.tree($1) }
+        optional(seen.executor) { $0.code($1) }
+        optional(seen.growth) { packer, growth in
+            for amount in [growth.from, growth.to, growth.seconds] { packer.number(amount) }
+            packer.optional(growth.secondsLeft)
+            packer.list(growth.rankedLabels) {
+                $0.text($1.key)
+                $0.number($1.value)
+            }
+        }
     }
 
     private mutating func particulars(_ stated: Particulars) {
@@ -170,6 +179,13 @@ extension Unpacker {
         (seen.watched, seen.expectation, seen.isOngoing) = (optional(), optional(), flag())
         seen.pagingShare = number()
         seen.lockHolder = optional { $0.tree(within: bounds) }
+        seen.executor = optional { $0.code() }
+        seen.growth = optional { unpacker in
+            var growth = Growth(from: unpacker.number(), to: unpacker.number(), seconds: unpacker.number())
+            growth.secondsLeft = unpacker.optional()
+            growth.labels = unpacker.dictionary { ($0.text(), $0.number()) }
+            return growth
+        }
         return seen
     }
 

@@ -27,7 +27,13 @@ extension Binary.Place: StoredCase {
 }
 
 extension Kind: StoredCase {
-    static let stored: [Kind] = [.hang, .launch, .cpu, .diskWrite, .crash, .watchdog, .memory, .kill, .profile]
+    static let stored: [Kind] = [
+        .hang, .launch, .cpu, .diskWrite, .crash, .watchdog, .memory, .kill, .profile, .backgroundHang, .growth,
+    ]
+}
+
+extension Executor: StoredCase {
+    static let stored: [Executor] = [.mainActor, .queue, .loop, .actor, .pool]
 }
 
 extension ThreadState: StoredCase {
@@ -64,6 +70,6 @@ extension Metric: StoredCase {
         .pixelLuminance, .locationNavigationTime, .locationBestTime, .locationTenMetersTime, .locationHundredMetersTime,
         .locationKilometerTime, .locationThreeKilometersTime, .locationReducedTime, .binaryFileCount, .dataFileCount,
         .binaryFileSize,
-        .dataFileSize, .cacheFolderSize, .cloneSize, .diskCapacity, .diskUsed,
+        .dataFileSize, .cacheFolderSize, .cloneSize, .diskCapacity, .diskUsed, .watchedExecutors,
     ]
 }

@@ -103,7 +103,10 @@ enum ELF {
         let hasDebugInfo = extras.contains { [".debug_info", ".zdebug_info"].contains(names?.text(at: $0.nameOffset)) }
         let namesFunctions = hasDebugInfo || extras.contains { $0.kind == .symbolTable }
         let detail: UInt64 = namesFunctions ? extras.reduce(0) { $0.saturating(plus: $1.size) } : 0
-        return Image(id: id, base: base, code: code, detail: detail, hasDebugInfo: hasDebugInfo, bytes: bytes)
+        let link = extras.first { $0.offset >= tailStart && names?.text(at: $0.nameOffset) == ".gnu_debuglink" }
+        return Image(
+            id: id, base: base, code: code, detail: detail, hasDebugInfo: hasDebugInfo, bytes: bytes,
+            debugLink: link.map { tail.text(at: $0.offset - tailStart, limit: 255) })
     }
 
     private static func buildID(in segments: [Segment], _ reader: ImageReader, _ isBigEndian: Bool) -> BuildID? {

@@ -13,6 +13,9 @@ struct Image: Hashable, Sendable {
     /// Where the image lies in its file.
     let bytes: Range<UInt64>
 
+    /// The name that a stripped ELF file gives for its debug file, in `.gnu_debuglink`.
+    var debugLink: String?
+
     var isStripped: Bool { detail == 0 }
 
     /// The linked address of an offset, if there is code at it.

@@ -59,7 +59,9 @@ struct SymbolSearch {
     }
 
     private mutating func add(_ binary: Binary, path: String, container: String, entry: Int?, isNamed: Bool) {
-        files += binary.images.map { SymbolFile(path: path, image: $0, container: container, entry: entry) }
+        let found = binary.images.map { SymbolFile(path: path, image: $0, container: container, entry: entry) }
+        // In a folder, the debug file is found like any other.
+        files += found + (isNamed ? found.compactMap(InstalledSymbols().debugFile) : [])
         // A build folder is full of programs without an id that nobody meant as symbols.
         if let error: ImageError = binary.errors.first(where: { isNamed || $0 != .noID }) {
             note(path, error.description)

@@ -36,9 +36,14 @@ final class Demangler {
         if let symbol: Symbol = known[name] { return symbol }
         let symbol =
             demangle(name) ?? Self.respelled(name).flatMap(demangle) ?? method(name) ?? MangledName(name)?.symbol
-            ?? Symbol(function: name)
+            ?? Symbol(function: Self.unversioned(name))
         known[name] = symbol
         return symbol
+    }
+
+    /// A symbol table gives glibc's functions with their versions: `clock_nanosleep@@GLIBC_2.17`.
+    private static func unversioned(_ name: String) -> String {
+        name.contains("@GLIBC_") ? String(name.prefix { $0 != "@" }) : name
     }
 
     /// Swift 6.0 marks some specialisations with an `m`, as in `Tgm5` and `Tgmq5`, which later demanglers refuse.

@@ -6,8 +6,11 @@ package final class Symbolicator: SymbolSource {
     /// Faults met while looking up, one for each file. Such a file names nothing from then on, so each is an error.
     package private(set) var problems: [SymbolProblem] = []
 
-    private let files: [BuildID: SymbolFile]
-    private let program: String
+    private var files: [BuildID: SymbolFile]
+    /// Those of the files that nobody asked for, whose faults are therefore no errors.
+    private var installed: Set<BuildID> = []
+    private var program: String
+    private let toolchain: Toolchain
     private let temporaryFolder: String
     private let patience: Int
     private let libraries: [String]
@@ -33,6 +36,7 @@ package final class Symbolicator: SymbolSource {
         libraries = toolchain.demanglers
         temporaryFolder = toolchain.environment["TMPDIR"].flatMap { $0.isEmpty ? nil : $0 } ?? "/tmp"
         self.patience = patience
+        self.toolchain = toolchain
         if !files.isEmpty { demangler = try Demangler(libraries: libraries) }
     }
 
@@ -50,6 +54,16 @@ package final class Symbolicator: SymbolSource {
     }
 
     package func binaryName(for id: BuildID) -> String? { files[id]?.name }
+
+    package func findInstalled(_ library: HangarModel.Binary) {
+        guard let id = library.id, let name = library.name, name.contains(".so"), files[id] == nil else { return }
+        var places = InstalledSymbols()
+        places.libraryFolders += toolchain.runtimeFolders
+        guard let file = places.file(named: name, id: id), let symbolizer = try? toolchain.symbolizer() else { return }
+        program = symbolizer
+        files[id] = file
+        installed.insert(id)
+    }
 
     package func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {
         var symbols: [[Symbol]] = [[Symbol]](repeating: [], count: offsets.count)
@@ -74,6 +88,7 @@ package final class Symbolicator: SymbolSource {
             }
         } catch {
             failed.insert(id)
+            guard !installed.contains(id) else { return symbols }
             let remedy = (error as? SymbolizerFault).map { " \($0.remedy)" } ?? ""
             problems.append(
                 error as? SymbolProblem ?? file.problem("\(error), so its functions have no names.\(remedy)"))

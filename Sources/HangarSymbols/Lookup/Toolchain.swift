@@ -38,6 +38,9 @@ struct Toolchain {
         #endif
     }
 
+    /// Where the Swift runtime and Foundation are, on Linux.
+    var runtimeFolders: [String] { roots.map { "\($0)/lib/swift/linux" } }
+
     /// The `usr` folders of toolchains. The runtime's comes first, since `swift` may be a version manager's proxy.
     private var roots: [String] {
         let ofRuntime: String? = runtime?.contains("/lib/swift/") == true ? Self.ancestor(4, of: runtime) : nil

@@ -92,9 +92,7 @@ extension MonitorTests {
                 #expect(try stall(name).hang.watched.text == name)
             }
             #expect(try stall("prompt").hang.expected.text == "Face ID")
-            // Any worker may run a plain actor, and a bystander's stack would be worse than none.
-            try stall("actor").expect(in: nil)
-            #expect(try stall("actor").hang.stack.items.isEmpty)
+            try stall("actor").expect(in: "doze(_:)")
             // The loop hangs for good once it is no longer watched.
             #expect(
                 try !events.contains {

@@ -45,7 +45,7 @@ struct CauseTable {
         let rest: ArraySlice<Cause> = summary.causes.dropFirst(shown)
         let smaller = Page.Entry(
             lead: "", title: Format.count(rest.count, "smaller cause"), details: ["--format json lists them all."])
-        var given: Set<Pattern> = []
+        var given: Set<String> = []
         let rows =
             (rest.isEmpty ? [] : [(rest.reduce(0) { $0 + $1.share }, smaller)])
             + summary.unattributedEntry(advisingBesides: &given).map { (summary.unattributed, $0) }

@@ -9,26 +9,41 @@ final class Notes: Sendable {
         var end: Double?
     }
 
-    private static let labelLimit: Int = 32
-    private static let textLimit: Int = 200
+    private struct Labels {
+        var ofProcess: [String: String] = [:]
+        /// Has an entry for the thread of each watched event loop.
+        var ofLoops: [HangarThread: [String: String]] = [:]
+    }
 
-    private let labels: Locked<[String: String]> = Locked([:])
+    private let labels: Locked<Labels> = Locked(Labels())
     private let waits: Locked<(all: [Int: Wait], last: Int)> = Locked(([:], 0))
 
-    var currentLabels: [String: String] { labels.with { $0 } }
+    /// The narrower a label's scope, the more it counts.
+    func labels(of thread: HangarThread?) -> [String: String] {
+        guard let thread else { return labels.with { $0.ofProcess } }
+        return labels.with { $0.ofProcess.merging($0.ofLoops[thread] ?? [:]) { $1 } }
+            .merging(ScopedLabels.labels(of: thread)) { $1 }
+    }
+
+    /// Every label that is set anywhere, as `key=value`.
+    var allLabels: Set<String> {
+        let sets = labels.with { [$0.ofProcess] + $0.ofLoops.values } + ScopedLabels.sample
+        return Set(sets.joined().map { "\($0.key)=\($0.value)" })
+    }
 
     func setLabel(_ key: String, to value: String?) {
-        let key: String = String(key.prefix(Self.textLimit))
         labels.with { labels in
-            if labels.count < Self.labelLimit || labels[key] != nil {
-                labels[key] = value.map { String($0.prefix(Self.textLimit)) }
-            }
+            let thread = labels.ofLoops.isEmpty ? 0 : hangar_thread_current()
+            if labels.ofLoops[thread]?.setLabel(key, to: value) == nil { labels.ofProcess.setLabel(key, to: value) }
         }
     }
 
+    func addLoop(on thread: HangarThread) { labels.with { $0.ofLoops[thread] = $0.ofLoops[thread] ?? [:] } }
+
+    func removeLoop(on thread: HangarThread) { labels.with { $0.ofLoops[thread] = nil } }
+
     func beginWait(_ reason: String) -> Int {
-        let wait: Wait = Wait(
-            reason: String(reason.prefix(Self.textLimit)), thread: hangar_thread_current(), start: uptime())
+        let wait = Wait(reason: reason.shortened, thread: hangar_thread_current(), start: uptime())
         return waits.with { waits in
             waits.last += 1
             waits.all[waits.last] = wait

@@ -1,0 +1,147 @@
+import CHangarSystem
+
+/// Pings an executor, and learns from the answers where it runs.
+final class Pinger: Sendable {
+    typealias Schedule = @Sendable (@escaping @Sendable () -> Void) -> Void
+
+    /// Where the answers came from.
+    struct Home {
+        /// Zero until the first answer.
+        var thread: HangarThread = 0
+        /// Whether answers have come from more than one thread, or from one that is only borrowed.
+        var moves: Bool = false
+        var queue: UnsafeRawPointer?
+        /// The address of the actor or executor, or zero.
+        var actor: UInt64 = 0
+        var isInPool: Bool = false
+    }
+
+    /// What a run loop has said of itself.
+    struct Rest {
+        var isAsleep: Bool = false
+        var wokeAt: Double = -.infinity
+    }
+
+    private struct State {
+        var home: Home = Home()
+        var isAsked: Bool = false
+        var answer: Double?
+        var pings: Int = 0
+        /// The number of the ping that has not run yet.
+        var inFlight: Int?
+        var closedAt: Double?
+        var rest: Rest?
+        var sleeper: Bell?
+    }
+
+    /// Goes with a ping, to tell if the executor throws that away.
+    private final class Ticket: Sendable {
+        let pinger: Pinger
+        let number: Int
+
+        init(_ pinger: Pinger, number: Int) {
+            self.pinger = pinger
+            self.number = number
+        }
+
+        deinit {
+            let number = number
+            pinger.state.with { if $0.inFlight == number { $0.closedAt = $0.closedAt ?? uptime() } }
+        }
+    }
+
+    let isMain: Bool
+    /// Held while a ping is handed over, so that none follows `close()`.
+    private let schedule: Locked<Schedule?>
+    private let onFirstAnswer: @Sendable (Home) -> Void
+    private let state: Locked<State> = Locked(State())
+
+    init(
+        isMain: Bool = false, onFirstAnswer: @escaping @Sendable (Home) -> Void = { _ in }, schedule: @escaping Schedule
+    ) {
+        self.isMain = isMain
+        self.onFirstAnswer = onFirstAnswer
+        self.schedule = Locked(schedule)
+    }
+
+    deinit {
+        if let queue = home.queue { hangar_queue_release(queue) }
+    }
+
+    var home: Home { state.with { $0.home } }
+
+    /// When the watch was stopped, or a ping thrown away.
+    var closedAt: Double? { state.with { $0.closedAt } }
+
+    /// Nil unless the executor is a run loop that reports its turns.
+    var rest: Rest? { state.with { $0.rest } }
+
+    /// An earlier ping that a turn of the run loop answered may still be waiting, and then serves again.
+    func ping() {
+        let number: Int? = state.with { state in
+            state.isAsked = true
+            guard state.inFlight == nil, state.closedAt == nil else { return nil }
+            state.pings += 1
+            state.inFlight = state.pings
+            return state.pings
+        }
+        guard let number else { return }
+        let ticket = Ticket(self, number: number)
+        schedule.with { $0?({ ticket.pinger.answer() }) }
+    }
+
+    /// Once this returns, the executor is not touched again.
+    func close() {
+        state.with { $0.closedAt = $0.closedAt ?? uptime() }
+        // What the closure holds is released outside the lock.
+        _ = schedule.with { $0.take() }
+    }
+
+    /// When the last ping ran, once. A later answer waits, since the process may have been stopped in between.
+    func takeAnswer(by now: Double) -> Double? { state.with { $0.answer ?? .infinity <= now ? $0.answer.take() : nil } }
+
+    /// A turn of a run loop is an answer too. A modal loop that was entered from the main queue turns, and handles events,
+    /// while that queue waits.
+    func noteTurn(isAsleep: Bool) {
+        let now = uptime()
+        let sleeper: Bell? = state.with { state in
+            if state.isAsked { state.answer = now }
+            state.isAsked = false
+            let wokeAt = state.rest?.isAsleep == true ? now : state.rest?.wokeAt
+            state.rest = Rest(isAsleep: isAsleep, wokeAt: wokeAt ?? now)
+            return isAsleep ? nil : state.sleeper.take()
+        }
+        sleeper?.nudge()
+    }
+
+    /// If the run loop is asleep, has it nudge the bell when it wakes, and returns true.
+    func nudgeOnWaking(_ bell: Bell) -> Bool {
+        state.with { state in
+            state.sleeper = state.rest?.isAsleep == true ? bell : nil
+            return state.sleeper != nil
+        }
+    }
+
+    private func answer() {
+        let now = uptime()
+        let thread = hangar_thread_current()
+        hangar_crash_prepare_thread()
+        var home = home
+        let isFirst = home.thread == 0
+        if isFirst, !isMain {
+            home.queue = hangar_queue_retain_current()
+            home.moves = hangar_thread_is_pooled()
+            home.isInPool = hangar_pool_current() != nil
+        }
+        home.moves = home.moves || !isFirst && home.thread != thread
+        home.thread = thread
+        if home.moves, home.actor == 0, !isMain { home.actor = hangar_thread_actor(thread) }
+        if isFirst { onFirstAnswer(home) }
+        state.with { state in
+            if state.isAsked { state.answer = now }
+            state.isAsked = false
+            state.inFlight = nil
+            state.home = home
+        }
+    }
+}
