@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks what can be checked of the code for Apple's systems without their SDK. Nothing is run or, in Swift, type-checked.
+# Checks what can be checked of the code for Apple's systems without their SDK. Nothing is run.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -45,18 +45,12 @@ link_c() {
     echo "Linked $(grep -c hangar_ "$scratch/$target.c") functions of CHangarSystem for $target."
 }
 
-parse_swift() {
-    local -r target="$1"
-    swiftc -frontend -parse -target "$target" -swift-version 6 -warnings-as-errors -D HANGAR_PARSE_ALL \
-        Sources/HangarApple/*.swift Sources/HangarImages/*+ImageIO.swift
-    echo "Parsed HangarApple and the ImageIO decoder for $target."
-}
-
 mkdir -p "$scratch"
 install_zig
 link_c aarch64-macos
 link_c x86_64-macos
-parse_swift arm64-apple-ios17.0
-parse_swift arm64-apple-macos14.0
+for name in ios macos; do
+    scripts/check-apple-types.sh "$name" "$zig_folder/ziglang/lib/libc/include/any-macos-any"
+done
 python3 -c 'import plistlib, sys; [plistlib.load(open(path, "rb")) for path in sys.argv[1:]]' \
     Sources/*/PrivacyInfo.xcprivacy

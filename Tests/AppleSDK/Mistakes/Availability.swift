@@ -1,0 +1,4 @@
+// is only available in
+import MetricKit
+
+func make() -> MetricManager { MetricManager() }

@@ -1,0 +1,5 @@
+// main actor-isolated
+import HangarApple
+import HangarLifecycle
+
+nonisolated func follow() { Lifecycle.followApplication() }

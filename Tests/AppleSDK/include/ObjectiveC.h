@@ -1,0 +1,2 @@
+#include "Darwin.h"
+#include <objc/NSObject.h>
