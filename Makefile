@@ -63,7 +63,7 @@ test-clickhouse: setup-clickhouse
 	PYTHONPATH=.build/chdb scripts/with-clickhouse.sh swift test --skip-build --filter '\.StoreTests|ClickHouse'
 
 test-races:
-	@scripts/setup.sh images
+	@scripts/setup.sh build test images
 	scripts/test-races.sh
 
 # Debian's own Python, since that is the one that python3-selenium installs into.
@@ -100,7 +100,7 @@ test-static: build
 
 lint:
 	@scripts/setup.sh lint
-	shellcheck scripts/test-static.sh
+	shellcheck scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 
 check-apple:

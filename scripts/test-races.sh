@@ -1,37 +1,34 @@
 #!/usr/bin/env bash
-# Runs the tests of HangarKit and HangarImages under Thread Sanitizer. `swift test` would build every target of the
-# package that way, so they get a package of their own, made of links.
+# Runs under Thread Sanitizer the tests of everything that has threads: the app libraries, the store, the pipeline and the
+# collector. The programs that the tests start are built that way too, and a race ends them.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-declare -r package=.build/races
+declare -r scratch="$PWD/.build/races"
+declare -r suites='Hangar(Kit|Images|Monitor|Store|Pipeline)Tests|CollectorTests'
+work="$(mktemp -d)"
+trap 'rm -rf "$work"' EXIT
+declare -rx TSAN_OPTIONS="halt_on_error=1 log_path=$work/race"
 
-link() {
-    mkdir -p "$package/$2"
-    ln -sfn "$PWD/$1" "$package/$2/"
+expect_no_race() {
+    if compgen -G "$work/race.*" >/dev/null; then
+        cat "$work"/race.* >&2
+        exit 1
+    fi
 }
 
-for target in HangarLifecycle HangarKit HangarImages CHangarImages; do link "Sources/$target" Sources; done
-for target in HangarKitTests HangarImagesTests; do link "Tests/$target" Tests; done
-link Sources/HangarTesting/TestClock.swift Sources/HangarTesting
-link Tools/HangarFleet/SeededRandom.swift Sources/HangarFleet
-link Tests/TestSupport/Scratch.swift Sources/TestSupport
+# One test limits the size of files, which cuts short a file that the sanitizer maps at its start.
+status=0
+swift test --scratch-path "$scratch" --sanitize thread --filter "$suites" --skip 'ClickHouse|aFullDiskGets503' "$@" || status=$?
+expect_no_race
+[[ "$status" == 0 ]]
 
-cat >"$package/Package.swift" <<'MANIFEST'
-// swift-tools-version: 6.0
-import PackageDescription
-
-let support: [Target.Dependency] = ["HangarTesting", "HangarFleet", "TestSupport"]
-let package: Package = Package(
-    name: "Races",
-    targets: [
-        .target(name: "HangarLifecycle"), .target(name: "HangarTesting"), .target(name: "HangarFleet"),
-        .target(name: "TestSupport"), .target(name: "CHangarImages"),
-        .target(name: "HangarKit", dependencies: ["HangarLifecycle"]),
-        .target(name: "HangarImages", dependencies: ["HangarKit", "CHangarImages"], exclude: ["PrivacyInfo.xcprivacy"]),
-        .testTarget(name: "HangarKitTests", dependencies: ["HangarKit"] + support),
-        .testTarget(name: "HangarImagesTests", dependencies: ["HangarImages"] + support),
-    ])
-MANIFEST
-
-TSAN_OPTIONS=halt_on_error=1 swift test --package-path "$package" --sanitize thread "$@"
+# The sanitizer holds signals back, so the stacks that the monitor's other tests expect are not to be had. Their scenes
+# are played for the races alone.
+cd "$work"
+for scene in stalls waits executors expected metrics recorded loops closed brief semaphore beside pool actor mayflies; do
+    "$scratch/debug/Subject" reports "$scene" >/dev/null || status=$?
+    expect_no_race
+    [[ "$status" == 0 ]]
+done
+echo "No race was found."

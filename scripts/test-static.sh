@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: test-static.sh HANGAR
 # Builds a program that has the runtime and a package linked into it, and checks whom HANGAR blames for its hangs.
+# A second program shows that the monitor brings in no more of Foundation than its essentials.
 set -euo pipefail
 
 declare hangar root work
@@ -9,7 +10,7 @@ root="$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")"
 work="$(mktemp -d)"
 trap 'rm -rf "$work"' EXIT
 
-mkdir -p "$work/Locks/Sources/Locks" "$work/Server/Sources/Server"
+mkdir -p "$work/Locks/Sources/Locks" "$work/Server/Sources/Server" "$work/Server/Sources/Lean"
 cd "$work/Locks"
 cat >Package.swift <<'MANIFEST'
 // swift-tools-version: 6.0
@@ -41,7 +42,8 @@ let package = Package(
     name: "Server",
     dependencies: [.package(name: "hangar", path: "$root"), .package(url: "file://$work/Locks", from: "1.0.0")],
     targets: [
-        .executableTarget(name: "Server", dependencies: ["Locks", .product(name: "HangarMonitor", package: "hangar")])
+        .executableTarget(name: "Server", dependencies: ["Locks", .product(name: "HangarMonitor", package: "hangar")]),
+        .executableTarget(name: "Lean", dependencies: [.product(name: "HangarMonitor", package: "hangar")]),
     ])
 MANIFEST
 cat >Sources/Server/main.swift <<'SOURCE'
@@ -70,9 +72,16 @@ for (number, step) in steps.enumerated() {
 }
 RunLoop.main.run()
 SOURCE
+printf 'import HangarMonitor\nMonitor.start(directory: "lean")\n' >Sources/Lean/main.swift
 
 swift build -c release --static-swift-stdlib >log 2>&1 || { cat log && exit 1; }
 .build/release/Server >/dev/null
+
+# Foundation's locale data alone is 40 MB.
+.build/release/Lean
+compgen -G 'lean/*summary*' >/dev/null
+nm .build/release/Lean >symbols
+if grep -m 1 -E 'icudt|[$]s10Foundation[0-9]' symbols; then exit 1; fi
 
 # The functions that are blamed for a tenth of the hang time or more.
 blamed() {

@@ -57,6 +57,9 @@ void hangar_runtime_learn_actor(const void *actor) { learn(&actorWord, RUNTIME, 
 
 uint64_t hangar_thread_task(HangarThread thread) { return wordOf(thread, &taskWord); }
 
+// By Swift's ABI, a job has an object's header, two words for its scheduler, and then 32 bits each of flags and id.
+uint32_t hangar_task_id(uint64_t task) { return (uint32_t)(hangar_word_at(task + 32) >> 32); }
+
 uint64_t hangar_thread_queue(HangarThread thread) { return wordOf(thread, &queueWord); }
 
 uint64_t hangar_thread_actor(HangarThread thread) {

@@ -6,7 +6,7 @@ extension Monitor {
         let pinger: Pinger?
 
         /// Once this returns, the monitor does not touch what was watched. Later calls do nothing.
-        public func stop() { pinger?.close() }
+        public func stop() { pinger?.closeAndWait() }
     }
 
     /// A hang that has ended, as `onHang` gets it.

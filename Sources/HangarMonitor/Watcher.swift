@@ -61,7 +61,7 @@ final class Watcher: Sendable {
     }
 
     func stopWatching(_ name: String) {
-        for watch in inbox.with({ $0.named }) where watch.name == name { watch.pinger.close() }
+        for watch in inbox.with({ $0.named }) where watch.name == name { watch.pinger.closeAndWait() }
     }
 
     /// The caller may be running again before the watcher is, so a watcher that is long overdue counts too.
@@ -117,6 +117,7 @@ final class Watcher: Sendable {
             for index in detectors.indices { detectors[index].step(look, numbering: &hangs).forEach(publish) }
             guard news.stoppedAt == nil else { return }
             if detectors.contains(where: \.isClosed) { removeClosed(from: &detectors) }
+            detectors += detectors.flatMap(\.offspring)
             let earliestWait = detectors.compactMap(\.waitingSince).min() ?? now - cadence.interval
             let didChores = chores.step(at: now, earliestWait: earliestWait)
             // During a stall it is asked each time, so that only the last turn's time is set against a stop.
@@ -145,7 +146,7 @@ final class Watcher: Sendable {
     }
 
     private func removeClosed(from detectors: inout [HangDetector]) {
-        ledger.noteWatches(-detectors.filter(\.isClosed).count)
+        ledger.noteWatches(-detectors.filter { $0.isClosed && $0.pulse.place != .task }.count)
         detectors.removeAll(where: \.isClosed)
         let closed = inbox.with { inbox in
             let closed = inbox.named.map(\.pinger).filter { $0.closedAt != nil }

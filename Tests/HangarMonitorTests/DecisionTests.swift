@@ -55,13 +55,32 @@ import Testing
 
     @Test func aThreadThatIsBlockedByOneTaskAfterAnotherHasNoLongStreak() {
         var tasks = BlockedTasks()
-        let look = { (task: UInt64, isBlocked: Bool, moment: Double) in
+        let look = { (task: UInt32, isBlocked: Bool, moment: Double) in
             tasks.look([1: BlockedTasks.Sighting(task: task, isBlocked: isBlocked)], moment: moment)
         }
         #expect(look(5, true, 0).isEmpty)
         #expect(look(5, false, 1).isEmpty)
         #expect(look(5, true, 2).isEmpty)
-        #expect(look(6, true, 3) == [0..<3])
+        #expect(look(6, true, 3) == [1: 0..<3])
+    }
+
+    @Test func aHangThatAKillCutShortCountsOnlyWhereNoOtherDid() throws {
+        var run = RunState(id: "a", origin: ReportFile.Origin(platform: "Linux", osVersion: "6"), date: 110)
+        run.summary = Summary(date: 0, foregroundTime: 110, hangs: Summary.Durations())
+        run.summary?.addHang(6)
+        run.unsettledHangs = [100..<106]
+        let summary = run.lastSummary(endingAt: 112, hang: 102..<110)
+        #expect(summary.hangs?.seconds == 10)
+        #expect(summary.foregroundTime == 112)
+    }
+
+    @Test func aWatchCanBeStoppedFromItsOwnClosure() {
+        let own = Locked<Pinger?>(nil)
+        let pinger = Pinger { _ in own.with { $0.take() }?.closeAndWait() }
+        own.with { $0 = pinger }
+        pinger.ping()
+        #expect(own.with { $0 == nil })
+        #expect(pinger.closedAt != nil)
     }
 
     @Test func anIdleRunIsWrittenOnceAMinute() {

@@ -53,6 +53,16 @@ extension Subject {
         case "pool":
             let tasks = (0..<cores).map { number in Task.detached { number == 0 ? compute(1) : doze(1) } }
             for task in tasks { await task.value }
+        case "beside":
+            let held = Task.detached(priority: .low) { waitForSemaphore(2) }
+            try? await Task.sleep(for: .milliseconds(700))
+            await Task.detached { doze(0.5) }.value
+            await held.value
+        case "heldTask":
+            Task.detached { waitForSemaphore(60) }
+            await waitForGo()
+        case "succession":
+            await Task.detached { for _ in 0..<60 { await Task.detached { doze(0.02) }.value } }.value
         case "healthy":
             await withTaskGroup { group in
                 for _ in 0..<cores {

@@ -80,7 +80,7 @@ extension Subject {
     }
 }
 
-private func resident() -> Int {
+func resident() -> Int {
     (words(in: "/proc/self/statm").dropFirst().first.flatMap { Int($0) } ?? 0) * Int(getpagesize())
 }
 

@@ -35,6 +35,8 @@ enum Subject {
         await playRecording(scene, monitor)
         await playServer(scene, monitor)
         await playConcurrency(scene, monitor)
+        await playServerBench(scene, monitor)
+        if scene == "posed" { await pose(monitor) }
         await rest()
     }
 

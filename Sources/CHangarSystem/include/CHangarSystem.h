@@ -94,6 +94,9 @@ uint64_t hangar_thread_task(HangarThread thread);
 uint64_t hangar_thread_actor(HangarThread thread);
 uint64_t hangar_thread_queue(HangarThread thread);
 
+/// Tells a task from an earlier one at the same address.
+uint32_t hangar_task_id(uint64_t task);
+
 /// The pool has a dispatch queue for each priority. This is the caller's, if `hangar_pool_is_busy` will work for it.
 const void *_Nullable hangar_pool_current(void);
 

@@ -6,12 +6,10 @@ extension Executor {
     func fix(for pattern: Pattern) -> [String?]? {
         guard ![.paging, .manyThreads, .recursion, .runLoopWait].contains(pattern) else { return nil }
         let blocks: Set<Pattern> = [
-            .database, .synchronousRequest, .synchronousIPC, .sleep, .lockWait, .fileIO, .captureSession,
+            .database, .synchronousRequest, .synchronousIPC, .lockWait, .fileIO, .captureSession,
         ]
-        let isAwaitable = [.sleep, .lockWait].contains(pattern)
-        return [
-            stake, Self.change(for: pattern), isAwaitable ? nil : blocks.contains(pattern) ? wayToBlock : wayToCompute,
-        ]
+        let way = blocks.contains(pattern) ? wayToBlock : wayToCompute
+        return [stake, Self.change(for: pattern), pattern == .sleep ? nil : way]
     }
 
     private var stake: String {

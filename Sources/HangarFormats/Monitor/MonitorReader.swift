@@ -69,7 +69,7 @@ struct MonitorReader {
             event.threads = [event.threads.reduce(into: CallTree()) { $0.append($1) }]
         }
         var seen = Measurements()
-        seen.executor = body["place"]?.string.flatMap(Executor.init)
+        seen.executor = body["place"]?.string.flatMap { $0 == "task" ? .pool : Executor(rawValue: $0) }
         seen.growth = body["growth"].flatMap(Self.growth)
         let states: [Double] = [body["states"]?["running"], body["states"]?["blocked"], body["states"]?["starved"]]
             .compactMap { $0?.amount }

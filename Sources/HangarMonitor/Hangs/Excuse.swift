@@ -11,11 +11,11 @@ enum Excuse {
     }
 
     /// A main thread that nobody needed for this long was parked on purpose, even if it comes back in the end.
-    private static let forGood: Double = 30
+    static let forGood: Double = 30
 
     /// `wasAnswered` is false for a stall that goes on, or that the monitor's stop cut short.
     static func applies(to seen: Seen, _ standing: Standing, wasAnswered: Bool) -> Bool {
-        if standing.borrowsThread, !seen.hasThread { return true }
+        if standing.isReportedElsewhere || standing.borrowsThread && !seen.hasThread { return true }
         guard !standing.keepsWorkWaiting else { return false }
         let isMostlyParked = seen.parked > seen.length / 2
         if !wasAnswered, isMostlyParked || seen.isParkedNow { return true }

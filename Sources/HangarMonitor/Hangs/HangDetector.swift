@@ -29,6 +29,7 @@ struct HangDetector {
     private static let firstAccount: Double = 0.5
 
     let pulse: any Pulse
+    /// The earliest moment at which a hang that is yet to be reported may have begun.
     private(set) var waitingSince: Double?
     private(set) var isClosed: Bool = false
     let countsInRate: Bool
@@ -39,11 +40,19 @@ struct HangDetector {
     /// Zero until the stall has been written.
     private var number: Int = 0
     private var nextAccount: Double = Self.firstAccount
+    /// Up to when a main thread was parked for good, which is part of no later hang.
+    private var parkedUntil: Double = -.infinity
+    private var isParkedForGood: Bool = false
 
     init(_ pulse: any Pulse, cadence: Cadence, countsInRate: Bool = true) {
         self.pulse = pulse
         self.cadence = cadence
         self.countsInRate = countsInRate
+    }
+
+    /// Those for the blocked tasks that the last look at the pool found.
+    var offspring: [HangDetector] {
+        (pulse as? PoolPulse)?.newPulses.map { HangDetector($0, cadence: cadence, countsInRate: countsInRate) } ?? []
     }
 
     /// How soon it wants the next look.
@@ -61,18 +70,28 @@ struct HangDetector {
     mutating func step(_ look: Look, numbering: inout Int) -> [News] {
         let beat = pulse.read(at: min(look.stoppedAt ?? look.now, look.now), in: look.process)
         var news: [News?] = []
-        if let ended = beat.ended { news.append(finish(ended, wasAnswered: true, look, &numbering)) }
-        waitingSince = beat.waitingSince
+        if let (span, standing) = beat.ended {
+            news.append(
+                finish(span.clamped(to: parkedUntil..<Double.infinity), standing, wasAnswered: true, look, &numbering))
+        }
+        if isParkedForGood { restartIfNeeded(at: look.now) }
+        waitingSince = beat.waitingSince.map { max($0, parkedUntil) }
         pauses.forget(before: waitingSince ?? look.now)
         if let end = beat.closedAt ?? look.stoppedAt {
             isClosed = true
             if let start = waitingSince {
-                news.append(finish(min(start, end)..<end, wasAnswered: false, look, &numbering))
+                news.append(finish(min(start, end)..<end, pulse.standing, wasAnswered: false, look, &numbering))
             }
-        } else if beat.isOverdue, let start = waitingSince {
+        } else if beat.isOverdue, !isParkedForGood, let start = waitingSince {
             news.append(follow(min(start, look.now)..<look.now, look, &numbering))
         }
         return news.compactMap(\.self)
+    }
+
+    /// A thread that is parked for good is no longer sampled. Its hang begins when work begins to wait for it.
+    private mutating func restartIfNeeded(at now: Double) {
+        parkedUntil = now - cadence.interval / 2
+        isParkedForGood = !pulse.standing.keepsWorkWaiting
     }
 
     private mutating func follow(_ span: Range<Double>, _ look: Look, _ numbering: inout Int) -> News? {
@@ -83,7 +102,14 @@ struct HangDetector {
             stall.sample(pulse.threads(in: look.process), atLength: length, notes: look.process.notes)
         }
         guard length >= max(Self.firstAccount, cadence.threshold) else { return nil }
-        guard !Excuse.applies(to: stall.seen, pulse.standing, wasAnswered: false) else { return withdraw() }
+        guard !Excuse.applies(to: stall.seen, pulse.standing, wasAnswered: false) else {
+            if pulse.place == .main, length >= Excuse.forGood {
+                isParkedForGood = true
+                parkedUntil = look.now
+                self.stall = nil
+            }
+            return withdraw()
+        }
         guard length >= nextAccount else { return nil }
         nextAccount = length + min(max(length / 10, 0.5), 10)
         var hang = account(span, look, &numbering)
@@ -92,17 +118,20 @@ struct HangDetector {
         return .hang(hang)
     }
 
-    private mutating func finish(_ span: Range<Double>, wasAnswered: Bool, _ look: Look, _ numbering: inout Int)
+    private mutating func finish(
+        _ span: Range<Double>, _ standing: Standing, wasAnswered: Bool, _ look: Look, _ numbering: inout Int
+    )
         -> News?
     {
         defer {
             stall = nil
+            isParkedForGood = false
             number = 0
             nextAccount = Self.firstAccount
         }
         let length = pauses.length(of: span)
         let seen = stall?.seen ?? Excuse.Seen(length: length, hasThread: false)
-        guard length >= cadence.shortestStall, !Excuse.applies(to: seen, pulse.standing, wasAnswered: wasAnswered)
+        guard length >= cadence.shortestStall, !Excuse.applies(to: seen, standing, wasAnswered: wasAnswered)
         else {
             return withdraw()
         }

@@ -15,6 +15,8 @@ final class Notes: Sendable {
         var ofLoops: [HangarThread: [String: String]] = [:]
     }
 
+    private static let waitLimit: Int = 10_000
+
     private let labels: Locked<Labels> = Locked(Labels())
     private let waits: Locked<(all: [Int: Wait], last: Int)> = Locked(([:], 0))
 
@@ -59,9 +61,12 @@ final class Notes: Sendable {
         }
     }
 
+    /// Behind a hang that never ends, only the latest are kept.
     func forgetWaits(endedBefore moment: Double) {
         waits.with { waits in
-            if !waits.all.isEmpty { waits.all = waits.all.filter { $0.value.end ?? .infinity >= moment } }
+            guard !waits.all.isEmpty else { return }
+            let oldest = waits.all.count > Self.waitLimit ? waits.last - Self.waitLimit / 2 : 0
+            waits.all = waits.all.filter { number, wait in wait.end.map { $0 >= moment && number > oldest } ?? true }
         }
     }
 

@@ -1,7 +1,7 @@
 /// Joins hangs that overlap, so that a second in which many executors hung counts once.
 struct HangEpisodes {
     /// They do not overlap.
-    private var open: [Range<Double>] = []
+    private(set) var open: [Range<Double>] = []
     /// The lengths of those that were given up early.
     private var settled: [Double] = []
 

@@ -51,6 +51,12 @@ final class Ledger: Sendable {
 
     var summary: Summary { read(startsAfresh: false) }
 
+    /// The hangs in `summary` that one which is going on may overlap, in seconds since 1970.
+    var unsettledHangs: [Range<Double>] {
+        let offset = Date().timeIntervalSince1970 - uptime()
+        return state.with { $0.episodes.open.map { $0.lowerBound + offset..<$0.upperBound + offset } }
+    }
+
     /// Ends the stretch, and begins the next.
     func takeSummary() -> Summary { read(startsAfresh: true) }
 

@@ -11,6 +11,7 @@ final class ExecutorPulse: Pulse {
     private var idleSite: IdleSite = IdleSite()
     /// The thread's CPU time at the last look, and whether it was idle then.
     private var last: (thread: HangarThread, used: Double, wasIdle: Bool)?
+    private var wasPutOff: Bool = false
     private var lastLook: Double
     /// The main queue's last job just after the ping, unless other work was waiting already.
     private var lonePing: UInt64?
@@ -45,7 +46,7 @@ final class ExecutorPulse: Pulse {
         var beat = Beat(closedAt: pinger.closedAt.map { min($0, now) })
         if let answer = pinger.takeAnswer(by: beat.closedAt ?? now) {
             idleSite.answered(after: answer - heartbeat.lastPing, at: now)
-            beat.ended = heartbeat.answered(at: answer)
+            beat.ended = heartbeat.answered(at: answer).map { ($0, standing) }
             hasEverAnswered = true
         }
         let thread = ownThread
@@ -96,6 +97,8 @@ final class ExecutorPulse: Pulse {
         }
         let isIdle: Bool
         if let thread, let used {
+            wasPutOff = !wasPutOff && hasJustWoken(thread, used: used)
+            guard !wasPutOff else { return }
             isIdle = isAtIdleSite(thread, used: used, at: now)
         } else if let queue = pinger.isMain ? hangar_queue_main() : pinger.home.queue {
             isIdle = hangar_thread_of_queue(queue) == 0 && hangar_queue_last_job(queue) == 0
@@ -103,6 +106,15 @@ final class ExecutorPulse: Pulse {
             isIdle = pinger.home.isInPool && !ConcurrencyRuntime.isPoolBusy
         }
         if isIdle { heartbeat.answered(at: now) } else { ping() }
+    }
+
+    /// Such a loop may be shutting down, and a ping would find it closed while its thread is not yet gone. If it is
+    /// beginning to hang instead, that is no different from beginning just after this look.
+    private func hasJustWoken(_ thread: HangarThread, used: Double) -> Bool {
+        guard !pinger.isMain, case let use = used - (last?.used ?? 0), use > 0, use < Self.lightUse else {
+            return false
+        }
+        return !hangar_thread_is_blocked(thread)
     }
 
     private func isAtIdleSite(_ thread: HangarThread, used: Double, at now: Double) -> Bool {

@@ -1,4 +1,5 @@
 import CHangarSystem
+import HangarPlatform
 
 /// Pings an executor, and learns from the answers where it runs.
 final class Pinger: Sendable {
@@ -23,6 +24,9 @@ final class Pinger: Sendable {
     }
 
     private struct State {
+        var schedule: Schedule?
+        /// The thread that is inside `schedule`.
+        var sender: HangarThread?
         var home: Home = Home()
         var isAsked: Bool = false
         var answer: Double?
@@ -51,17 +55,16 @@ final class Pinger: Sendable {
     }
 
     let isMain: Bool
-    /// Held while a ping is handed over, so that none follows `close()`.
-    private let schedule: Locked<Schedule?>
+
     private let onFirstAnswer: @Sendable (Home) -> Void
-    private let state: Locked<State> = Locked(State())
+    private let state: Locked<State>
 
     init(
         isMain: Bool = false, onFirstAnswer: @escaping @Sendable (Home) -> Void = { _ in }, schedule: @escaping Schedule
     ) {
         self.isMain = isMain
         self.onFirstAnswer = onFirstAnswer
-        self.schedule = Locked(schedule)
+        state = Locked(State(schedule: schedule))
     }
 
     deinit {
@@ -78,23 +81,36 @@ final class Pinger: Sendable {
 
     /// An earlier ping that a turn of the run loop answered may still be waiting, and then serves again.
     func ping() {
-        let number: Int? = state.with { state in
+        let order: (number: Int, schedule: Schedule)? = state.with { state in
             state.isAsked = true
-            guard state.inFlight == nil, state.closedAt == nil else { return nil }
+            guard state.inFlight == nil, state.closedAt == nil, let schedule = state.schedule else { return nil }
             state.pings += 1
             state.inFlight = state.pings
-            return state.pings
+            state.sender = hangar_thread_current()
+            return (state.pings, schedule)
         }
-        guard let number else { return }
-        let ticket = Ticket(self, number: number)
-        schedule.with { $0?({ ticket.pinger.answer() }) }
+        guard let order else { return }
+        let ticket = Ticket(self, number: order.number)
+        order.schedule { ticket.pinger.answer() }
+        state.with { $0.sender = nil }
     }
 
-    /// Once this returns, the executor is not touched again.
+    /// No ping is begun after this. What the app's closure holds is released outside the lock.
     func close() {
-        state.with { $0.closedAt = $0.closedAt ?? uptime() }
-        // What the closure holds is released outside the lock.
-        _ = schedule.with { $0.take() }
+        _ = state.with { state in
+            state.closedAt = state.closedAt ?? uptime()
+            return state.schedule.take()
+        }
+    }
+
+    /// Also waits for a ping that is being handed over. The wait is bounded, since the caller may hold a lock that the
+    /// app's closure wants.
+    func closeAndWait() {
+        close()
+        let deadline = uptime() + 1
+        while state.with({ $0.sender ?? hangar_thread_current() }) != hangar_thread_current(), uptime() < deadline {
+            usleep(100)
+        }
     }
 
     /// When the last ping ran, once. A later answer waits, since the process may have been stopped in between.

@@ -1,6 +1,7 @@
 import CHangarSystem
 
-/// The pulse of the cooperative pool. It stalls while a new task gets no thread, or while one task keeps a thread blocked.
+/// The pulse of the cooperative pool. It stalls while a new task gets no thread. It also finds the tasks that keep a
+/// thread blocked, each of which gets a pulse of its own.
 final class PoolPulse: Pulse {
     /// Each priority has a queue, and on Linux a number of threads, of its own.
     private struct Lane {
@@ -13,16 +14,21 @@ final class PoolPulse: Pulse {
     let place: ReportFile.Place = .pool
     let standing: Standing = Standing()
 
-    private let interval: Double
+    private(set) var blocked: BlockedTasks = BlockedTasks()
+    /// The waits of tasks that the last look found to be over.
+    private(set) var unblocked: [HangarThread: Range<Double>] = [:]
+    private let cadence: Cadence
     private var lanes: [Lane]
-    private var blocked: BlockedTasks = BlockedTasks()
     private var lastLook: Double = uptime()
-    /// The open stall lasts as long as any wait does that began with it. Later waits make later stalls.
+    /// When the last look took anything new to have happened.
+    private var lastMoment: Double?
+    /// The open stall lasts as long as any ping waits that began with it. Later pings make later stalls.
     private var start: Double?
     private var lastEnd: Double = -.infinity
+    private var endedStarvation: Double = 0
 
     init(cadence: Cadence) {
-        interval = cadence.interval
+        self.cadence = cadence
         // Background tasks are meant to wait.
         lanes = [TaskPriority.high, .medium, .low].map { priority in
             Lane(
@@ -31,28 +37,36 @@ final class PoolPulse: Pulse {
         }
     }
 
+    /// The time so far in stalls that are long enough to be hangs.
+    var starvedSeconds: Double { endedStarvation + lengthIfHang(lastLook - (start ?? lastLook)) }
+
+    /// For the tasks that the last look was the first to find blocked.
+    var newPulses: [BlockedTaskPulse] {
+        blocked.starts.filter { $0.value == lastMoment }.map { BlockedTaskPulse(on: $0.key, since: $0.value, in: self) }
+    }
+
     func read(at now: Double, in process: ProcessView) -> Beat {
-        var ended = blocked.look(sightings(in: process), moment: now - min(now - lastLook, interval) / 2)
+        let moment = now - min(now - lastLook, cadence.interval) / 2
+        unblocked = blocked.look(sightings(in: process), moment: moment)
+        lastMoment = moment
         lastLook = now
-        for index in lanes.indices {
-            if let wait = Self.step(&lanes[index], at: now) { ended.append(wait) }
-        }
-        let open = lanes.compactMap(\.heartbeat.start) + blocked.starts.values
+        let ended = lanes.indices.compactMap { Self.step(&lanes[$0], at: now) }
+        let open = lanes.compactMap(\.heartbeat.start)
         var beat = Beat()
         if let start, !open.contains(where: belongs) {
             lastEnd = max(ended.filter { belongs($0.lowerBound) }.map(\.upperBound).max() ?? now, start)
-            beat.ended = start..<lastEnd
+            beat.ended = (start..<lastEnd, standing)
+            endedStarvation += lengthIfHang(lastEnd - start)
             self.start = nil
         }
         if start == nil { start = open.min().map { max($0, lastEnd) } }
         beat.waitingSince = start
-        beat.isOverdue = start.map { now - $0 > interval * 0.75 } ?? false
+        beat.isOverdue = isOverdue
         return beat
     }
 
     func threads(in process: ProcessView) -> [HangarThread] {
         let starved = lanes.filter { $0.heartbeat.isOverdue(at: lastLook) }
-        guard !starved.isEmpty else { return blocked.starts.filter { belongs($0.value) }.map(\.key) }
         let queues = starved.compactMap { ConcurrencyRuntime.queue(of: $0.priority) }.map {
             UInt64(UInt(bitPattern: $0))
         }
@@ -64,9 +78,13 @@ final class PoolPulse: Pulse {
     }
 
     /// It has no way to wake the watcher, and leaves that to the main run loop.
-    func allowsSleep(until bell: Bell) -> Bool { start.map { lastLook - $0 <= interval * 0.75 } ?? true }
+    func allowsSleep(until bell: Bell) -> Bool { !isOverdue }
 
-    private func belongs(_ waitStart: Double) -> Bool { start.map { waitStart <= $0 + interval / 4 } ?? false }
+    private var isOverdue: Bool { lanes.contains { $0.heartbeat.isOverdue(at: lastLook) } }
+
+    private func lengthIfHang(_ length: Double) -> Double { length >= cadence.shortestStall ? length : 0 }
+
+    private func belongs(_ waitStart: Double) -> Bool { start.map { waitStart <= $0 + cadence.interval / 4 } ?? false }
 
     private static func step(_ lane: inout Lane, at now: Double) -> Range<Double>? {
         let ended = lane.pinger.takeAnswer(by: now).flatMap { lane.heartbeat.answered(at: $0) }
@@ -84,7 +102,8 @@ final class PoolPulse: Pulse {
         var sightings: [HangarThread: BlockedTasks.Sighting] = [:]
         for (thread, task) in tasks(in: process)
         where !process.claimed.contains(thread) && !process.notes.isExpectingWait(on: thread) {
-            sightings[thread] = BlockedTasks.Sighting(task: task, isBlocked: hangar_thread_is_blocked(thread))
+            sightings[thread] = BlockedTasks.Sighting(
+                task: hangar_task_id(task), isBlocked: hangar_thread_is_blocked(thread))
         }
         return sightings
     }

@@ -28,7 +28,8 @@ final class ProcessView {
         var room = [HangarThread](repeating: 0, count: Self.threadLimit)
         let count = hangar_threads(&room, Self.threadLimit)
         let threads = Array(room.prefix(count))
-        list = (threads, now, starts)
+        // The list cannot be read while the process is out of file descriptors.
+        list = threads.isEmpty ? nil : (threads, now, starts)
         return threads
     }
 }

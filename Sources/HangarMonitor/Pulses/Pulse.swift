@@ -11,7 +11,7 @@ protocol Pulse: AnyObject {
     /// The threads that hold up the stall that is open. There are none where that cannot be told.
     func threads(in process: ProcessView) -> [HangarThread]
 
-    /// What else is known of the stall that is open, or has just ended.
+    /// What else is known of the stall that is open.
     var standing: Standing { get }
 
     /// Returns whether the watcher may sleep for long, in which case the bell will wake it when there is need.
@@ -21,7 +21,7 @@ protocol Pulse: AnyObject {
 /// What one look at a pulse found.
 struct Beat {
     /// A stall that has ended since the last look, however short.
-    var ended: Range<Double>?
+    var ended: (span: Range<Double>, standing: Standing)?
     /// The start of a stall that may be open.
     var waitingSince: Double?
     /// Whether that stall has lasted long enough to be sampled.
@@ -37,4 +37,6 @@ struct Standing {
     var hasEverAnswered: Bool = true
     /// Whether a stall in which no thread was seen at work is a wait for a thread, and so the pool's.
     var borrowsThread: Bool = false
+    /// Whether another pulse's hang covers most of it, with the same stacks.
+    var isReportedElsewhere: Bool = false
 }

@@ -60,6 +60,8 @@ struct ReportFile: Codable {
     /// What kind of thing hung.
     enum Place: String, Codable {
         case main, queue, loop, actor, pool
+        /// A task that blocked one thread of the pool.
+        case task
     }
 
     enum Kind: String, Codable {

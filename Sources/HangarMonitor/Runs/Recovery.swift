@@ -29,6 +29,12 @@ struct Recovery {
         }
     }
 
+    /// The handler's note of it is the last write to the lock.
+    private func timeOfSignal(_ state: RunState) -> Double? {
+        let attributes = try? FileManager.default.attributesOfItem(atPath: "\(folder.runs)/\(state.id).lock")
+        return (attributes?[.modificationDate] as? Date)?.timeIntervalSince1970
+    }
+
     private func settle(_ state: RunState, crash: CrashRecord?) throws -> ReportFile.Exit {
         let paths: [String] = (state.hasEnded ? [] : folder.names(in: folder.path))
             .filter { $0.hasPrefix("hangar-\(state.id)") && $0.hasSuffix(ReportFolder.ongoingSuffix) }
@@ -36,7 +42,7 @@ struct Recovery {
         var hangs: [ReportFile] = paths.compactMap { folder.read(ReportFile.self, at: $0) }
             .sorted { $0.event?.duration ?? 0 < $1.event?.duration ?? 0 }
         let unexpected = hangs.filter { $0.event?.expected == nil }
-        let faults = unexpected.filter { $0.event?.isBusyPool == false }
+        let faults = unexpected.filter { $0.event?.mayBringWatchdog == true }
         var exit = ReportFile.Exit(
             of: state, signal: crash?.signal, hang: faults.last?.event?.duration,
             kills: state.kills.flatMap(Cgroups.kills(like:)))
@@ -44,12 +50,11 @@ struct Recovery {
         exit.isOutOfStack = crash?.isOutOfStack == true ? true : nil
         guard !state.hasEnded else { return exit }
 
-        var summary: Summary = state.summary ?? Summary(date: state.date)
+        let longest = unexpected.last { $0.event?.kind == .hang }
+        var summary = state.lastSummary(
+            endingAt: crash.flatMap { _ in timeOfSignal(state) },
+            hang: longest.map { $0.date..<$0.date + max($0.event?.duration ?? 0, 0) })
         summary.addExit(exit.reason, inBackground: exit.isInBackground)
-        // They all lasted until the end, so the longest covers the others.
-        if !state.isInBackground, let longest = unexpected.last(where: { $0.event?.kind == .hang })?.event?.duration {
-            summary.addHang(longest)
-        }
         var event = ReportFile.Event(kind: .exit, binaries: crash?.binaries.binaries, tree: crash?.tree.tree())
         if exit.reason == "watchdog", let longest = faults.last {
             // The hang becomes the kill, so that it is one event and not two.
@@ -73,6 +78,9 @@ struct Recovery {
 }
 
 extension ReportFile.Event {
-    /// A pool that is full of work is no sign that the run was ended for hanging.
-    fileprivate var isBusyPool: Bool { place == .pool && states?.blocked ?? 0 < (duration ?? 0) / 2 }
+    /// One blocked task, or a pool that is full of work, is no sign that the run was ended for hanging.
+    fileprivate var mayBringWatchdog: Bool {
+        guard place == .pool else { return place != .task }
+        return kind == .hang && states?.blocked ?? 0 >= (duration ?? 0) / 2
+    }
 }

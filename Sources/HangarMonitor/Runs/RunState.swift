@@ -27,6 +27,7 @@ struct RunState: Codable {
     /// How many summaries have been written, and what the next has so far.
     var summaries: Int = 0
     var summary: Summary?
+    var unsettledHangs: [Range<Double>]?
 
     mutating func update(from ledger: Ledger, memory: MemoryWatch) {
         cpuTimeLimit = ResourceLimit.cpuSeconds.hard.map(Double.init)
@@ -36,6 +37,7 @@ struct RunState: Codable {
         isInBackground = lifecycle.isInBackground
         openTasks = Set(lifecycle.tasks.values).sorted().prefix(20).map { String($0.prefix(200)) }
         summary = hasEnded ? nil : ledger.summary
+        unsettledHangs = ledger.unsettledHangs
         kills = memory.kills
         memoryShare = memory.highShare
         growth = memory.growth
@@ -45,6 +47,19 @@ struct RunState: Codable {
     static func isNear(_ cpuTimeLimit: Double?, used: Double) -> Bool {
         cpuTimeLimit.map { $0 - used <= 0.5 + Double(min(ProcessInfo.processInfo.activeProcessorCount, 4)) }
             ?? false
+    }
+
+    /// The summary of a run that could not write its own. `end` is when a signal ended it, and `hang` the longest that was
+    /// going on, which covers the others.
+    func lastSummary(endingAt end: Double?, hang: Range<Double>?) -> Summary {
+        var summary = summary ?? Summary(date: date)
+        // The state is written once a minute at least. Past that, the process was stopped or the clock set.
+        let unwritten = min(max((end ?? date) - date, 0), 62)
+        if isInBackground { summary.backgroundTime += unwritten } else { summary.foregroundTime += unwritten }
+        guard let hang, !isInBackground else { return summary }
+        let uncounted = (unsettledHangs ?? []).reduce(hang.length) { $0 - $1.clamped(to: hang).length }
+        if uncounted >= Cadence.countedLength { summary.addHang(uncounted) }
+        return summary
     }
 
     /// The id of the report of how the run ended.

@@ -27,8 +27,19 @@ extension MonitorTests {
             #expect(doings.filter { $0.contains("doze(_:)") }.count == cores - 1)
         }
 
-        @Test func aPoolThatKeepsUpIsNotHanging() throws {
-            try play("healthy")
+        @Test func aTaskThatStaysBlockedHidesNoOther() throws {
+            try play("beside")
+            #expect(try #require(event(in: "doze(_:)").duration.number) < 1.5)
+            #expect(try #require(event(in: "waitForSemaphore(_:)").duration.number) > 1.5)
+        }
+
+        @Test func oneBlockedTaskDoesNotMakeARequestToEndAKill() throws {
+            try play("heldTask", then: "await 'ls reports/*.ongoing.json'; kill -TERM $!")
+            #expect(try play("heir").output == "normal reported\n")
+        }
+
+        @Test(arguments: ["healthy", "succession"]) func aPoolThatKeepsUpIsNotHanging(scene: String) throws {
+            try play(scene)
             #expect(try !events.contains { $0.executor.text == "pool" && $0.duration.number ?? 0 > 0.7 })
         }
 

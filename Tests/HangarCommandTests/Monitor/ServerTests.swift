@@ -30,6 +30,13 @@ extension MonitorTests {
             #expect(try scratch.json(["report", "reports"]).releases[0].exits.foreground.normal.number == 2)
         }
 
+        @Test func anIdleRunCountsUpToTheSignalThatEndedIt() throws {
+            try play("parked", then: "kill -TERM $!")
+            try play("nothing")
+            let seconds = try scratch.json(["report", "reports"]).releases[0].metrics.foregroundTime.p90
+            #expect(try #require(seconds.number) > 1)
+        }
+
         @Test func aParkedMainThreadHangsOnceWorkWaitsForIt() throws {
             try play("parked --needed", then: "await 'ls reports/*.ongoing.json'; touch go")
             #expect(try #require(event(in: "park()").duration.number) > 1)

@@ -22,7 +22,8 @@ struct MonitorBench {
         )
         let starts: [Double] = try (0..<15).map { _ in try run("start")[0] * 1000 }.sorted()
         return [
-            try slowdown(),
+            try slowdown(of: "busy main loop", "loop"),
+            try slowdown(of: "server's requests", "requests"),
             Outcome(
                 title: "monitor, idle", value: (on[0] - off[0]) * 100, unit: "% of a core", target: .under(0.5),
                 evidence: "over 30 s, beside \((off[0] * 100).fixed(2))% without"),
@@ -33,16 +34,35 @@ struct MonitorBench {
                 title: "monitor, start", value: starts[starts.count / 2], unit: " ms", target: .under(5),
                 evidence: "the median of \(starts.count)"),
             try accuracy(),
+        ] + (try idle(loops: 1, seconds: 20)) + (try idle(loops: 64, seconds: 60))
+    }
+
+    /// Writes are counted over a whole minute, and once in 10 s at most.
+    private func idle(loops: Int, seconds: Int) throws -> [Outcome] {
+        let on = try run("calm", "\(loops)", "\(seconds)")
+        let off = try run("calm", "\(loops)", "10", isOn: false)
+        let wakeUps = Outcome(
+            title: "monitor, idle wake-ups with \(loops) watched", value: on[0] - off[0], unit: " a second",
+            target: .atMost(20), evidence: "over \(seconds) s, beside \(off[0].fixed(1)) without")
+        guard seconds >= 60 else { return [wakeUps] }
+        return [
+            wakeUps,
+            Outcome(
+                title: "monitor, idle writes", value: on[1], unit: " a minute", target: .atMost(1), evidence: "likewise"
+            ),
+            Outcome(
+                title: "monitor, memory with \(loops) watched", value: (on[2] - off[2]) / 1e6, unit: " MB",
+                target: .under(10), evidence: "after all have hung, added to \((off[2] / 1e6).fixed(1)) MB resident"),
         ]
     }
 
     /// The top of the interval for the median over pairs of short rounds, so that noise cannot make it pass. Without a run
     /// loop, a busy main actor hops among threads, and that swings by more than the monitor costs.
-    private func slowdown() throws -> Outcome {
-        let pairs: [Double] = try run("loop", "--run-loop").map { ($0 - 1) * 100 }.sorted()
+    private func slowdown(of work: String, _ scene: String) throws -> Outcome {
+        let pairs: [Double] = try run(scene, "--run-loop").map { ($0 - 1) * 100 }.sorted()
         let (middle, reach): (Int, Int) = (pairs.count / 2, Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up)))
         return Outcome(
-            title: "monitor, busy main loop at worst", value: pairs[middle + reach], unit: "% slower",
+            title: "monitor, \(work) at worst", value: pairs[middle + reach], unit: "% slower",
             target: .under(1),
             evidence: "\(pairs[middle].fixed(2))% in the median of \(pairs.count) pairs of rounds; "
                 + "95% interval \(pairs[middle - reach].fixed(2))% to \(pairs[middle + reach].fixed(2))%")
