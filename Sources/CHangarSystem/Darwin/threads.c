@@ -138,6 +138,8 @@ bool hangar_thread_is_blocked(HangarThread thread) {
     return isBlocked;
 }
 
+bool hangar_thread_is_waiting(HangarThread thread) { return hangar_thread_is_blocked(thread); }
+
 // This is where the thread's table of pthread keys begins.
 uint64_t hangar_thread_storage(HangarThread thread) {
     if (!hangar_thread_retain(thread)) {

@@ -52,11 +52,18 @@ bool hangar_thread_times(HangarThread thread, HangarThreadTimes *times) {
 }
 
 // Unlike its system call, a thread's state can be read in a process that is not dumpable.
-bool hangar_thread_is_blocked(HangarThread thread) {
+static char stateOf(HangarThread thread) {
     char text[96];
     const char *nameEnd = hangar_task_read(thread, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
-    return nameEnd && strncmp(nameEnd, ") R", 3) != 0;
+    return nameEnd && nameEnd[1] ? nameEnd[2] : 0;
 }
+
+bool hangar_thread_is_blocked(HangarThread thread) {
+    char state = stateOf(thread);
+    return state && state != 'R';
+}
+
+bool hangar_thread_is_waiting(HangarThread thread) { return stateOf(thread) == 'S'; }
 
 int64_t hangar_thread_block_count(HangarThread thread) {
     char text[4096];

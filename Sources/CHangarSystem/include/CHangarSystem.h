@@ -48,6 +48,9 @@ double hangar_thread_cpu_time(HangarThread thread);
 
 bool hangar_thread_is_blocked(HangarThread thread);
 
+/// Whether it is blocked until some event, and not just held by the kernel for a moment, as while it closes a file or exits.
+bool hangar_thread_is_waiting(HangarThread thread);
+
 /// Where a thread waits. Two waits with the same words were made by the same code, at the same depth, on the same object.
 typedef struct {
     uint64_t call, object, stack, code;

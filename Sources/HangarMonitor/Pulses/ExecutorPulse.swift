@@ -114,7 +114,7 @@ final class ExecutorPulse: Pulse {
         guard !pinger.isMain, case let use = used - (last?.used ?? 0), use > 0, use < Self.lightUse else {
             return false
         }
-        return !hangar_thread_is_blocked(thread)
+        return !hangar_thread_is_waiting(thread)
     }
 
     private func isAtIdleSite(_ thread: HangarThread, used: Double, at now: Double) -> Bool {
