@@ -31,7 +31,7 @@ debian_packages() {
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
         libmd-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
     lint) echo shellcheck ;;
-    test) echo zip gzip cmark-gfm binutils elfutils "llvm-$2" "lld-$2" ;;
+    test) echo zip gzip cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;
     bench) echo libxml2-utils ;;

@@ -44,6 +44,7 @@ final class Session: Sendable {
     private init(folder: String, configuration: Monitor.Configuration, lifecycle: Lifecycle) {
         let memory = MemoryWatch(configuration, lifecycle: lifecycle)
         let ledger = Ledger(lifecycle: lifecycle, memory: memory)
+        // The recorder saves the run's state before any watch begins. If that is all that is ever saved, it must say "no hangs".
         if configuration.watchesMainActor { ledger.noteWatches(0) }
         let recorder = Recorder(folder: folder, configuration: configuration, ledger: ledger, memory: memory)
         self.configuration = configuration

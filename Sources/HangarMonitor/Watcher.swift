@@ -104,8 +104,9 @@ final class Watcher: Sendable {
             let stop = stops.find(at: now, afterResting: rest)
             let news = takeNews(at: now, wasStoppedForLong: stop?.seconds ?? 0 > Self.longPause)
             // The pool comes last, so that the others can claim their threads first.
-            detectors = news.detectors.filter { $0.pulse.place != .pool } + detectors
-            detectors += news.detectors.filter { $0.pulse.place == .pool }
+            for detector in news.detectors {
+                detectors.insert(detector, at: detector.pulse.place == .pool ? detectors.count : 0)
+            }
             if let stop {
                 for index in detectors.indices { detectors[index].paused(stop.stretch) }
                 ledger.discount(stop.seconds)

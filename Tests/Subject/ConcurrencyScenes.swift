@@ -74,6 +74,16 @@ extension Subject {
                     }
                 }
             }
+        case "taskOnMutex": await Task.detached { waitForLock(withPthreadMutex) }.value
+        case "taskOnPipe": await Task.detached { readSlowPipe() }.value
+        case "corruptStack": hangOnCorruptStack()
+        case "corruptChain":
+            for link in BrokenLink.allCases {
+                await Task.detached {
+                    await Monitor.withLabels(["link": link.rawValue]) { await awaitCorruptChain(link) }
+                }.value
+                await rest()
+            }
         case "awaiting": await Task.detached { await outer() }.value
         case "actor":
             let ledger = Ledger()

@@ -105,6 +105,11 @@ extension Subject {
                     await rest()
                 }
             }
+        case "swelling":
+            for _ in 0..<35 {
+                leak(megabytes: 2)
+                await rest()
+            }
         case "mayflies":
             let recording = try? monitor.record(to: "run.hangar")
             await rest()

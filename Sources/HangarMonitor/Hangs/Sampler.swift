@@ -85,17 +85,3 @@ final class Sampler {
             isParked: sample.isParked)
     }
 }
-
-extension String {
-    /// The text in one of C's fixed arrays.
-    init<Characters>(cArray: Characters) {
-        self = withUnsafeBytes(of: cArray) { bytes in String(decoding: bytes.prefix { $0 != 0 }, as: UTF8.self) }
-    }
-}
-
-extension HangarThreadTimes {
-    init?(of thread: HangarThread) {
-        self.init()
-        guard hangar_thread_times(thread, &self) else { return nil }
-    }
-}

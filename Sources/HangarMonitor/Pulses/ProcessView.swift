@@ -2,7 +2,6 @@ import CHangarSystem
 
 /// What the pulses share about the process during one look.
 final class ProcessView {
-    private static let threadLimit: Int = 4096
     /// Where the start of a thread cannot be heard of, the list is this old at most.
     private static let listAge: Double = 0.05
 
@@ -25,10 +24,7 @@ final class ProcessView {
     var threads: [HangarThread] {
         let starts = hangar_threads_started()
         if let list, list.starts == starts, starts > 0 || now - list.time < Self.listAge { return list.threads }
-        var room = [HangarThread](repeating: 0, count: Self.threadLimit)
-        let count = hangar_threads(&room, Self.threadLimit)
-        let threads = Array(room.prefix(count))
-        // The list cannot be read while the process is out of file descriptors.
+        let threads = listThreads()
         list = threads.isEmpty ? nil : (threads, now, starts)
         return threads
     }

@@ -9,19 +9,16 @@ struct ThreadCensus {
         var wasChosen: Bool = false
     }
 
-    private static let listLimit: Int = 1024
-
     private var entries: [HangarThread: Entry] = [:]
 
     /// Those that have used the most CPU since the last call. `named` is told of each new name.
     mutating func busiest(_ limit: Int, first: HangarThread, named: (HangarThread, String) -> Void) -> Set<HangarThread>
     {
-        var listed: [HangarThread] = [HangarThread](repeating: 0, count: Self.listLimit)
-        let count: Int = hangar_threads(&listed, Self.listLimit)
+        let listed = listThreads()
         let before: [HangarThread: Entry] = entries
         var ranks: [(thread: HangarThread, gain: Double)] = []
         entries = [:]
-        for thread in listed.prefix(count) {
+        for thread in listed {
             var entry: Entry = before[thread] ?? Entry()
             defer { entries[thread] = entry }
             entry.rounds += 1
@@ -31,7 +28,7 @@ struct ThreadCensus {
             entry.name = name
             guard !name.hasPrefix("hangar.") else { continue }
             if isNew { named(thread, name) }
-            let used: Double = count > limit ? HangarThreadTimes(of: thread)?.running ?? entry.used : entry.used
+            let used: Double = listed.count > limit ? HangarThreadTimes(of: thread)?.running ?? entry.used : entry.used
             ranks.append((thread, thread == first ? .infinity : used - entry.used + (entry.wasChosen ? 1e-6 : 0)))
             entry.used = used
         }
@@ -41,8 +38,6 @@ struct ThreadCensus {
     }
 
     private static func name(of thread: HangarThread) -> String {
-        var name: [CChar] = [CChar](repeating: 0, count: 64)
-        hangar_thread_name(thread, &name, 64)
-        return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+        String(writtenBy: { hangar_thread_name(thread, $0, $1) })
     }
 }

@@ -6,12 +6,10 @@ extension ReportFile.Origin {
         #if canImport(Darwin)
             let info: [String: Any] = Bundle.main.infoDictionary ?? [:]
             let os: OperatingSystemVersion = ProcessInfo.processInfo.operatingSystemVersion
-            var model = [CChar](repeating: 0, count: 64)
-            hangar_device_model(&model, 64)
             self.init(
                 app: Bundle.main.bundleIdentifier ?? ProcessInfo.processInfo.processName,
                 version: info["CFBundleShortVersionString"] as? String, build: info["CFBundleVersion"] as? String,
-                device: String(decoding: model.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self),
+                device: String(writtenBy: hangar_device_model),
                 platform: Host.current.platform,
                 osVersion: "\(os.majorVersion).\(os.minorVersion)" + (os.patchVersion > 0 ? ".\(os.patchVersion)" : ""))
         #else

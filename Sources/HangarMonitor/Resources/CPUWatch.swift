@@ -65,11 +65,9 @@ struct CPUWatch {
     }
 
     private mutating func chooseThreads() {
-        var threads: [HangarThread] = [HangarThread](repeating: 0, count: 1024)
-        let count: Int = hangar_threads(&threads, 1024)
         let before: [HangarThread: Double] = threadTimes
         threadTimes = [:]
-        for thread in threads.prefix(count) where thread != hangar_thread_current() {
+        for thread in listThreads() where thread != hangar_thread_current() {
             threadTimes[thread] = HangarThreadTimes(of: thread)?.running
         }
         let gains: [(thread: HangarThread, total: Double, gain: Double)] = threadTimes.map {

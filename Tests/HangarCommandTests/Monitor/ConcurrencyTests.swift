@@ -17,6 +17,18 @@ extension MonitorTests {
             #expect(text.contains("The cooperative pool has one thread for each core"))
         }
 
+        @Test(arguments: [
+            ("taskOnMutex", "withPthreadMutex(_:)", "lockWait"), ("taskOnPipe", "readSlowPipe()", "synchronousRequest"),
+        ])
+        func aTaskThatBlocksOnALockOrAPipeGetsAdviceThatFits(scene: String, function: String, pattern: String) throws {
+            try play(scene)
+            #expect(try event(in: function).watched.text == "cooperative pool")
+            let causes = try scratch.json(["report", "reports", "--symbols", subject]).causes.items
+            let advice = try #require(causes.first { $0.function.text == function }).advice[0]
+            #expect(advice.pattern.text == pattern)
+            #expect(advice.fix.text?.contains("await it through a continuation") == true)
+        }
+
         @Test func aStarvedPoolShowsWhatEachOfItsThreadsWasDoing() throws {
             try play("pool")
             let hangs = try scratch.json(["show", "reports", "--symbols", subject, "--threads"]).events.items

@@ -103,6 +103,22 @@ extension MonitorTests {
             #expect(try scratch.shell("grep memory said") == "memory 900 1000\n")
         }
 
+        /// `strace` attaches as a debugger does.
+        @Test(arguments: [(["strace", "-o", "/dev/null", "-e", "trace=none"], "development"), ([], "appStore")])
+        func aRunUnderADebuggerIsADevelopmentRun(debugger: [String], channel: String) throws {
+            #expect(try scratch.run(debugger + [subject, "reports", "nothing"]).status == 0)
+            #expect(try scratch.json(["report", "reports"]).releases[0].channel.text == channel)
+        }
+
+        @Test func theSummaryTracksTheFootprint() throws {
+            try play("swelling")
+            let summary = try scratch.shell("cat reports/*summary*")
+            let track = try Value(parsing: summary).summary.footprint.items.compactMap(\.bytes.number)
+            try #require(track.count >= 3)
+            #expect(track == track.sorted())
+            #expect(track[track.count - 1] - track[0] > 20e6)
+        }
+
         @Test func aRunThatSharesTheFolderIsLeftAlone() throws {
             try play("idle", then: "'\(subject)' reports nothing; touch go")
             let exits = try scratch.json(["report", "reports"]).releases[0].exits.foreground
