@@ -8,7 +8,7 @@ ONLY ?= all
 # Homebrew's folders are not on the compiler's path, and it keeps libarchive apart. Untried.
 ifeq ($(shell uname),Darwin)
 BREW := $(shell brew --prefix)
-SWIFT_FLAGS += $(foreach folder,$(BREW) $(BREW)/opt/libarchive,-Xcc -I$(folder)/include -Xlinker -L$(folder)/lib)
+SWIFT_FLAGS += $(foreach folder,$(BREW) $(BREW)/opt/libarchive $(BREW)/opt/openssl@3,-Xcc -I$(folder)/include -Xlinker -L$(folder)/lib)
 export PATH := $(PATH):$(BREW)/opt/llvm/bin
 endif
 
@@ -70,7 +70,7 @@ test-races:
 test-browser: build
 	@scripts/setup.sh browser
 	swift build -c release --product Sender $(SWIFT_FLAGS)
-	tsc --allowJs --checkJs --noEmit --strict --target es2022 Sources/HangarRender/HTML/Assets/*.js
+	tsc --allowJs --checkJs --noEmit --strict --target es2022 Sources/Tool/HangarRender/HTML/Assets/*.js
 	HANGAR=$(HANGAR) /usr/bin/python3 -B -m unittest discover --start-directory Tests/Browser
 
 test-perfetto: build

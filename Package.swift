@@ -9,7 +9,39 @@ let privacyManifest: String = "PrivacyInfo.xcprivacy"
     let privacy: (excluded: [String], resources: [Resource]) = ([privacyManifest], [])
 #endif
 
-let package: Package = Package(
+let pageAssets: [Resource] = [
+    "page.css", "flame.css", "comparison.css", "site.css", "flame-tree.js", "flame-view.js", "page.js", "trace.css",
+    "trace-data.js", "trace-lanes.js", "trace-paint.js", "trace-timeline.js", "trace-input.js",
+    "trace-flame.js", "trace-selection.js", "trace-graph.js", "trace-views.js", "trace-tools.js", "trace-page.js",
+].map { .embedInCode("HTML/Assets/\($0)") }
+
+extension Target {
+    /// A module that apps link.
+    @MainActor static func library(_ name: String, imports: [Dependency] = [], hasPrivacyManifest: Bool = false)
+        -> Target
+    {
+        .target(
+            name: name, dependencies: imports, path: "Sources/Libraries/\(name)",
+            exclude: hasPrivacyManifest ? privacy.excluded : [], resources: hasPrivacyManifest ? privacy.resources : [])
+    }
+
+    /// A part of the `hangar` program.
+    static func tool(_ name: String, imports: [Dependency] = [], resources: [Resource]? = nil) -> Target {
+        .target(name: name, dependencies: imports, path: "Sources/Tool/\(name)", resources: resources)
+    }
+
+    /// An outside C library, which its module map links. `pkgConfig` would warn in apps that never build the tool.
+    static func moduleMap(_ name: String) -> Target {
+        .systemLibrary(name: name, path: "Sources/Bindings/\(name)")
+    }
+
+    /// Our own C or C++ around outside libraries.
+    static func shim(_ name: String, linking libraries: [String]) -> Target {
+        .target(name: name, path: "Sources/Bindings/\(name)", linkerSettings: libraries.map { .linkedLibrary($0) })
+    }
+}
+
+let package = Package(
     name: "Hangar",
     platforms: [.iOS(.v17), .macOS(.v14)],
     products: [
@@ -23,63 +55,45 @@ let package: Package = Package(
     ],
     targets: [
         // Linked into apps.
-        .target(name: "CHangarSystem"),
-        .target(name: "HangarPlatform"),
-        .target(name: "HangarLifecycle", dependencies: ["HangarPlatform"]),
-        .target(name: "HangarTesting", dependencies: ["HangarMonitor", "HangarLifecycle", "CHangarSystem"]),
-        .target(name: "HangarKit", dependencies: ["HangarLifecycle"]),
-        .target(name: "CHangarImages"),
-        .target(
-            name: "HangarImages",
-            dependencies: ["HangarKit", .target(name: "CHangarImages", condition: .when(platforms: [.linux]))],
-            exclude: privacy.excluded, resources: privacy.resources),
-        .target(
-            name: "HangarUpload", dependencies: ["HangarLifecycle"], exclude: privacy.excluded,
-            resources: privacy.resources),
-        .target(
-            name: "HangarMonitor", dependencies: ["CHangarSystem", "HangarLifecycle", "HangarPlatform"],
-            exclude: privacy.excluded, resources: privacy.resources),
-        .target(name: "HangarApple", dependencies: ["HangarMonitor", "HangarKit", "HangarLifecycle", "CHangarSystem"]),
+        .library("CHangarSystem"),
+        .library("HangarPlatform"),
+        .library("HangarLifecycle", imports: ["HangarPlatform"]),
+        .library("HangarTesting", imports: ["HangarMonitor", "HangarLifecycle", "CHangarSystem"]),
+        .library("HangarKit", imports: ["HangarLifecycle"]),
+        .library("CHangarImages"),
+        .library(
+            "HangarImages",
+            imports: ["HangarKit", .target(name: "CHangarImages", condition: .when(platforms: [.linux]))],
+            hasPrivacyManifest: true),
+        .library("HangarUpload", imports: ["HangarLifecycle"], hasPrivacyManifest: true),
+        .library(
+            "HangarMonitor", imports: ["CHangarSystem", "HangarLifecycle", "HangarPlatform"], hasPrivacyManifest: true),
+        .library("HangarApple", imports: ["HangarMonitor", "HangarKit", "HangarLifecycle", "CHangarSystem"]),
 
-        // System libraries are linked by their module maps: `pkgConfig` would warn in apps that never build the tool.
-        .systemLibrary(name: "CArchive"),
-        .systemLibrary(name: "CZlib"),
-        .systemLibrary(name: "CZstd"),
-        .systemLibrary(name: "CSQLite"),
-        .systemLibrary(name: "CCurl"),
-        .systemLibrary(name: "CDigest"),
-        .systemLibrary(name: "CGetopt"),
-        .target(name: "CHTTP", linkerSettings: [.linkedLibrary("microhttpd")]),
-        .target(name: "CJSON", linkerSettings: [.linkedLibrary("simdjson")]),
+        .moduleMap("CArchive"),
+        .moduleMap("CZlib"),
+        .moduleMap("CZstd"),
+        .shim("CSQLite", linking: ["sqlite3"]),
+        .moduleMap("CCurl"),
+        .moduleMap("CCrypto"),
+        .moduleMap("CGetopt"),
+        .shim("CHTTP", linking: ["microhttpd"]),
+        .shim("CJSON", linking: ["simdjson"]),
+        .shim("CSymbolTools", linking: []),
+        .shim("CXXHash", linking: []),
 
-        .target(name: "HangarModel"),
-        .target(name: "HangarFormats", dependencies: ["HangarModel", "CJSON", "CZlib"]),
-        .target(name: "HangarAnalysis", dependencies: ["HangarModel"]),
-        .target(
-            name: "HangarStore", dependencies: ["HangarModel", "HangarFiles", "CSQLite", "CZstd", "CCurl", "CDigest"]),
-        .target(name: "HangarFiles", dependencies: ["CArchive", "CZlib"]),
-        .target(name: "CSymbolTools"),
-        .target(name: "HangarSymbols", dependencies: ["CSymbolTools", "HangarModel", "HangarFiles"]),
-
-        .target(
-            name: "HangarPipeline",
-            dependencies: [
-                "HangarModel", "HangarFiles", "HangarFormats", "HangarSymbols", "HangarAnalysis", "HangarStore",
-            ]),
-        .target(
-            name: "HangarRender", dependencies: ["HangarModel", "HangarAnalysis", "CDigest"],
-            resources: [
-                "page.css", "flame.css", "comparison.css", "flame-tree.js", "flame-view.js", "page.js", "trace.css",
-                "trace-data.js", "trace-lanes.js", "trace-paint.js", "trace-timeline.js", "trace-input.js",
-                "trace-flame.js", "trace-selection.js", "trace-graph.js", "trace-views.js", "trace-tools.js",
-                "trace-page.js",
-            ].map {
-                .embedInCode("HTML/Assets/\($0)")
-            } + [.embedInCode("HTML/Assets/site.css")]),
-        .target(
-            name: "HangarServer",
-            dependencies: ["HangarPipeline", "HangarRender", "HangarLifecycle", "CHTTP", "CDigest"]),
-        .executableTarget(name: "hangar", dependencies: ["HangarPipeline", "HangarRender", "HangarServer", "CGetopt"]),
+        .tool("HangarModel"),
+        .tool("HangarDigests", imports: ["CCrypto", "CXXHash"]),
+        .tool("HangarFiles", imports: ["CArchive", "CZlib"]),
+        .tool("HangarFormats", imports: ["HangarModel", "HangarFiles", "CJSON", "CZlib"]),
+        .tool("HangarSymbols", imports: ["CSymbolTools", "HangarModel", "HangarFiles"]),
+        .tool("HangarStore", imports: ["HangarModel", "HangarFiles", "HangarDigests", "CSQLite", "CZstd", "CCurl"]),
+        .tool("HangarAnalysis", imports: ["HangarModel"]),
+        .tool("HangarPipeline", imports: ["HangarFormats", "HangarSymbols", "HangarAnalysis", "HangarStore"]),
+        .tool("HangarAnswers", imports: ["HangarPipeline"]),
+        .tool("HangarRender", imports: ["HangarAnswers", "HangarDigests"], resources: pageAssets),
+        .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "CHTTP"]),
+        .executableTarget(name: "hangar", dependencies: ["HangarServer", "CGetopt"], path: "Sources/Tool/hangar"),
 
         .executableTarget(
             name: "Landmarks", dependencies: ["HangarMonitor", "HangarKit", "HangarImages", "CZlib"],
@@ -95,9 +109,8 @@ let package: Package = Package(
         .executableTarget(name: "hangar-simulate", dependencies: ["HangarSimulation"], path: "Tools/hangar-simulate"),
 
         .target(name: "TestSupport", path: "Tests/TestSupport"),
-        .testTarget(
-            name: "HangarStoreTests",
-            dependencies: ["HangarStore", "HangarPipeline", "HangarRender", "HangarFleet", "TestSupport"]),
+        .target(name: "AnswerSupport", dependencies: ["HangarRender"], path: "Tests/AnswerSupport"),
+        .testTarget(name: "HangarStoreTests", dependencies: ["AnswerSupport", "HangarFleet", "TestSupport"]),
         .executableTarget(name: "Subject", dependencies: ["HangarMonitor"], path: "Tests/Subject"),
         .executableTarget(name: "Sender", dependencies: ["HangarMonitor", "HangarUpload"], path: "Tests/Sender"),
         .testTarget(name: "HangarMonitorTests", dependencies: ["HangarMonitor"]),
@@ -107,12 +120,11 @@ let package: Package = Package(
         .testTarget(
             name: "HangarImagesTests", dependencies: ["HangarImages", "HangarTesting", "HangarFleet", "TestSupport"]),
         .testTarget(name: "HangarUploadTests", dependencies: ["HangarUpload"]),
-        .testTarget(name: "HangarFormatsTests", dependencies: ["HangarFormats", "TestSupport"]),
+        .testTarget(name: "HangarFormatsTests", dependencies: ["HangarFormats", "HangarFleet", "TestSupport"]),
         .testTarget(name: "HangarAnalysisTests", dependencies: ["HangarAnalysis", "HangarFleet"]),
         .testTarget(name: "HangarComparisonTests", dependencies: ["HangarRender", "HangarSimulation"]),
-        .testTarget(
-            name: "HangarPipelineTests", dependencies: ["HangarPipeline", "HangarRender", "HangarFleet", "TestSupport"]),
-        .testTarget(name: "HangarHTMLTests", dependencies: ["HangarRender"]),
+        .testTarget(name: "HangarPipelineTests", dependencies: ["AnswerSupport", "HangarFleet", "TestSupport"]),
+        .testTarget(name: "HangarHTMLTests", dependencies: ["AnswerSupport"]),
         .testTarget(
             name: "HangarCommandTests",
             dependencies: ["hangar", "HangarServer", "Subject", "Landmarks", "HangarKit", "TestSupport"]),

@@ -63,7 +63,7 @@ build_framework() {
 check_library() {
     local -r name="$1"
     local files
-    mapfile -t files < <(find "Sources/$name" -name '*.swift')
+    mapfile -t files < <(find "Sources/Libraries/$name" -name '*.swift')
     swiftc -frontend -emit-module "${flags[@]}" "${strict[@]}" -parse-as-library -package-name hangar -module-name "$name" \
         "${files[@]}" -o "$scratch/modules/$name.swiftmodule"
 }
@@ -100,7 +100,7 @@ rm -rf "$scratch/modules"
 mkdir -p "$scratch/standard" "$scratch/modules" "$root/usr" "$resources"
 ln -sfn "$headers" "$root/usr/include"
 for folder in shims clang apinotes; do ln -sfn "$toolchain/$folder" "$resources/$folder"; done
-echo "module CHangarSystem { header \"$PWD/Sources/CHangarSystem/include/CHangarSystem.h\" }" >"$scratch/modules/module.modulemap"
+echo "module CHangarSystem { header \"$PWD/Sources/Libraries/CHangarSystem/include/CHangarSystem.h\" }" >"$scratch/modules/module.modulemap"
 
 for name in Swift SwiftOnoneSupport _Concurrency _StringProcessing Observation; do build_standard_module "$name"; done
 for name in "${frameworks[@]}"; do build_framework "$name"; done

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 declare -r zig_version=0.13.0
 declare -r scratch="$PWD/.build/apple"
 declare -r zig_folder="$scratch/zig-$zig_version"
-declare -r system=Sources/CHangarSystem
+declare -r system=Sources/Libraries/CHangarSystem
 declare -rx ZIG_GLOBAL_CACHE_DIR="$scratch/cache" ZIG_LOCAL_CACHE_DIR="$scratch/cache"
 
 # Zig comes with macOS's C headers and a linker for Mach-O.
@@ -53,4 +53,4 @@ for name in ios macos; do
     scripts/check-apple-types.sh "$name" "$zig_folder/ziglang/lib/libc/include/any-macos-any"
 done
 python3 -c 'import plistlib, sys; [plistlib.load(open(path, "rb")) for path in sys.argv[1:]]' \
-    Sources/*/PrivacyInfo.xcprivacy
+    Sources/Libraries/*/PrivacyInfo.xcprivacy

@@ -29,7 +29,7 @@ symbolizer_package() {
 debian_packages() {
     case "$1" in
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
-        libmd-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
+        libssl-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
     lint) echo shellcheck ;;
     test) echo zip gzip cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
@@ -69,7 +69,7 @@ install_on_debian() {
 # Untried.
 install_with_homebrew() {
     local formula
-    for formula in simdjson xxhash libarchive zstd libmd libmicrohttpd llvm vips; do
+    for formula in simdjson xxhash libarchive zstd openssl@3 libmicrohttpd llvm vips; do
         brew list "$formula" >/dev/null 2>&1 || brew install "$formula" >&2
     done
 }

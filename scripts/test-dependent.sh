@@ -40,7 +40,7 @@ if grep -i warning log; then exit 1; fi
 [[ "$(.build/debug/App)" == "moves: 1" ]]
 grep -qs '"hang"' reports/*.json
 # Neither linked nor even included: the compiler lists each header that it read.
-declare -r tools='simdjson|xxhash|archive|zstd|sqlite|expat|microhttpd|curl|jpeg|png|heif|libmd|libz\.'
+declare -r tools='simdjson|xxhash|archive|zstd|sqlite|expat|microhttpd|curl|jpeg|png|heif|crypto|libz\.'
 if { ldd .build/debug/App; find .build/debug/ -name '*.d' -exec cat {} +; } | grep -oE "/usr/include/\S*($tools)|lib\S*($tools)\S*\.so"; then
     exit 1
 fi

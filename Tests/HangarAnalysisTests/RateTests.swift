@@ -5,7 +5,9 @@ import Testing
 
 @Suite struct RateTests {
     private func summary(_ days: [Metrics]) -> ReleaseSummary {
-        ReleaseSummary(Release(), source: .metrickit, totals: days.reduce(into: MetricTotals()) { $0.add($1) })
+        var aggregator = MetricAggregator(MetricQuery(.report, by: [.release]))
+        for day in days { aggregator.add(day) }
+        return ReleaseSummary(Release(), groups: Array(aggregator.groups))
     }
 
     private func day(hours: Double?, hangSeconds: UInt64? = nil, watchdogs: UInt64? = nil) -> Metrics {
@@ -53,20 +55,32 @@ import Testing
         #expect(summary([metrics]).signpostWarnings.count == warnings)
     }
 
-    @Test(arguments: [1000, Distribution.exactLimit + 5000]) func percentilesAreExactOrWithinATenthOfAPercent(
-        count: Int
-    ) throws {
+    @Test(arguments: [false, true]) func percentilesAreExactOrWithinHalfAPercent(isRounded: Bool) throws {
         var random = SeededRandom(seed: 3)
-        let values = (0..<count).map { _ in max(0, 1 / Double.random(in: 0.001...1, using: &random) - 1.2) }
-        let build = { (values: [Double]) in values.reduce(into: Distribution()) { $0.add($1) } }
-        let sorted = values.sorted()
-        for (fraction, found) in zip([0.5, 0.9], try #require(build(values).percentiles([0.5, 0.9]))) {
-            let rank = fraction * Double(count - 1)
-            let exact = sorted[Int(rank)] + (sorted[Int(rank) + 1] - sorted[Int(rank)]) * (rank - rank.rounded(.down))
-            #expect(abs(found - exact) <= exact * (count > Distribution.exactLimit ? 0.001 : 1e-12))
+        let values = (0..<5000).map { _ in max(0, 1 / Double.random(in: 0.001...1, using: &random) - 1.2) }
+        func cpuTime(of values: [Double]) throws -> Statistic {
+            var aggregator = MetricAggregator(MetricQuery(.report, by: []))
+            for (index, value) in values.enumerated() {
+                if isRounded, index == 100 { aggregator.round() }
+                var day = Metrics(context: Context(source: .metrickit))
+                day.values[.cpuTime] = value
+                aggregator.add(day)
+            }
+            return try #require(ReleaseSummary(Release(), groups: Array(aggregator.groups)).metrics[.cpuTime])
         }
-        #expect(
-            build(values).percentiles([0.5, 0.9]) == build(sorted).percentiles([0.5, 0.9])
-                && build(values).sum == build(sorted).sum)
+        let sorted = values.sorted()
+        let found = try cpuTime(of: values)
+        for (fraction, percentile) in [(0.5, found.p50), (0.9, found.p90)] {
+            let rank = fraction * Double(values.count - 1)
+            let exact = sorted[Int(rank)] + (sorted[Int(rank) + 1] - sorted[Int(rank)]) * (rank - rank.rounded(.down))
+            #expect(abs(percentile - exact) <= exact * (isRounded ? 0.005 : 1e-12))
+        }
+        #expect(try cpuTime(of: sorted) == found)
+    }
+
+    @Test(arguments: [0, 0.8, 0.001, 123, 999, 4.56e9, 1e-9]) func aValueOfThreeDigitsIsNotMovedByRounding(
+        value: Double
+    ) {
+        #expect(RoundedCounts.value(of: RoundedCounts.bin(of: value)) == value)
     }
 }

@@ -30,7 +30,7 @@ import Testing
         #expect(hangs.verdict == .worse && isClose(hangs.ratio?.value, 1.75, within: 0.03))
         #expect(hangs.extremes?.payloads == (version == "1" ? Pair(21, 0) : Pair(0, 21)))
         #expect(comparison.changes == ["format()": .new, "old()": .same])
-        let comment = MarkdownText().comment(comparison, budgets: [], inputs: Inputs())
+        let comment = MarkdownText().comment(comparison.answer())
         #expect(comment.contains("The hang rate leaves out 21 payloads of the"))
     }
 

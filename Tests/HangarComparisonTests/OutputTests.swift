@@ -22,12 +22,12 @@ import Testing
 
     private func json() throws -> String {
         let comparison = try releases.compare()
-        return JSON.comparison(comparison, budgets: try budgets(comparison), inputs: Inputs()).text()
+        return comparison.answer(budgets: try budgets(comparison)).json.text()
     }
 
     @Test func thePageLeadsWithTheVerdictAndItsCause() throws {
         let comparison = try releases.compare()
-        let page = Page.comparison(comparison, budgets: try budgets(comparison), inputs: Inputs(), showsAll: false)
+        let page = comparison.answer(budgets: try budgets(comparison)).document(for: Audience(.brief)).page
         let text = TerminalText(usesColour: false, wrapping: .screen).text(page)
         let words = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
         #expect(
@@ -52,9 +52,9 @@ import Testing
 
     @Test func orderChangesNothing() throws {
         for model in 0..<20 { releases.add("\(model % 2 + 1)", 9, hangs: 0.7 * Double(model), device: "\(model / 2)") }
-        let (totals, text) = (releases.cohorts, try json())
+        let (totals, text) = (releases.fold.cohorts, try json())
         releases.shuffle()
-        #expect(try releases.cohorts == totals && json() == text)
+        #expect(try releases.fold.cohorts == totals && json() == text)
     }
 
     @Test(arguments: ["x", "` ", "語", "\u{1b}"]) func aCommentStaysShort(piece: String) throws {
@@ -65,7 +65,7 @@ import Testing
         }
         for number in 0..<12 { releases.add("2", .hang, ["f\(number)\(name)": 40]) }
         let comparison = try releases.compare()
-        let comment = MarkdownText().comment(comparison, budgets: try budgets(comparison), inputs: Inputs())
+        let comment = MarkdownText().comment(comparison.answer(budgets: try budgets(comparison)))
         #expect(comment.utf8.count <= MarkdownText.commentLimit && comment.hasPrefix("### Worse"))
         #expect(comment.contains("more changed causes") && comment.contains("Budget broken"))
     }

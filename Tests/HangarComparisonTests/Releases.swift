@@ -1,6 +1,9 @@
 import HangarAnalysis
 import HangarFleet
 import HangarModel
+import HangarSimulation
+
+@testable import HangarAnswers
 
 /// Builds the reports of releases 1 and 2, and compares them.
 final class Releases: SymbolSource {
@@ -68,15 +71,12 @@ final class Releases: SymbolSource {
 
     var fold: Fold {
         let fold = Fold(table: SiteTable(symbols: self))
-        payloads.forEach(fold.add)
+        MetricTotals(payloads).fill(fold)
         events.forEach(fold.add)
-        fold.cohorts = cohorts
         return fold
     }
 
     var summary: Summary { fold.summary }
-
-    var cohorts: CohortTotals { payloads.reduce(into: CohortTotals()) { $0.add($1) } }
 
     func compare(_ base: String = "1", _ candidate: String = "2", tolerance: Double = 0.1) throws -> Comparison {
         try Comparison(base: base, candidate: candidate, fold: fold, tolerance: tolerance)
@@ -84,9 +84,12 @@ final class Releases: SymbolSource {
 }
 
 extension Comparison {
+    func answer(budgets: [Budget.Result] = []) -> ComparisonAnswer {
+        ComparisonAnswer(comparison: self, budgets: budgets, inputs: Inputs())
+    }
     subscript(name: String) -> MetricComparison? { metrics.first { $0.measure.name == name } }
 
-    var changes: [String: Trend.Change?] {
+    var changes: [String: CauseShift.Change?] {
         Dictionary(uniqueKeysWithValues: causes.map { ($0.cause.label.title, $0.change) })
     }
 }

@@ -18,9 +18,9 @@ import Testing
             })
     }
 
-    private func series(_ tables: StackTable...) -> [Series] { Series.all(in: tables) { $0 } }
+    private func series(_ tables: StackTable...) -> [ExportedProfile] { ExportedProfile.all(in: tables) { $0 } }
 
-    private func folded(_ all: [Series]) throws -> [String] {
+    private func folded(_ all: [ExportedProfile]) throws -> [String] {
         var lines: [String] = []
         try FoldedStacks.write(try #require(all.first)) { lines.append(String($0.dropLast())) }
         return lines

@@ -1,6 +1,8 @@
-import HangarFormats
+import HangarFiles
 import HangarModel
 import Testing
+
+@testable import HangarFormats
 
 struct Reading {
     var reports: [Report] = []
@@ -10,15 +12,18 @@ struct Reading {
     init(_ text: some Sequence<UInt8>) throws {
         let bytes = Array(text) + [UInt8](repeating: 0, count: 64)
         try bytes.withUnsafeBytes { buffer in
-            try ReportReader().read(UnsafeRawBufferPointer(rebasing: buffer.dropLast(64))) { add($0) }
+            let search = PayloadSearch(readers: makeFormatReaders(), keys: EnvelopeKeys(), keepsText: false)
+            try search.read(UnsafeRawBufferPointer(rebasing: buffer.dropLast(64))) { add($0) }
         }
     }
 
     init(system text: some Sequence<UInt8>) {
-        for finding in Array(text).withUnsafeBytes(SystemReader().findings) { add(finding) }
+        for finding in SystemReader().read(file: ByteStream(bytes: Array(text)), keepsText: false) ?? [] {
+            add(finding)
+        }
     }
 
-    private mutating func add(_ finding: ReportReader.Finding) {
+    private mutating func add(_ finding: Finding) {
         switch finding {
         case .report(let report, let found):
             reports.append(report)

@@ -31,12 +31,10 @@ import Testing
             reports.add(["main", name], version: version + name)
             reports.addDays(20, version: version + name, hangRate: 4)
         }
-        var inputs = Inputs()
-        inputs.rejected = [Inputs.Note(path: name, reason: name)]
-        let fold = reports.fold()
-        let pages = [
-            reports.report(inputs: inputs), try reports.comparison("1" + name, "2" + name),
-            HTML.cause(fold.details(of: fold.summary.causes), fold: fold, inputs: inputs),
+        reports.inputs.rejected = [Inputs.Note(path: name, reason: name)]
+        let pages = try [
+            reports.report(), reports.report("by=device"), reports.comparison("1" + name, "2" + name),
+            reports.cause(reports.causes[0].id),
         ]
         for page in pages {
             #expect(!page.contains("<img") && !page.contains("<!--") && !page.contains("onerror=\""))

@@ -16,14 +16,14 @@ import Testing
         return reports
     }
 
-    @Test func theReportLeadsWithItsAnswer() {
-        let answer = regression().report().parts(from: "</h1>", to: "<section")[0]
+    @Test func theReportLeadsWithItsAnswer() throws {
+        let answer = try regression().report().parts(from: "</h1>", to: "<section")[0]
         #expect(answer.contains("hangs for 8.00 s per hour of use, against 4.00 s in 1"))
     }
 
     @Test func aCauseHasItsLinesCallersAndDevices() throws {
-        let fold = regression().fold()
-        let page = HTML.cause(fold.details(of: [fold.summary.causes[1]]), fold: fold, inputs: Inputs()).content
+        let reports = regression()
+        let page = try reports.cause(reports.causes[1].id).content
         #expect(page.parts(from: "<h4>", to: "</h4>").starts(with: ["Lines", "Called from"]))
         #expect(page.contains("/src/new().swift:7") && page.contains("iPhone15,2"))
         #expect(page.occurrences(of: "Read 0 payloads") == 1)
@@ -33,16 +33,16 @@ import Testing
     @Test func aSmallCalleeHasItsOwnFlameGraph() throws {
         let reports = Reports()
         for index in 0..<60 { reports.add(["main", "caller()", "small\(index)()"]) }
-        let fold = reports.fold()
-        let callee = try #require(fold.summary.causes.first?.rolledUp.first?.item)
-        let graph = try HTML.cause(fold.details(idPrefix: callee.causeID), fold: fold, inputs: Inputs()).graphs()[0]
+        let callee = try #require(reports.causes.first?.rolledUp.first?.item)
+        let graph = try reports.cause(callee.causeID).graphs()[0]
         #expect(graph.names == ["All", "main", "caller()", callee.title] && graph.weights[0] == 1)
     }
 
     @Test func theOrderOfReportsChangesNoByte() throws {
         let reports = regression()
-        #expect(HTML.report(reports.fold(reversed: true), inputs: Inputs()) == reports.report())
-        #expect(try reports.comparison(reversed: true) == reports.comparison())
+        let pages = try [reports.report(), reports.comparison()]
+        reports.isReversed = true
+        #expect(try [reports.report(), reports.comparison()] == pages)
     }
 
     @Test func aNewCauseDoesNotMakeTheOldOneLookFixed() throws {
@@ -66,12 +66,12 @@ import Testing
         #expect(try reports.comparison().graphs().map { $0.difference == nil } == [true, true])
     }
 
-    @Test func unknownsAreNotDrawnAsZero() {
+    @Test func unknownsAreNotDrawnAsZero() throws {
         let reports = Reports()
         reports.addDays(2, version: "1", hangRate: 4)
         reports.addDays(2, version: "2", hangRate: nil)
         reports.add(["main", "old()"], seconds: nil)
-        let page = reports.report().content
+        let page = try reports.report().content
         let chart = page.parts(from: "<b>Hang rate</b>", to: "</figure>")[0]
         #expect(chart.contains("Unknown in 2") && chart.occurrences(of: "class=\"p50\"") == 1)
         #expect(page.contains("Foreground exits are unknown") && page.contains("1 report, of unknown size"))
@@ -82,52 +82,50 @@ import Testing
         reports.add(["main", "both()"], isSimulated: true)
         reports.add(["main", "both()"], kind: .cpu)
         reports.add(["main", "both()"], kind: .launch)
-        let id = reports.fold().summary.causes[0].id
-        let halves = reports.report().content.components(separatedBy: "class=simulated")
+        let id = try reports.causes[0].id
+        let halves = try reports.report().content.components(separatedBy: "class=simulated")
         try #require(halves.count == 2)
         #expect(
             halves.map { $0.parts(from: #"class="cause" id=""#, to: "\"") } == [[id, "\(id)-cpu"], ["\(id)-hang"]])
         #expect(halves[1].contains("Their figures and stacks are made up"))
     }
 
-    @Test func whatWasLeftOutIsSaid() {
-        var inputs = Inputs()
-        inputs.filtered = 12
-        inputs.rejected = (100..<250).map { Inputs.Note(path: "\($0).json", reason: "ends mid-document") }
-        let page = regression().report(inputs: inputs)
+    @Test func whatWasLeftOutIsSaid() throws {
+        let reports = regression()
+        reports.inputs.filtered = 12
+        reports.inputs.rejected = (100..<250).map { Inputs.Note(path: "\($0).json", reason: "ends mid-document") }
+        let page = try reports.report()
         #expect(page.parts(from: "</h1>", to: "<section")[0].contains("rejected 150 inputs. The filters left out 12"))
         #expect(page.contains("100.json: ends mid-document") && page.contains("And 50 more, not shown."))
     }
 
     @Test func brokenBudgetsComeFirst() throws {
-        let fold = regression().fold()
-        let results = try ["hangRate.mean=9", "hangRate.p90=5"].map(Budget.init).check(newestOf: fold.summary.releases)
-        let rows = HTML.report(fold, inputs: Inputs(), budgets: results).parts(from: "class=\"budgets\"", to: "</ul>")[
-            0]
+        let page = try regression().report("budget=hangRate.mean=9&budget=hangRate.p90=5")
+        let rows = page.parts(from: "class=\"budgets\"", to: "</ul>")[0]
         #expect(rows.parts(from: "</span> <span>", to: " ") == ["hangRate.p90", "hangRate.mean"])
         #expect(rows.parts(from: "class=\"badge ", to: "\"") == ["worse", "better"])
     }
 
-    @Test func nothingStillMakesAPage() {
-        #expect(Reports().report().contains("The payloads are empty."))
+    @Test func nothingStillMakesAPage() throws {
+        #expect(try Reports().report().contains("The payloads are empty."))
     }
 
-    @Test func thousandsOfCausesAndManyReleasesStaySmall() {
+    @Test func thousandsOfCausesAndManyReleasesStaySmall() throws {
         let reports = Reports()
         for index in 0..<3000 { reports.add(["f\(index)()"], seconds: Double(1 + index), version: "\(index % 70)") }
         for version in 0..<70 { reports.addDays(1, version: "\(version)", hangRate: 4) }
-        let page = reports.report()
+        let page = try reports.report()
         #expect(page.utf8.count < 1_000_000)
-        #expect(page.contains("2,500 smaller causes") && page.contains("10 older releases not shown"))
+        #expect(page.contains("2,500 smaller causes") && page.contains("10 older not shown"))
     }
 
-    @Test func appsPastTheLimitAreCounted() {
+    @Test func appsPastTheLimitAreCounted() throws {
         let reports = Reports()
         for index in 10..<40 {
             reports.app = "app\(index)"
             reports.add(["main", "old()"])
         }
-        let page = reports.report()
+        let page = try reports.report()
         #expect(page.contains("6 more apps not shown") && page.contains("app33") && !page.contains("app34"))
     }
 }

@@ -1,10 +1,16 @@
+import AnswerSupport
 import Foundation
 import HangarAnalysis
+import HangarAnswers
 import HangarModel
 import HangarRender
 
+@testable import HangarPipeline
+
 /// Gathers hangs and days of use, and names their frames. Stacks are functions of Shop, outermost first.
-final class Reports: SymbolSource {
+final class Reports: SymbolSource, ReportSource {
+    var inputs = Inputs()
+    var isReversed = false
     var app = "shop"
     var device = "iPhone15,2"
     private(set) var events: [Event] = []
@@ -54,20 +60,48 @@ final class Reports: SymbolSource {
         }
     }
 
-    func fold(reversed: Bool = false) -> Fold {
-        let fold = Fold(table: SiteTable(symbols: self))
-        for event in reversed ? events.reversed() : events { fold.add(event) }
-        for day in reversed ? days.reversed() : days { fold.add(day) }
-        return fold
+    var causes: [Cause] {
+        get throws { try ReportRequest(Parameters(""), extent: .everything).answer(from: self).summary.causes }
     }
 
-    func report(inputs: Inputs = Inputs()) -> String { HTML.report(fold(), inputs: inputs) }
+    func report(_ items: String = "") throws -> String { try page(ReportRequest.self, Parameters(items)) }
 
-    func comparison(_ base: String = "1", _ candidate: String = "2", reversed: Bool = false) throws -> String {
-        let fold = fold(reversed: reversed)
-        fold.cohorts = days.reduce(into: CohortTotals()) { $0.add($1) }
-        let comparison = try Comparison(base: base, candidate: candidate, fold: fold, tolerance: 0.1)
-        return HTML.comparison(comparison, fold: fold, inputs: Inputs())
+    func cause(_ id: String) throws -> String { try page(CauseRequest.self, Parameters("id=\(id)")) }
+
+    func comparison(_ base: String = "1", _ candidate: String = "2") throws -> String {
+        try page(
+            ComparisonRequest.self, Parameters(prefix: "") { ["base": [base], "candidate": [candidate]][$0] ?? [] })
+    }
+
+    private func page<Asked: Request>(_ request: Asked.Type, _ given: Parameters) throws -> String
+    where Asked.Result: Presentable {
+        var answer = try Asked(given, extent: .page).answer(from: self)
+        answer.inputs = inputs
+        return answer.html
+    }
+
+    // MARK: ReportSource
+
+    let storedSymbols: [StoredSymbols] = []
+
+    func history() -> ReleaseHistory { ReleaseHistory() }
+
+    func labelKeys() -> [String] { [] }
+
+    func aggregate(_ filter: Filter, groupBy groupings: Groupings) throws -> Aggregate {
+        let pass = FilePass(filter, groupings, table: SiteTable(symbols: self))
+        let fingerprint = Report.Fingerprint(high: 0, low: 0)
+        let all =
+            days.map { Report(fingerprint: fingerprint, metrics: $0) }
+            + events.map { Report(fingerprint: fingerprint, events: [$0]) }
+        for report in isReversed ? all.reversed() : all { try pass.add(report) { _ in true } }
+        return try pass.finish(notes: Inputs(), history: history())
+    }
+
+    func addStacks(to fold: Fold, matching filter: Filter, of causes: [CauseDetail]?) {}
+
+    func forEachEvent(matching filter: Filter, _ search: EventSearch, in fold: Fold, _ body: (Event, String) -> Void) {
+        for event in events { body(event, "") }
     }
 }
 

@@ -1,3 +1,4 @@
+import AnswerSupport
 import Foundation
 import HangarFiles
 import HangarFleet
@@ -19,7 +20,7 @@ import Testing
     private func read(_ names: String...) -> (seconds: [Double], rejected: [String], inputs: Inputs) {
         var seconds: [Double] = []
         let inputs =
-            (try? Query(paths: names.map { scratch[$0] }).run { detail, _ in seconds.append(detail.event.duration ?? 0)
+            (try? Query(paths: names.map { scratch[$0] }).show { detail, _ in seconds.append(detail.event.duration ?? 0)
             })?.inputs ?? Inputs()
         return (
             seconds.sorted(), inputs.rejected.map { "\($0.path.dropFirst(scratch.path.count + 1)) \($0.reason)" },
@@ -39,7 +40,7 @@ import Testing
         var steps: [[Int]] = []
         var query = Query(paths: [scratch.path])
         query.progress = { steps.append([$0, $1, $2]) }
-        _ = try query.run()
+        _ = try query.report()
         #expect(steps.last == [600, 600, 600] && steps.contains { (1..<600).contains($0[2]) })
         #expect(zip(steps, steps.dropFirst()).allSatisfy { $0[0] <= $1[0] && $0[2] <= $1[2] })
     }
@@ -54,9 +55,9 @@ import Testing
         ]
         for (index, form) in forms.enumerated() {
             var count = 0
-            let (fold, inputs) = try Query(paths: [scratch.write("\(index).json", form.text)]).run { _, _ in count += 1
-            }
-            #expect(fold.summary.releases.compactMap { $0.metrics[.hangRate]?.mean } == [2], "form \(index)")
+            let answer = try Query(paths: [scratch.write("\(index).json", form.text)]).show { _, _ in count += 1 }
+            let inputs = answer.inputs
+            #expect(answer.summary.releases.compactMap { $0.metrics[.hangRate]?.mean } == [2], "form \(index)")
             #expect(count == form.hangs && inputs.read == form.read && inputs.rejected.isEmpty, "form \(index)")
         }
     }
@@ -160,8 +161,7 @@ import Testing
 
     @Test func theSizeLimitIsForADocumentAndNotAFile() {
         let faults = { (stream: ByteStream) in
-            var documents = DocumentStream(stream, reader: ReportReader(), sizeLimit: 1 << 20)
-            return documents.read { _, _, _ in true }.map { $0.error as? ReadError }
+            ReportReader().read(stream, sizeLimit: 1 << 20) { _, _ in true }.map { $0.error as? ReadError }
         }
         #expect(faults(ByteStream(bytes: Array(String(repeating: hangs[0] + "\n", count: 3000).utf8))) == [])
         // These never end, so only a refusal returns.
@@ -199,19 +199,20 @@ import Testing
             }
             try scratch.write("\(index).json", bytes)
         }
-        let (fold, inputs) = try Query(paths: [scratch.path]).run { detail, path in
+        let query = Query(paths: [scratch.path])
+        let report = try query.report()
+        let inputs = report.inputs
+        try query.show { detail, path in
             #expect(
                 !TerminalText(usesColour: false, wrapping: .screen).text(.event(detail, path: path, showsAll: true))
                     .isEmpty)
         }
         #expect(inputs.read + inputs.duplicates + inputs.rejected.count >= 150 && inputs.read > 50)
         #expect(
-            try JSONSerialization.jsonObject(with: Data(JSON.report(fold.summary, inputs: inputs).text().utf8))
+            try JSONSerialization.jsonObject(with: Data(report.json.text().utf8))
                 is [String: Any])
         #expect(
-            TerminalText(usesColour: false, wrapping: .screen).text(
-                .report(fold.summary, inputs: inputs, showsAll: true)
-            ).split(
+            report.text.split(
                 separator: "\n"
             ).allSatisfy { $0.count <= 80 })
     }
@@ -227,8 +228,7 @@ import Testing
             return try scratch.write("\(index).json", index % 17 == 0 ? String(text.dropLast()) : text)
         }
         let report = { (paths: [String]) in
-            let (fold, inputs) = try Query(paths: paths).run()
-            return JSON.report(fold.summary, inputs: inputs).text()
+            try Query(paths: paths).report().json.text()
         }
         #expect(try report(paths.shuffled(using: &random)) == report(paths))
     }

@@ -1,3 +1,4 @@
+import AnswerSupport
 import Foundation
 import HangarFleet
 import HangarModel
@@ -42,13 +43,15 @@ import Testing
 
     private func readAndRender() throws -> Inputs {
         let text = TerminalText(usesColour: false, wrapping: .screen)
-        let (fold, inputs) = try Query(paths: [scratch.path]).run { detail, path in
+        let query = Query(paths: [scratch.path])
+        try query.show { detail, path in
             #expect(!text.text(.event(detail, path: path, showsAll: true)).isEmpty)
         }
-        let json = JSON.report(fold.summary, inputs: inputs).text()
+        let report = try query.report()
+        let json = report.json.text()
         #expect(try JSONSerialization.jsonObject(with: Data(json.utf8)) is [String: Any])
-        #expect(!text.text(.report(fold.summary, inputs: inputs, showsAll: true)).isEmpty)
-        return inputs
+        #expect(!report.text.isEmpty)
+        return report.inputs
     }
 
     @Test func aFileThatIsCutShortIsRejectedAndTheOthersAreRead() throws {

@@ -1,3 +1,4 @@
+import AnswerSupport
 import HangarAnalysis
 import HangarFleet
 import HangarModel
@@ -35,14 +36,13 @@ import Testing
                 "\(number).ips",
                 number % 5 == 0 ? bytes.prefix(.random(in: 0..<bytes.count, using: &random)) : bytes[...])
         }
-        var query = Query(paths: [scratch.path])
-        query.wantsThreads = true
         var pages = 0
-        let (fold, inputs) = try query.run { detail, path in
+        let answer = try Query(paths: [scratch.path]).show("threads") { detail, path in
             _ = Page.event(detail, path: path, showsAll: true)
             pages += 1
         }
-        #expect(pages > 100 && fold.summary.groups.reduce(0) { $0 + $1.events } == pages)
+        let inputs = answer.inputs
+        #expect(pages > 100 && answer.summary.groups.reduce(0) { $0 + $1.events } == pages)
         #expect(
             inputs.read + inputs.duplicates + Set(inputs.rejected.map(\.path) + inputs.skipped.map(\.path)).count
                 >= 1200)

@@ -1,3 +1,4 @@
+import AnswerSupport
 import HangarAnalysis
 import HangarModel
 import HangarPipeline
@@ -7,9 +8,10 @@ import Testing
 @Suite(.enabled(if: Corpus.isWanted)) struct TraceCorpusTests {
     private func summary(_ files: String...) throws -> TraceSummary {
         let query = Query(paths: files.map { "\(Corpus.folder)/\($0)" })
-        let (trace, inputs) = try query.trace { TraceSummary($0, fold: query.fold($0, table: $1), table: $1) }
+        let answer = try query.trace(extent: .everything)
+        let inputs = answer.inputs
         #expect(inputs.read == files.count && inputs.rejected.isEmpty && inputs.warnings.isEmpty, "\(inputs)")
-        return trace
+        return answer.trace
     }
 
     @Test func everyExportAgreesWithItsFacts() throws {

@@ -1,3 +1,4 @@
+import AnswerSupport
 import Foundation
 import HangarAnalysis
 import HangarFleet
@@ -205,16 +206,14 @@ import Testing
             damaged[which].replaceSubrange(place, with: round % 3 == 0 ? other : values.randomElement(using: &random)!)
             if round % 7 == 0 { damaged[which].removeLast(Int.random(in: 0..<200, using: &random)) }
             let query = Query(paths: try damaged.enumerated().map { try scratch.write("\($0).xml", $1) })
-            let ((trace, timeline), inputs) = try query.trace {
-                (TraceSummary($0, fold: query.fold($0, table: $1), table: $1), Timeline($0, table: $1))
-            }
+            let trace = try query.trace(extent: .everything)
+            let inputs = trace.inputs
             #expect(inputs.read + inputs.rejected.count >= documents.count)
             #expect(
-                !TerminalText(usesColour: false, wrapping: .screen).text(.trace(trace, inputs: inputs, showsAll: true))
-                    .contains(
-                        /\b(nan|inf)( ?[%sµ]| ms)/))
-            _ = try JSONSerialization.jsonObject(with: Data(JSON.trace(trace, inputs: inputs).text().utf8))
-            try Perfetto.write(timeline, printable: \.self) { _ in }
+                !trace.text.contains(
+                    /\b(nan|inf)( ?[%sµ]| ms)/))
+            _ = try JSONSerialization.jsonObject(with: Data(trace.json.text().utf8))
+            try Perfetto.write(query.timeline().timeline, printable: \.self) { _ in }
             if inputs.rejected.isEmpty { answered += 1 }
         }
         #expect((100..<380).contains(answered))

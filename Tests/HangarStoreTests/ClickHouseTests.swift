@@ -16,7 +16,7 @@ import Testing
     }
 
     private func counts(_ source: String, in store: ClickHouseStore) throws -> [Int] {
-        try store.cluster.rows(Cluster.Select(integers: ["count()"], from: source)).map { $0.count(0) }
+        try store.cluster.rows(Select(integers: ["count()"], from: source)).map { $0.count(0) }
     }
 
     private func failure(_ body: () throws -> Any) -> String {
@@ -28,7 +28,7 @@ import Testing
         let found = try Engine.servers.map { engine in
             let store = try Place(engine).clickHouse()
             let source = "system.tables WHERE database = '\(store.cluster.address.database)' AND name = 'payloads'"
-            return try store.cluster.rows(Cluster.Select(strings: ["version()", "create_table_query"], from: source))
+            return try store.cluster.rows(Select(strings: ["version()", "create_table_query"], from: source))
                 .map {
                     "\($0.text(0).prefix(2)) \($0.text(1).contains("fsync_after_insert = 1"))"
                 }
@@ -40,7 +40,7 @@ import Testing
     @Test func insertsAreMadeSynchronousWhateverTheServersDefault() throws {
         let place = try Place(Engine.servers[1])
         try place.ingest("a", [Payloads.hang()])
-        let changed = Cluster.Select(
+        let changed = Select(
             strings: ["name", "value"], from: "system.settings WHERE name = 'async_insert' AND changed")
         #expect(try place.clickHouse().cluster.rows(changed).map { $0.text(1) } == ["0"])
     }
@@ -49,46 +49,40 @@ import Testing
         let place = try Place(engine)
         try place.ingest("a", days(0..<60) + [Payloads.hang(), undated])
         let store = try place.clickHouse()
-        // As a writer does that looked before the first had written. Rows a year apart are never merged.
-        try store.forEachOriginal { originals in
-            let copies = try originals.map { original in
-                var copy = try original.read(from: store, with: reports)
-                copy.stored = nil
-                return (copy, copy.reports)
-            }
-            try store.write(copies, generation: 0, at: Place.now + 31_536_000)
+        let tables = ["metric_facts", "event_facts"].map(store.cluster.table)
+        for table in tables { try store.cluster.run("SYSTEM STOP MERGES \(table)") }
+        defer { for table in tables { try? store.cluster.run("SYSTEM START MERGES \(table)") } }
+        // As a writer does that looked before the first had written.
+        try store.forEachOriginal(damaged: { Issue.record("\($0)") }) { originals in
+            try store.write(Rereader().payloads(in: originals, key: store.installKey()), generation: 0, at: Place.now)
         }
-        let (rows, once) = (
-            try counts(store.cluster.table("payloads"), in: store), try counts(store.reports, in: store)
-        )
-        #expect(rows == once.map { $0 * 2 } && once.reduce(0, +) == 62 && once.allSatisfy { $0 > 10 })
-        var (stored, files) = (Query(store: store), Query(paths: [place.scratch["in"]]))
-        (stored.wantsCohorts, files.wantsCohorts) = (true, true)
-        #expect(try report(stored) == report(files) && shown(stored) == shown(files))
-        #expect(try stored.run().fold.cohorts == files.run().fold.cohorts)
+        #expect(try tables.map { try counts($0, in: store).reduce(0, +) } == [120, 4])
+        #expect(try counts("\(tables[0]) FINAL", in: store).allSatisfy { $0 > 10 })
+        #expect(try report(place.stored) == report(place.files))
+        #expect(try shown(place.stored) == shown(place.files))
+        #expect(
+            try ask(.comparison, "base=1.0&candidate=1.1", of: place.stored)
+                == ask(.comparison, "base=1.0&candidate=1.1", of: place.files))
     }
 
     @Test(arguments: Engine.servers) func aWriteThatIsCutOffIsCompletedByItsRetry(engine: Engine) throws {
         let place = try Place(engine)
         let store = try place.clickHouse()
-        let (table, away, home) = (store.cluster.table("series"), store.cluster.table("away"), ClickHouseStore.home)
+        let (table, away, home) = (store.cluster.table("dictionary"), store.cluster.table("away"), ClickHouseStore.home)
         try store.cluster.run("RENAME TABLE \(table) TO \(away)", on: home)
         #expect(throws: Ingestion.Interruption.self) { try place.ingest("a", days(0..<30)) }
         try store.cluster.run("RENAME TABLE \(away) TO \(table)", on: home)
         #expect(try place.ingest("a", days(0..<30)).read == 30)
-        #expect(try counts(store.cluster.table("originals"), in: store).reduce(0, +) == 60)
-        #expect(try Ingestion(into: store, at: 0).reread() == 30)
+        #expect(try report(Query(store: store)) == report(place.files))
+        #expect(try store.reread() == 30)
         #expect(try report(Query(store: store)) == report(Query(paths: [place.scratch["in"]])))
     }
 
     @Test(arguments: Engine.servers) func whatArrivesDuringARereadIsKept(engine: Engine) throws {
         let place = try Place(engine)
         try place.ingest("a", days(0..<1))
-        let count = try place.open().reread { text in
-            try place.ingest("b", days(1..<9))
-            return try reports(in: text)
-        }
-        #expect(count == 9)
+        let rereader = Rereader(progress: { _ in #expect(throws: Never.self) { try place.ingest("b", days(1..<9)) } })
+        #expect(try place.open().reread(with: rereader) == 9)
     }
 
     @Test(arguments: Engine.servers) func aNewerFormatIsRefusedUntouched(engine: Engine) throws {
@@ -98,12 +92,13 @@ import Testing
         let marks = store.cluster.table("hangar")
         try store.cluster.run("INSERT INTO \(marks) SELECT version + 1, shard, shards, generation FROM \(marks)")
         let attempts: [() throws -> Any] = [
-            { try place.open() }, { try store.prune(before: .max, isTrial: false) }, { try store.reread { _ in [] } },
-            { try store.add([], at: 0) }, { try Query(store: store).run() },
+            { try place.open() }, { try store.prune(before: .max, isTrial: false) }, { try store.reread() },
+            { try store.add([], at: 0) }, { try report(Query(store: store)) },
         ]
         for attempt in attempts { #expect(failure(attempt).contains("newer Hangar")) }
         #expect(
-            try counts(store.reports, in: store).reduce(0, +) == 3 && counts(marks, in: store).allSatisfy { $0 == 2 })
+            try counts(store.cluster.table("payloads"), in: store).reduce(0, +) == 3
+                && counts(marks, in: store).allSatisfy { $0 == 2 })
     }
 
     @Test func onlyTheStoresOwnShardsInTheirOrderAreTaken() throws {
@@ -152,9 +147,8 @@ import Testing
         #expect(FileManager.default.contents(atPath: file.path) == Data(count: 9_000_000))
         try FileManager.default.removeItem(atPath: file.path)
         try store.cluster.run("TRUNCATE TABLE \(store.cluster.table("symbol_pieces"))")
-        #expect(failure { try store.fetch(file) }.contains("damaged copy of the symbols"))
+        #expect(failure { try store.fetch(file) }.contains("its copy of the symbols for A"))
         #expect(try FileManager.default.contentsOfDirectory(atPath: place.scratch["cache"]).isEmpty)
     }
 
-    private func reports(in text: [UInt8]) throws -> [Report] { ReportReader().reports(inOriginal: text) }
 }

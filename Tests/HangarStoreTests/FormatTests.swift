@@ -1,7 +1,10 @@
+import AnswerSupport
 import Foundation
+import HangarAnalysis
 import HangarFleet
 import HangarModel
 import HangarPipeline
+import HangarSymbols
 import TestSupport
 import Testing
 
@@ -13,12 +16,11 @@ import Testing
     init() throws {
         scratch = try Scratch()
         let file = try scratch.write("a.json", Payloads.hang() + Payloads.day(foreground: 60, hangs: [(250, 259, 1)]))
-        _ = try Ingestion(into: SQLiteStore(folder: scratch["store"], creates: true), at: 0).addReports([file])
+        _ = try Ingestion(into: open(), at: 0).addReports([file])
     }
 
-    private func open(_ scripts: [String] = []) throws -> SQLiteStore {
-        let schema = Schema(steps: Schema.current.steps + scripts.map { Schema.Step(sql: $0) })
-        return try SQLiteStore(folder: scratch["store"], creates: false, upgrade: .rereading(), schema: schema)
+    private func open(_ name: String = "store") throws -> SQLiteStore {
+        try SQLiteStore(folder: scratch[name], .creating, upgrade: Rereader())
     }
 
     private var files: [String: Data] {
@@ -31,33 +33,31 @@ import Testing
         }
     }
 
-    @Test func aMigrationKeepsTheReportsAndOlderProgramsAreThenRefusedUntouched() throws {
-        #expect(
-            try open(["ALTER TABLE reports ADD COLUMN extra"]).inputs(matching: Filter()).read == 2)
+    private func markAsNewer() throws {
+        let store = try open()
+        try store.change { try store.database.script("PRAGMA user_version = \(Schema.version + 1)") }
+    }
+
+    @Test func aNewerFormatIsRefusedUntouched() throws {
+        try markAsNewer()
         let before = try files
-        #expect { try SQLiteStore(folder: scratch["store"], creates: true) } throws: {
-            "\($0)".contains("newer Hangar")
-        }
+        #expect { try open() } throws: { "\($0)".contains("newer Hangar") }
         #expect(try files == before)
     }
 
-    @Test func aMigrationThatFailsIsUndone() throws {
-        #expect(throws: StoreError.self) { try open(["DELETE FROM reports; SELECT nonsense"]) }
-        #expect(try open().inputs(matching: Filter()).read == 2)
-    }
-
-    @Test func anOpenStoreStopsWritingOnceANewerProgramHasMigratedIt() throws {
+    @Test func anOpenStoreStopsWritingOnceANewerProgramHasUpgradedIt() throws {
         let older = try open()
-        _ = try open(["SELECT 1"])
+        try markAsNewer()
         #expect(throws: StoreError.self) { try older.prune(before: .max, isTrial: false) }
     }
 
     @Test func otherFilesAreNotTakenForAStore() throws {
         try scratch.write("junk/hangar.sqlite", String(repeating: "not a database ", count: 100))
-        #expect { try SQLiteStore(folder: scratch["junk"], creates: true) } throws: { "\($0)".contains("is damaged") }
-        try Database(path: scratch.write("other/hangar.sqlite", ""), creates: true, location: "").script(
-            "CREATE TABLE mine (a)")
-        #expect { try SQLiteStore(folder: scratch["other"], creates: true) } throws: {
+        #expect { try open("junk") } throws: { "\($0)".contains("is damaged") }
+        try scratch.shell(
+            #"mkdir other; python3 -c 'import sqlite3; sqlite3.connect("other/hangar.sqlite").execute("CREATE TABLE mine (a)")'"#
+        )
+        #expect { try open("other") } throws: {
             "\($0)".contains("not Hangar's")
         }
     }
@@ -67,19 +67,19 @@ import Testing
         var random = SeededRandom(seed: 5)
         var errors = 0
         for round in 0..<300 {
-            let table = round % 2 == 0 ? "events" : "metrics"
+            let table = round % 2 == 0 ? "event_stacks" : "metric_facts"
             var body: [UInt8] = []
             try store.database.run("SELECT body FROM \(table)") { body = Array($0.blob(0)) }
             var broken = body
             broken[Int.random(in: body.indices, using: &random)] = UInt8.random(in: 0...255, using: &random)
             try store.database.run("UPDATE \(table) SET body = ?", .blob(broken))
-            do { _ = try Query(store: store).run().fold.summary } catch is StoreError { errors += 1 }
+            do { _ = try report(Query(store: store)) } catch is StoreError { errors += 1 }
             try store.database.run("UPDATE \(table) SET body = ?", .blob(body))
         }
         #expect(errors > 100)
-        try store.database.script("UPDATE events SET body = x'ff'")
+        try store.database.script("UPDATE event_stacks SET body = x'ff'")
         #expect(
-            try Ingestion(into: store, at: 0).reread() == 2 && Query(store: store).run().fold.summary.causes.count == 1)
+            try store.reread() == 2 && Query(store: store).report().summary.causes.count == 1)
     }
 
     @Test func everyCaseHasACodeAndNoneMoves() {
@@ -101,22 +101,28 @@ import Testing
         #expect(Compressor.dictionary.reduce(UInt32(0)) { $0 &* 31 &+ UInt32($1) } == 4_008_364_460)
     }
 
-    @Test func numbersAndLargeTotalsComeBackExactly() throws {
+    /// A store trusts the blame that it has kept for as long as the revision is the same.
+    @Test func aChangeToBlameComesWithANewRevision() throws {
+        let place = try Place(.sqlite)
+        let store = try #require(place.open() as? SQLiteStore)
+        let ingestion = Ingestion(into: store, at: 0)
+        _ = try ingestion.addSymbols(SymbolIndex(paths: ["\(repository)/Sample/dSYMs"]))
+        let cases = ["blame", "explain"].map { "\(repository)/Tests/Fixtures/cases/\($0)" }
+        _ = try ingestion.addReports(cases + ["\(repository)/Tests/Fixtures/1/fleet/reports/diagnostics.jsonl.gz"])
+        try store.settle()
+        var blames = ""
+        try store.database.run("SELECT hex(blames) || hex(weights) FROM event_facts ORDER BY 1") {
+            blames += $0.text(0)
+        }
+        #expect([UInt64(BlameTable.revision), blames.stableHash] == [1, 3_988_083_011_675_622_321])
+    }
+
+    @Test func numbersComeBackExactly() throws {
         var random = SeededRandom(seed: 9)
         let numbers =
             [0, 0.2645, 0.26, 1e-300, 0x1p53, 0x1p64, 1234.567]
-            + (0..<40_000).map { _ in Double.random(in: 0...1e4, using: &random) }
-        var totals = MetricTotals()
-        for number in numbers { totals.distributions[.cpuTime, default: Distribution()].add(number) }
-        let bytes = Packer.pack {
-            $0.list(numbers) { $0.number($1) }
-            $0.totals(totals)
-        }
-        let (read, kept) = try bytes.withUnsafeBytes {
-            try Unpacker.unpack($0) { ($0.list { $0.number() }, $0.totals()) }
-        }
-        #expect(
-            read == numbers
-                && "\(kept.distributions.mapValues(\.contents))" == "\(totals.distributions.mapValues(\.contents))")
+            + (0..<1000).map { _ in Double.random(in: 0...1e4, using: &random) }
+        let bytes = Packer.pack { $0.list(numbers) { $0.number($1) } }
+        #expect(try bytes.withUnsafeBytes { try Unpacker.unpack($0) { $0.list { $0.number() } } } == numbers)
     }
 }

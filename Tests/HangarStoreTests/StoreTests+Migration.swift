@@ -13,14 +13,14 @@ extension StoreTests {
         try store.namedLibraries().map { "\($0) \($1) \(try store.namedRanges(in: $0))" }.sorted()
     }
 
-    @Test(arguments: Engine.all) func systemNamesOutlastAPruneButNotAReread(engine: Engine) throws {
+    @Test(arguments: Engine.all) func systemNamesOutlastTheReportsThatBroughtThem(engine: Engine) throws {
         let (place, reference) = (try Place(engine), try Place(.sqlite))
         for each in [place, reference] { try each.ingest("a.crash", [namingReport]) }
         let (store, names) = (try place.open(), try systemNames(reference.open()))
         #expect(try !names.isEmpty && systemNames(store) == names)
-        #expect(try Ingestion(into: store, at: now).reread() == 1 && systemNames(store) == names)
+        #expect(try store.reread() == 1 && systemNames(store) == names)
         #expect(try store.prune(before: .max, isTrial: false) == (1, 0) && systemNames(store) == names)
-        #expect(try Ingestion(into: store, at: now).reread() == 0 && systemNames(store).isEmpty)
+        #expect(try store.reread() == 0 && systemNames(store) == names)
     }
 
     @Test(arguments: Engine.all, Engine.all) func aMigrationCarriesEverything(from: Engine, to: Engine) throws {
@@ -37,13 +37,16 @@ extension StoreTests {
             try symbols.write(to: URL(fileURLWithPath: $0))
         }
 
-        let (first, second) = (try Migration(from: source, to: target), try Migration(from: source, to: target))
+        let (first, second) = (
+            try Migration(from: source, to: target, with: Rereader()),
+            try Migration(from: source, to: target, with: Rereader())
+        )
         #expect((first.copied, first.present, first.symbolFiles) == (29, 0, 1))
         #expect((second.copied, second.present, second.symbolFiles) == (0, 29, 0))
-        #expect(try Ingestion(into: target, at: now).reread() == 29)
+        #expect(try target.reread() == 29)
         #expect(try report(Query(store: target)) == report(Query(store: source)))
         #expect(try shown(Query(store: target)) == shown(Query(store: source)))
-        _ = try Migration(from: source, to: target)
+        _ = try Migration(from: source, to: target, with: Rereader())
         #expect(try systemNames(target) == systemNames(source))
 
         let file = try #require(target.symbolFiles().first)

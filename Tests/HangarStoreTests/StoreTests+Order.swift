@@ -38,7 +38,7 @@ extension StoreTests {
                 rest = rest.dropFirst(batch.count)
             }
             #expect(try report(Query(store: store.open())) == expected)
-            _ = try Ingestion(into: store.open(), at: Place.now).reread()
+            try store.open().reread()
             #expect(try report(Query(store: store.open())) == expected)
         }
     }

@@ -15,31 +15,7 @@ import Testing
         #expect(try place.ingest("a", days(0..<5) + days(0..<2)).duplicates == 2)
         let again = try place.ingest("b", days(0..<7))
         #expect(again.read == 2 && again.duplicates == 5)
-        #expect(try place.open().inputs(matching: Filter()).read == 7)
-    }
-
-    @Test(arguments: Engine.all) func storeAndFilesAgreeUnderEveryFilterWhateverIsSettled(engine: Engine) throws {
-        let place = try Place(engine)
-        let hangs = (1...30).map {
-            Payloads.hang(seconds: $0, at: UInt64($0 % 4 * 4), date: "2026-10-0\(1 + $0 % 9) 10:00:00")
-        }
-        var filters = Array(repeating: Filter(), count: 6)
-        filters[1].releases = [Glob("1.0")]
-        filters[2].systems = [OSVersion("18")]
-        (filters[3].since, filters[3].until) = (1_790_985_600, 1_791_331_200)
-        filters[4].kinds = [.crash]
-        filters[5].apps = [Glob("'); DROP TABLE reports; --")]
-        // The first and last are large enough to be settled, and the second is left as a backlog.
-        for (name, lines) in [
-            ("a", days(0..<2100) + hangs), ("b", days(2100..<2200) + [undated]), ("c", days(2200..<4300)),
-        ] {
-            try place.ingest(name, lines)
-            for filter in name == "b" ? filters : [filters[0]] {
-                #expect(
-                    try report(Query(store: place.open()), filter)
-                        == report(Query(paths: [place.scratch["in"]]), filter))
-            }
-        }
+        #expect(try place.open().payloads == 7)
     }
 
     @Test(arguments: Engine.all) func pruningGoesByDateAndLastsThroughAReread(engine: Engine) throws {
@@ -51,34 +27,21 @@ import Testing
         let store = try place.open()
         #expect(
             try store.prune(before: 1_780_000_000, isTrial: true) == (2, 2)
-                && store.inputs(matching: Filter()).read == 4)
+                && store.payloads == 4)
         #expect(try store.prune(before: 1_780_000_000, isTrial: false) == (2, 2))
         let pruned = try report(Query(store: store))
         #expect(try pruned == report(Query(paths: [place.scratch.write("rest", Payloads.hang(seconds: 2) + undated)])))
-        #expect(try Ingestion(into: store, at: now).reread() == 2 && report(Query(store: store)) == pruned)
+        #expect(try store.reread() == 2 && report(Query(store: store)) == pruned)
         #expect(try store.prune(before: now + 1, isTrial: false) == (2, 0))
     }
 
-    @Test(arguments: Engine.all) func pruningCorrectsSettledTotals(engine: Engine) throws {
+    @Test(arguments: Engine.all) func whatPruningLeavesAnswersAsItsFilesDo(engine: Engine) throws {
         let place = try Place(engine)
-        let lines = days(0..<2100)
+        let lines = days(0..<450)
         try place.ingest("a", lines)
-        #expect(try place.open().prune(before: 1_790_899_200, isTrial: false).removed == 234)
+        #expect(try place.open().prune(before: 1_790_899_200, isTrial: false).removed == 50)
         let rest = try place.scratch.write("rest", lines.filter { !$0.contains("2026-10-01") }.joined(separator: "\n"))
         #expect(try report(Query(store: place.open())) == report(Query(paths: [rest])))
-    }
-
-    @Test(arguments: Engine.all) func originalsComeBackByteForByte(engine: Engine) throws {
-        let place = try Place(engine)
-        let original = #"{ "user" : 7, "payload" : \#(Payloads.hang()) }"#
-        try place.ingest("a", [original])
-        var texts: [String] = []
-        let count = try place.open().reread {
-            texts.append(String(decoding: $0, as: UTF8.self))
-            return []
-        }
-        #expect(texts == [original] && count == 0)
-        #expect(try Ingestion(into: place.open(), at: now).reread() == 1)
     }
 
     @Test(arguments: Engine.all) func aChangeThatFailsLeavesNothingBehind(engine: Engine) throws {
@@ -87,7 +50,6 @@ import Testing
         try place.ingest("a", days(0..<3))
         let store = try place.open()
         let before = try report(Query(store: store))
-        #expect(throws: Fault.self) { try store.reread { _ in throw Fault() } }
         #expect(throws: Fault.self) {
             try store.addSymbolFile(id: BuildID(high: 1, low: 1), name: "A", detail: 1, at: now) { _ in throw Fault() }
         }
@@ -108,13 +70,14 @@ import Testing
             .max: [Symbol(function: "a()", module: "M", file: "a.swift", line: 3), Symbol(function: "b")]
         ]
         store.cache(names, in: first)
-        #expect(try !add(5) && !add(4) && store.cachedNames(in: first) == names)
+        #expect(try !add(5) && !add(4) && store.cachedNames(in: first, at: [.max, 1]) == names)
         #expect(try add(6))
         store.cache(names, in: first)
         let second = try #require(store.symbolFiles().first)
         try store.fetch(second)
         #expect(
-            try store.cachedNames(in: second).isEmpty && String(contentsOfFile: second.path, encoding: .utf8) == "6"
+            try store.cachedNames(in: second, at: [.max]).isEmpty
+                && String(contentsOfFile: second.path, encoding: .utf8) == "6"
                 && second.name == "../A'")
     }
 
@@ -126,8 +89,7 @@ import Testing
         }
         try place.ingest("it's `a` \\ file\n", lines)
         let (stored, files) = (try Query(store: place.open()), Query(paths: [place.scratch["in"]]))
-        var filter = Filter()
-        filter.apps = [Glob("'); DROP*")]
+        let filter = "app='); DROP*"
         #expect(try report(stored, filter) == report(files, filter) && report(stored, filter).contains("DROP TABLE"))
         #expect(try shown(stored) == shown(files))
     }

@@ -1,4 +1,6 @@
-import HangarAnalysis
+import AnswerSupport
+import Foundation
+import HangarAnswers
 import HangarFleet
 import HangarModel
 import HangarPipeline
@@ -19,12 +21,21 @@ struct Place {
     }
 
     func open() throws -> any Store {
-        try location.hasPrefix("http") ? clickHouse() : SQLiteStore(folder: location, creates: true)
+        try location.hasPrefix("http") ? clickHouse() : SQLiteStore(folder: location, .creating, upgrade: Rereader())
     }
 
     func clickHouse(at other: String? = nil, creates: Bool = true) throws -> ClickHouseStore {
-        try ClickHouseStore(ClickHouseAddress(other ?? location), creates: creates, cacheFolder: scratch["cache"])
+        try ClickHouseStore(
+            ClickHouseAddress(other ?? location), creates: creates, cacheFolder: scratch["cache"], upgrade: Rereader())
     }
+
+    /// Asks the store.
+    var stored: Query {
+        get throws { Query(store: try open()) }
+    }
+
+    /// Asks the files that went into it.
+    var files: Query { Query(paths: [scratch["in"]]) }
 
     @discardableResult
     func ingest(_ name: String, _ lines: [String], at now: Timestamp = now) throws -> Inputs {
@@ -32,19 +43,34 @@ struct Place {
     }
 }
 
-let undated = Payloads.diagnostic(Payloads.tree([[Payloads.frame("Shop", 4)]]), #""signal":11"#)
+extension Store {
+    var payloads: Int {
+        get throws { try readFacts { try $0.census().payloads } }
+    }
 
-func report(_ query: Query, _ filter: Filter = Filter()) throws -> String {
-    var query = query
-    query.filter = filter
-    let (fold, inputs) = try query.run()
-    return JSON.report(fold.summary, inputs: Inputs()).text() + "\(inputs.filtered) \(inputs.undated)"
+    @discardableResult
+    func reread() throws -> Int { try reread(with: Rereader()) }
 }
 
-func shown(_ query: Query) throws -> String {
+let undated = Payloads.diagnostic(Payloads.tree([[Payloads.frame("Shop", 4)]]), #""signal":11"#)
+
+/// An answer's JSON, or why there is none. Only files can say how many copies they had, so that is left out.
+func ask(_ view: View, _ items: String = "", of query: Query) throws -> String {
+    do {
+        var answer = try view.read(Parameters(items), .everything)(query)
+        answer.inputs.duplicates = 0
+        return answer.json.text()
+    } catch let error as RequestError {
+        return "\(error)"
+    }
+}
+
+func report(_ query: Query, _ items: String = "") throws -> String { try ask(.report, items, of: query) }
+
+func shown(_ query: Query, _ items: String = "", withPaths: Bool = true) throws -> String {
     var json = ShowJSON()
     var text = ""
-    _ = try query.run { text += json.text(for: $0, path: $1) }
+    try query.show(items) { text += json.text(for: $0, path: withPaths ? $1 : "") }
     return text
 }
 
@@ -53,9 +79,19 @@ func days(_ range: Range<Int>, seed: UInt64 = 1) -> [String] {
     return range.map { index in
         let metadata = Payloads.metadata(version: "1.\(index % 3)", os: "iPhone OS \(17 + index % 2).0 (X)")
         let length = Int.random(in: 250...3000, using: &random)
-        return Payloads.day(
-            foreground: 100 + index, hangs: [(length, length + 9, random.next() % 5)], metadata: metadata
-        )
-        .replacing("2026-10-05", with: "2026-10-0\(1 + index % 9)")
+        let day = Payloads.day(
+            foreground: 100 + index, hangs: [(length, length + 9, random.next() % 5)], metadata: metadata)
+        return day.replacing("2026-10-05", with: "2026-10-0\(1 + index % 9)")
     }
+}
+
+/// Nil where two texts are the same, and otherwise the first line at which they part, with those before it.
+func difference(_ left: String, _ right: String) -> String? {
+    guard left != right else { return nil }
+    let leftLines = left.components(separatedBy: "\n")
+    let rightLines = right.components(separatedBy: "\n")
+    let line =
+        leftLines.indices.first { !rightLines.indices.contains($0) || leftLines[$0] != rightLines[$0] }
+        ?? leftLines.count
+    return "\(leftLines.prefix(line + 1).suffix(6).joined()) against \(rightLines.dropFirst(line).first ?? "the end")"
 }

@@ -57,7 +57,7 @@ class ManualTests(unittest.TestCase):
 
     def test_swift_compiles(self) -> None:
         flags: list[str] = ["-swift-version", "6", "-I", f"{ROOT}/.build/debug/Modules"]
-        for folder in (".build/debug/CHangarSystem.build", "Sources/CHangarImages/include"):
+        for folder in (".build/debug/CHangarSystem.build", "Sources/Libraries/CHangarImages/include"):
             flags += ["-Xcc", f"-fmodule-map-file={ROOT}/{folder}/module.modulemap"]
         compiled: int = 0
         for page in PAGES:

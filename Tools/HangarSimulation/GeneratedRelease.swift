@@ -13,7 +13,7 @@ struct GeneratedRelease {
     let sampling: Double
 
     /// Adds the payloads to `totals`, and returns the diagnostics.
-    func generate(into totals: inout CohortTotals) -> [Event] {
+    func generate(into totals: inout MetricTotals) -> [Event] {
         let cohort: Cohort = population.cohort(devices: devices, seed: seed, scenario: scenario ?? .unchanged)
         let release: Release = Release(app: "shop", version: scenario == nil ? "1" : "2")
         var events: [Event] = []

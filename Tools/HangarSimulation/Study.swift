@@ -22,13 +22,13 @@ package struct Study: Sendable {
     package func run(_ scenarios: [Scenario]) throws -> [Scenario: Tally] {
         var tallies: [Scenario: Tally] = [:]
         for trial in 0..<trials {
-            var base: CohortTotals = CohortTotals()
+            var base = MetricTotals(hasFigures: false)
             let baseEvents: [Event] = release(nil, trial: trial).generate(into: &base)
             for scenario in scenarios {
                 var totals = base
                 let fold = Fold(table: SiteTable(symbols: GeneratedApp()))
                 for event in baseEvents + release(scenario, trial: trial).generate(into: &totals) { fold.add(event) }
-                fold.cohorts = totals
+                totals.fill(fold)
                 tallies[scenario, default: Tally()].add(
                     try Comparison(base: "1", candidate: "2", fold: fold, tolerance: 0.1),
                     of: scenario)

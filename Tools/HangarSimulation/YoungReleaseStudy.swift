@@ -43,12 +43,7 @@ package struct YoungReleaseStudy: Sendable {
 
     private func judge(_ candidate: Reports, against base: Reports, in tally: inout Tally) throws {
         let fold = Fold(table: SiteTable(symbols: GeneratedApp()))
-        var cohorts = CohortTotals()
-        for payload in base.payloads + candidate.payloads {
-            fold.add(payload)
-            cohorts.add(payload)
-        }
-        fold.cohorts = cohorts
+        MetricTotals(base.payloads + candidate.payloads).fill(fold)
         for crash in base.crashes + candidate.crashes { fold.add(crash) }
         // A quiet day may bring no report at all, and then there is no release to judge.
         guard fold.summary.releases.count == 2 else {

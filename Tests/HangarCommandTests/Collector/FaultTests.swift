@@ -55,13 +55,17 @@ extension CollectorTests {
             #expect(try numbers(in: scratch) == [1, 2, 3, 4])
         }
 
-        @Test func aStoreThatIsRemovedOrReplacedAcknowledgesNothing() throws {
+        @Test func uploadsAreAcknowledgedOnlyWhileTheCollectorsOwnStoreIsInPlace() throws {
             let server = try Served()
             try server.scratch.shell("cp -R store copy; rm -r store")
             #expect(try server.ask("GET", "/metrics").body.contains("hangar_store_readable 0"))
             #expect(try server.post(Payloads.hang()).status == 503)
-            try server.scratch.shell("mv copy store")
-            #expect(try server.post(Payloads.hang()).status == 503 && server.log.contains("replaced"))
+            #expect(try server.scratch.hangar(["ingest", "-"], input: Payloads.hang(seconds: 5)).status == 0)
+            #expect(try server.post(Payloads.hang()).status == 503)
+            #expect(server.log.contains("replaced"))
+            try server.scratch.shell("rm -r store; mv copy store")
+            #expect(try server.post(Payloads.hang()).status == 200)
+            #expect(try server.scratch.json(["report"]).inputs.read.number == 1)
         }
 
         @Test func aCutArchiveOfSymbolsFailsTheReleaseJob() throws {

@@ -1,0 +1,189 @@
+import CHangarSystem
+import HangarPlatform
+
+/// Does all of the monitor's work on disk, on a queue of its own.
+final class Recorder: @unchecked Sendable {
+    private struct Backlog {
+        var jobs: Int = 0
+        var hasCheckpoint: Bool = false
+        /// The hangs that have a file as going on.
+        var ongoing: Set<Int> = []
+    }
+
+    /// Every watched loop may hang at once.
+    private static let backlogLimit: Int = 1024
+
+    private let configuration: Monitor.Configuration
+    private let ledger: Ledger
+    private let memory: MemoryWatch
+    private let folder: ReportFolder
+    private let backlog: Locked<Backlog> = Locked(Backlog())
+
+    // Unchecked: after `init`, only the queue touches the rest.
+    private let queue: DispatchQueue = DispatchQueue(label: "hangar.reports", qos: .userInitiated)
+    private var run: RunState
+    private var lock: RunLock?
+    private var cap: SizeCap
+    private var reports: [ReportFile.Kind: Int] = [:]
+    private var troubles: Set<String> = []
+
+    /// The run is on disk when this returns, since the app may crash in its very next line.
+    init(folder path: String, configuration: Monitor.Configuration, ledger: Ledger, memory: MemoryWatch) {
+        self.configuration = configuration
+        self.memory = memory
+        self.ledger = ledger
+        // Absolute, since the app may change its directory.
+        folder = ReportFolder(path: path.hasPrefix("/") ? path : "\(FileManager.default.currentDirectoryPath)/\(path)")
+        cap = SizeCap(folder, limit: configuration.folderSizeLimit)
+        var origin = ReportFile.Origin(configuration)
+        origin.install = configuration.installID
+        run = RunState(id: UUID().uuidString.lowercased(), origin: origin)
+
+        attempt(writeState)
+        hangar_crash_prepare_thread()
+        submit { [self] in
+            let exits: [Monitor.PreviousExit] = Recovery(folder: folder, run: run.id).settleEndedRuns(trouble: tell)
+            if let handler = configuration.onPreviousExit { DispatchQueue.global().async { exits.forEach(handler) } }
+            cap.trim()
+        }
+    }
+
+    func save(_ hang: HangDetector.Hang) {
+        let date: Double = Date().timeIntervalSince1970 - (hang.event.duration ?? 0)
+        let isOngoing: Bool = hang.event.isOngoing == true
+        // Whatever becomes of the last account, an earlier one must not pass for a hang that never ended.
+        let endsOngoing: Bool = !isOngoing && backlog.with { $0.ongoing.remove(hang.number) != nil }
+        let isTaken: Bool = submit(evenIfBehind: endsOngoing) { [self] in
+            let id: String = "\(run.id)-hang-\(hang.number)"
+            attempt {
+                try write(
+                    ReportFile(id: id, date: date, origin: run.origin, event: hang.event),
+                    suffix: isOngoing ? ReportFolder.ongoingSuffix : ".json")
+            }
+            if endsOngoing { removeOngoing(hang.number) }
+        }
+        if isOngoing, isTaken { backlog.with { _ = $0.ongoing.insert(hang.number) } }
+        checkpoint()
+    }
+
+    /// Removes the file of a hang that was written as going on.
+    func withdrawHang(_ number: Int) {
+        guard backlog.with({ $0.ongoing.remove(number) != nil }) else { return }
+        submit(evenIfBehind: true) { [self] in removeOngoing(number) }
+    }
+
+    func save(_ event: ReportFile.Event) {
+        submit { [self] in
+            reports[event.kind, default: 0] += 1
+            let id = "\(run.id)-\(event.kind.rawValue)-\(reports[event.kind] ?? 0)"
+            try write(ReportFile(id: id, date: Date().timeIntervalSince1970, origin: run.origin, event: event))
+        }
+    }
+
+    func save(_ data: Data, as name: String) {
+        submit { [self] in try write(data, as: name) }
+    }
+
+    /// Brings the run's state on disk up to date. Many calls in a row make one write.
+    func checkpoint() {
+        guard !backlog.with({ $0.hasCheckpoint.raise() }) else { return }
+        queue.async { [self] in
+            backlog.with { $0.hasCheckpoint = false }
+            if !run.hasEnded { attempt(writeState) }
+        }
+    }
+
+    /// Writes the summary of the stretch that is ending.
+    func summarize() {
+        submit { [self] in
+            // It may have been asked for twice while the disk was slow.
+            guard ledger.age >= configuration.summaryInterval / .seconds(1) else { return }
+            try writeSummary(ledger.takeSummary())
+            try writeState()
+        }
+    }
+
+    func report(_ trouble: any Error) { submit { throw trouble } }
+
+    func finish(by deadline: DispatchTime) {
+        let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+        queue.async { [self] in
+            var summary: Summary = ledger.takeSummary()
+            summary.addExit("normal", inBackground: ledger.lifecycle.state.isInBackground)
+            run.hasEnded = true
+            // The state goes first, so that a kill from here on is not also counted as the run's end.
+            attempt(writeState)
+            attempt { try writeSummary(summary) }
+            lock = nil
+            done.signal()
+        }
+        _ = done.wait(timeout: deadline)
+    }
+
+    private func removeOngoing(_ number: Int) {
+        unlink("\(folder.path)/hangar-\(run.id)-hang-\(number)\(ReportFolder.ongoingSuffix)")
+    }
+
+    private func writeSummary(_ summary: Summary) throws {
+        defer { run.summaries += 1 }
+        try write(run.report(of: summary))
+    }
+
+    private func write(_ report: ReportFile, suffix: String = ".json") throws {
+        try write(JSONEncoder().encode(report), as: "hangar-\(report.id)\(suffix)")
+    }
+
+    private func write(_ data: Data, as name: String) throws {
+        if lock?.isInPlace != true { try folder.create() }
+        try folder.write(data, to: "\(folder.path)/\(name)", run: run.id)
+        cap.noteWritten(data.count)
+    }
+
+    /// It makes the folder and takes the lock whenever they are missing, since a disk can be freed and a folder emptied.
+    private func writeState() throws {
+        run.update(from: ledger, memory: memory)
+        if lock?.isInPlace != true {
+            try folder.create()
+            lock = try RunLock(run, in: folder)
+        }
+        let path: String = "\(folder.runs)/\(run.id).state"
+        do {
+            try folder.write(JSONEncoder().encode(run), to: path, run: run.id)
+        } catch {
+            // The next start would judge the run by what is no longer true.
+            unlink(path)
+            throw error
+        }
+    }
+
+    /// A disk that does not answer costs reports, and not ever more memory. Returns whether the job was taken.
+    @discardableResult
+    private func submit(evenIfBehind: Bool = false, _ job: @escaping @Sendable () throws -> Void) -> Bool {
+        let isTaken: Bool = backlog.with { backlog in
+            guard evenIfBehind || backlog.jobs < Self.backlogLimit else { return false }
+            backlog.jobs += 1
+            return true
+        }
+        guard isTaken else { return false }
+        queue.async { [self] in
+            if !run.hasEnded { attempt(job) }
+            backlog.with { $0.jobs -= 1 }
+        }
+        return true
+    }
+
+    private func attempt(_ job: () throws -> Void) {
+        do {
+            try job()
+        } catch {
+            tell(error)
+        }
+    }
+
+    /// Each trouble is told once.
+    private func tell(_ trouble: any Error) {
+        let text: String = "\(trouble)"
+        guard troubles.count < 20, troubles.insert(text).inserted, let handler = configuration.onTrouble else { return }
+        DispatchQueue.global().async { handler(text) }
+    }
+}

@@ -1,0 +1,243 @@
+import HangarModel
+
+/// A known way of being slow, and how sure the match is.
+package struct Advice: Hashable, Sendable {
+    package enum Evidence: String, CaseIterable, Sendable {
+        case functionNames, libraryNames, systemCalls, threads, repetition, kernelFrames
+    }
+
+    package let pattern: Pattern
+    package let evidence: Evidence
+
+    /// Whether the libraries fit several patterns, and the name of the app's own function chose this one.
+    package var isBackedByOwnName: Bool = false
+
+    /// What hung. Nil for an app's main thread, which the patterns' own fixes speak of.
+    var executor: Executor?
+
+    package init(_ pattern: Pattern, evidence: Evidence) {
+        self.pattern = pattern
+        self.evidence = evidence
+    }
+
+    /// For a wait whose kind was measured.
+    init?(for state: ThreadState) {
+        let patterns: [ThreadState: Pattern] = [
+            .blockedOnLock: .lockWait, .blockedOnFile: .fileIO, .blockedOnNetworkOrIPC: .synchronousRequest,
+            .asleep: .sleep,
+        ]
+        guard let pattern = patterns[state] else { return nil }
+        self.init(pattern, evidence: .systemCalls)
+    }
+
+    package var title: String { pattern.title }
+    package var fix: String {
+        let parts = executor?.fix(for: pattern) ?? [pattern.rule.fix, pattern.rule.remedy]
+        return parts.compactMap(\.self).joined(separator: " ")
+    }
+}
+
+/// Where several match a stack, the first wins: decoding an image also draws and reads a file.
+package enum Pattern: String, CaseIterable, Sendable {
+    case modelInference, captureSession, htmlImport, formatter, regularExpression, collation, imageDecoding, database
+    case synchronousRequest, synchronousIPC, sleep, lockWait, runLoopWait, jsonParsing, fileIO, layout, drawing
+    case paging, manyThreads, recursion
+
+    /// What a thread must be doing for a pattern to explain its time.
+    enum Activity { case computing, waiting, either }
+
+    /// How to know a pattern in the frames that a cause called, and what to do about it.
+    struct Rule {
+        let title: String
+        /// Parts of function names.
+        var functions: [String] = []
+        /// Libraries that do nothing else.
+        var libraries: [String] = []
+        /// Runs of libraries, from the outside in, that give it away where there are no function names.
+        /// `App` is the cause itself.
+        var chains: [[String]] = []
+        /// Parts of the app's own function's name, in lower case. They only choose among patterns that the libraries fit.
+        var hints: [String] = []
+        var activity: Activity = .either
+        /// What the thread is doing when such a stack ends in the kernel.
+        var wait: ThreadState = .blocked
+        let fix: String
+        /// What Hangar's own libraries offer for it.
+        var remedy: String?
+    }
+
+    static let kernel: String = "libsystem_kernel.dylib"
+
+    /// Runs of libraries, from the outside in, that several patterns pass through. Only function names tell those apart.
+    static let lookalikes: [(chain: [String], patterns: [Pattern])] = [
+        (["libicucore.A.dylib"], [.formatter, .regularExpression, .collation]),
+        (["lib_FoundationICU.so"], [.formatter, .regularExpression, .collation]),
+        (["libsystem_c.dylib", kernel], [.sleep, .fileIO]),
+        (["UIFoundation", "CoreFoundation", kernel], [.htmlImport, .fileIO]),
+        (["Foundation", "CoreFoundation", kernel], [.runLoopWait, .fileIO]),
+        (["App", "CoreFoundation", kernel], [.runLoopWait, .fileIO]),
+    ]
+
+    package var title: String { rule.title }
+
+    var rule: Rule {
+        switch self {
+        case .modelInference:
+            Rule(
+                title: "loading or running a Core ML model", libraries: ["CoreML", "Espresso"],
+                fix: "Load the model once, and predict off the main thread. MLModel has async calls for both.")
+        case .captureSession:
+            Rule(
+                title: "waiting for a capture session", libraries: ["AVFCapture"], activity: .waiting,
+                fix: "Starting, stopping and configuring an AVCaptureSession block until the camera answers. Do those "
+                    + "on a serial queue of their own.")
+        case .htmlImport:
+            Rule(
+                title: "importing HTML into an attributed string", functions: ["NSHTMLReader"],
+                fix: "The HTML importer runs WebKit and waits for it. Convert the text ahead of time and keep the "
+                    + "result, or use Markdown, which AttributedString parses on any thread.")
+        case .regularExpression:
+            Rule(
+                title: "a regular expression",
+                functions: ["NSRegularExpression", "uregex_", "RegexMatcher", "RegexCompile"],
+                libraries: ["libswift_StringProcessing.dylib", "libswift_StringProcessing.so"],
+                hints: ["regex", "regularexpression"], activity: .computing,
+                fix:
+                    "Compile the expression once and keep it. Match long text off the main thread, and look for nested "
+                    + "repeats, which can take exponential time.")
+        case .collation:
+            Rule(
+                title: "comparing strings by locale",
+                functions: [
+                    "ucol_", "RuleBasedCollator", "CompareStringsWithLocale", "localizedCompare",
+                    "localizedStandardCompare", "localizedCaseInsensitiveCompare",
+                ], activity: .computing,
+                fix: "A comparison by locale is far slower than a plain one. Sort off the main thread, and keep the "
+                    + "sorted order instead of sorting again.")
+        case .runLoopWait:
+            Rule(
+                title: "waiting in a nested run loop", functions: ["CFRunLoopServiceMachPort"], activity: .waiting,
+                fix: "Running the run loop until something happens holds up its caller. Await the result, or carry on "
+                    + "in a completion handler.")
+        case .paging:
+            Rule(
+                title: "waiting for memory to be paged in",
+                fix: "The code on the stack only touched memory that had been swapped out or not yet read. Lower the "
+                    + "footprint: look for leaks and unbounded caches, and for large mapped files.")
+        case .formatter:
+            Rule(
+                title: "building or running a formatter",
+                functions: ["DateFormatter", "NumberFormatter", "MeasurementFormatter", "udat_open", "unum_open"],
+                hints: ["format"], activity: .computing,
+                fix: "A new date or number formatter loads locale data each time. Make it once and keep it, and keep "
+                    + "the finished strings in the model, so that drawing a row only reads them.",
+                remedy: "HangarKit's Cache can keep them.")
+        case .imageDecoding:
+            Rule(
+                title: "image decoding",
+                functions: ["CGImageSourceCreate", "UIImage initWithData", "IIO_Reader"],
+                libraries: ["ImageIO", "AppleJPEG", "AppleJPEGXL", "CMPhoto", "libJPEG.dylib", "libPng.dylib"],
+                fix: "Decode off the main thread, at the size that is shown: UIImage.byPreparingThumbnail(ofSize:) or "
+                    + "CGImageSourceCreateThumbnailAtIndex. Show a placeholder until it is ready.",
+                remedy: "HangarImages' ItemImages does all of that for a list.")
+        case .database:
+            Rule(
+                title: "database I/O", functions: ["sqlite3_", "NSManagedObjectContext", "realm::"],
+                libraries: ["libsqlite3.dylib", "CoreData", "SwiftData", "Realm"], wait: .blockedOnFile,
+                fix: "Run queries and saves on a background context or queue. Index what is searched, fetch only what "
+                    + "is shown, and put many small writes into one transaction.",
+                remedy: "HangarKit's LatestWork runs a query off the main actor, and its Debouncer gathers writes.")
+        case .synchronousRequest:
+            Rule(
+                title: "a synchronous request",
+                functions: ["sendSynchronousRequest", "SendSynchronousRequest", "getaddrinfo"],
+                libraries: [
+                    "CFNetwork", "Network", "libnetwork.dylib", "libsystem_info.dylib", "libsystem_dnssd.dylib",
+                ],
+                wait: .blockedOnNetworkOrIPC,
+                fix:
+                    "The thread waits for another process or machine, for as long as that takes. Use an async call, such as "
+                    + "URLSession's, and never pass a remote URL to Data(contentsOf:).",
+                remedy: "HangarKit's Cache shares one request among its callers, and its RequestQuota limits them.")
+        case .synchronousIPC:
+            Rule(
+                title: "a synchronous call to another process",
+                functions: ["with_reply_sync", "WAITING_FOR_A_SYNCHRONOUS_REPLY"],
+                libraries: ["libxpc.dylib"], wait: .blockedOnNetworkOrIPC,
+                fix: "The keychain, the pasteboard, location and the like ask a system service and wait for it. Call "
+                    + "them off the main thread, and keep the answer.",
+                remedy: "HangarKit's Cache does both, in value(for:load:).")
+        case .jsonParsing:
+            Rule(
+                title: "JSON parsing or other coding",
+                functions: [
+                    "JSONDecoder", "JSONEncoder", "JSONSerialization", "JSONReader", "JSONScanner",
+                ],
+                // Codable's containers are in the standard library, between two layers of the decoder.
+                chains: [["Foundation", "libswiftCore.dylib", "Foundation"]], activity: .computing,
+                fix: "Decode off the main thread and hand over the finished values. Decode only the fields and pages "
+                    + "that are needed, and only once.",
+                remedy: "HangarKit's LatestWork runs the decoding and delivers its result.")
+        case .sleep:
+            Rule(
+                title: "a sleep", functions: ["nanosleep", "usleep", "sleepForTimeInterval", "Thread.sleep"],
+                hints: ["sleep"], activity: .waiting, wait: .asleep,
+                fix: "Sleeping holds the thread. Use Task.sleep or a timer, or wait for the event itself.",
+                remedy: "To space out work, use HangarKit's Debouncer or Throttler.")
+        case .lockWait:
+            Rule(
+                title: "a lock or semaphore wait",
+                functions: [
+                    "semaphore_wait", "psynch_mutexwait", "psynch_cvwait", "psynch_rw", "ulock_wait",
+                    "DISPATCH_WAIT_FOR_QUEUE",
+                ],
+                chains: [
+                    ["libdispatch.dylib", Self.kernel], ["libsystem_pthread.dylib", Self.kernel],
+                    ["libsystem_platform.dylib", Self.kernel],
+                ],
+                activity: .waiting, wait: .blockedOnLock,
+                fix: "The thread waits for another thread's work. Await the result instead of blocking on a semaphore, "
+                    + "a group or sync, and hold locks only briefly and never across I/O.")
+        case .fileIO:
+            Rule(
+                title: "file I/O",
+                functions: [
+                    "NSFileManager", "FileManager.", "ContentsOfFile", "writeToFile", "readBytesFromFile", "fsync",
+                    "getattrlist", "fread", "fwrite", "fopen",
+                ],
+                libraries: ["libcopyfile.dylib", "libremovefile.dylib", "CoreServicesInternal"],
+                chains: [["Foundation", Self.kernel], ["App", Self.kernel]], wait: .blockedOnFile,
+                fix: "Read and write files off the main thread. Write less often and in larger pieces, and do not "
+                    + "rewrite a whole file for a small change.",
+                remedy: "HangarKit's Debouncer turns a burst of changes into one write.")
+        case .layout:
+            Rule(
+                title: "layout",
+                functions: ["NSISEngine", "systemLayoutSizeFitting", "layoutIfNeeded", "sizeThatFits"],
+                libraries: ["CoreAutoLayout", "AttributeGraph", "UIFoundation", "CoreText"], activity: .computing,
+                fix:
+                    "Lay out only what is on screen, cache measured sizes, and do not force layout in a loop. With Auto "
+                    + "Layout, keep constraints in place and change their constants. In SwiftUI, use lazy stacks and "
+                    + "nest less.",
+                remedy: "In a list, HangarKit's ListChanges updates only the rows that differ, and its Prefetcher "
+                    + "prepares rows between frames.")
+        case .drawing:
+            Rule(
+                title: "heavy custom drawing", functions: ["drawRect:", "CGContextDraw", "CGContextFill"],
+                libraries: ["CoreGraphics", "libRIP.A.dylib", "CoreImage", "RenderBox"], activity: .computing,
+                fix: "Draw once, off the main thread, into an image and reuse it. Redraw only the rectangle that "
+                    + "changed, and let layers do corners, shadows and gradients.",
+                remedy: "HangarKit's Cache can keep the images.")
+        case .manyThreads:
+            Rule(
+                title: "too many threads", functions: ["pthread_create"],
+                fix: "Work that blocks on a concurrent queue makes the system start thread after thread. Use a few "
+                    + "serial queues, or a task group with a limit, and do not block in them.")
+        case .recursion:
+            Rule(
+                title: "runaway recursion",
+                fix: "The stack ran out in calls that repeat. Look for a missing base case, a cycle in the data, or a "
+                    + "property that reads or sets itself.")
+        }
+    }
+}

@@ -1,0 +1,124 @@
+import HangarModel
+
+// Finding causes has two halves. A `Blamer` looks at one event's stacks, and splits its weight into shares. A `Ranking`
+// adds up shares, and never sees a stack. A share is only a few numbers into a `BlameTable`, and has no address in it. So a
+// store can keep each event's shares, and rank causes without naming anything.
+
+/// The part of an event's weight that has one chain of callers, one line and one body of evidence.
+package struct Share: Sendable {
+    /// Into `BlameTable.paths`: the blamed function under its callers, or -1 where no function is to blame.
+    package var path: Int32
+    package var line: Int32
+    package var evidence: Int32
+    package var weight: Weight
+
+    package init(path: Int32, line: Int32, evidence: Int32, weight: Weight) {
+        self.path = path
+        self.line = line
+        self.evidence = evidence
+        self.weight = weight
+    }
+}
+
+/// A label, with where its symbols say that it comes from.
+package struct NamedFunction: Hashable, Sendable {
+    package let label: Label
+    package let file: String?
+    /// What it belongs to, for a label with the role `dependency`.
+    package let dependency: Dependency?
+
+    package init(label: Label, file: String?, dependency: Dependency?) {
+        self.label = label
+        self.file = file
+        self.dependency = dependency
+    }
+
+    /// Of two accounts of one label, a package's comes before a module's, and one with a file before one without.
+    func isPreferred(to other: NamedFunction) -> Bool { preference < other.preference }
+
+    private var preference: (Int, String, Int, String) {
+        (dependency?.isPackage == true ? 0 : 1, dependency?.name ?? "", file == nil ? 1 : 0, file ?? "")
+    }
+}
+
+/// What is known about an event's samples beside their stacks.
+package struct Circumstance: Hashable, Sendable {
+    /// How the process ended, in a few words.
+    package var ending: String?
+    package var reason: ExitReason?
+    /// What the report itself says of the ending.
+    package var message: String?
+    /// Why no function can be to blame, where the report shows that.
+    package var reasonForNoCause: String?
+    package var hasManyThreads: Bool = false
+    /// After a stack overflow, the functions that repeat.
+    package var cycle: [String]?
+    package var measuredState: ThreadState?
+    package var executor: Executor?
+    /// The app function in which another thread held the lock that this one waited for.
+    package var lockHolder: Label?
+
+    package init() {}
+}
+
+/// All that a share's stack and its report showed, beside whom to blame.
+package struct Evidence: Hashable, Sendable {
+    package var circumstance = Circumstance()
+    package var match = PatternMatch()
+    /// The library in which the time was spent; nil for the app's own code.
+    package var library: String?
+    /// The innermost package that was passed over on the way to the blamed function.
+    package var dependency: Dependency?
+
+    package init() {}
+}
+
+/// What the numbers in shares stand for.
+package final class BlameTable {
+    /// Stored shares count only under the revision that made them. Raise it with any change to the shares that an event
+    /// gets: to naming, ownership, attribution, patterns or the words of an ending.
+    package static let revision: Int = 1
+
+    package internal(set) var labels = Interner<Label>()
+    package private(set) var functions = Interner<NamedFunction>()
+    package var lines = Interner<SourceLine>()
+    package var evidence = Interner<Evidence>()
+    /// The app's binaries that lack symbols.
+    package var unnamedBinaries = Interner<Binary>()
+    /// Chains of functions, as a trie. Each is its caller's chain, or -1, and a function.
+    private var paths = RowInterner<SIMD2<Int32>>()
+    private var labelsOfFunctions: [Int32] = []
+
+    package func number(of function: NamedFunction) -> Int32 {
+        let number = functions.number(for: function)
+        if number == labelsOfFunctions.count { labelsOfFunctions.append(labels.number(for: function.label)) }
+        return number
+    }
+
+    package func path(through functions: ArraySlice<Int32>) -> Int32 {
+        functions.reduce(-1) { caller, function in paths.number(for: SIMD2(caller, function)) }
+    }
+
+    /// Outermost first.
+    package func functions(on path: Int32) -> [Int32] {
+        sequence(first: path) { self.caller(of: $0) }.prefix { $0 >= 0 }.map(function(at:)).reversed()
+    }
+
+    func caller(of path: Int32) -> Int32 { paths[path].x }
+    func function(at path: Int32) -> Int32 { paths[path].y }
+    func label(ofFunction function: Int32) -> Int32 { labelsOfFunctions[Int(function)] }
+}
+
+// These are stored only in shares, so their order may change along with `BlameTable.revision`.
+
+extension Label.Role: StoredCase {
+    package static let stored: [Label.Role] = [.app, .dependency, .library, .passedOver, .systemCrash]
+}
+
+extension Pattern: StoredCase {
+    package static let stored: [Pattern] = allCases
+}
+
+extension Advice.Evidence: StoredCase {
+    package static let stored: [Advice.Evidence] = allCases
+}

@@ -1,0 +1,99 @@
+import HangarModel
+
+/// Something's part of a whole.
+package struct Portion<Item: Sendable>: Sendable {
+    package let item: Item
+    package let share: Double
+}
+
+/// One function's part in one group of events. The members of its diagnosis read as its own.
+@dynamicMemberLookup
+package struct Cause: Sendable {
+    package struct InRelease: Sendable {
+        package let release: Release
+        package let events: Int
+        package let weight: Double
+        /// Of the group's weight in that release.
+        package let share: Double
+        /// By device model and major OS version, where the fold tells those apart.
+        let eventsByDevice: [(device: String, events: Int)]
+    }
+
+    package let id: String
+    package let group: Group
+    package let label: Label
+    /// The heaviest line in the newest release that shows one, since lines move between releases.
+    package let line: SourceLine?
+    package let events: Int
+    package let weight: Double
+    package let share: Double
+    /// The days of its first and its last report, among those that have a date.
+    package let days: ClosedRange<Day>?
+    /// How many installs sent its reports. Nil where none came with an id.
+    package let installs: Int?
+    package let eventsWithoutInstall: Int
+
+    /// The releases that have it, oldest first.
+    package internal(set) var releases: [InRelease]
+    /// Its part in the group's newest two releases that have enough reports for a share to mean something, be it none.
+    package let recent: [InRelease]
+    /// Whether the releases before and after those that have it have so many reports that they would have shown it.
+    package let isConfined: Bool
+    package let diagnosis: Diagnosis
+    /// The shares in these three are of the cause.
+    package let endings: [Portion<String>]
+    /// The commonest of what its reports themselves say.
+    package let messages: [Portion<String>]
+    /// The packages in which its time was spent, or in which it crashed.
+    package let dependencies: [Portion<Dependency>]
+    /// The package that the function itself belongs to, where its stacks have no function of the team's.
+    package let dependency: Dependency?
+    /// After a stack overflow, the functions that repeat.
+    package let cycle: [String]?
+    /// The thin callees whose time is counted here, with their shares of the group.
+    package let rolledUp: [Portion<Label>]
+
+    package subscript<Value>(dynamicMember finding: KeyPath<Diagnosis, Value>) -> Value { diagnosis[keyPath: finding] }
+}
+
+/// One group's weight, split among causes and what no app function accounts for.
+package struct GroupSummary: Sendable {
+    package let group: Group
+    package let events: Int
+    package let weight: Double
+    /// The group's events and weight in each release, oldest first.
+    package let releases: [Cause.InRelease]
+    /// The days on which each release had events.
+    let days: [Release: Days]
+    /// For crashes and kills.
+    package let exitReasons: Set<ExitReason>
+    /// Heaviest first.
+    package let causes: [Cause]
+    /// How many there are. A slice may list fewer.
+    package let causeCount: Int
+    package let unattributed: Double
+    package let unattributedReleases: [Cause.InRelease]
+    /// By library or, for kills that show no cause, by reason. The shares are of the group.
+    package let unattributedParts: [Portion<String>]
+    package let unattributedDiagnosis: Diagnosis
+}
+
+extension [Cause.InRelease] {
+    /// One for each of these releases, with zeros for those that it lacks.
+    func filled(to releases: [Release]) -> [Cause.InRelease] {
+        releases.map { release in
+            last { $0.release == release }
+                ?? Cause.InRelease(release: release, events: 0, weight: 0, share: 0, eventsByDevice: [])
+        }
+    }
+}
+
+extension Dictionary where Value == Weight, Key: Sendable {
+    /// Heaviest first. `name` settles ties, so that the order never depends on the input's.
+    func portions<Name: Comparable>(of total: Weight, name: (Key) -> Name) -> [Portion<Key>] {
+        guard count > 1 else { return map { Portion(item: $0.key, share: $0.value.share(of: total)) } }
+        return map { (item: $0.key, weight: $0.value, name: name($0.key)) }
+            .sorted { ($1.weight, $0.name) < ($0.weight, $1.name) }
+            .map { Portion(item: $0.item, share: $0.weight.share(of: total)) }
+    }
+}

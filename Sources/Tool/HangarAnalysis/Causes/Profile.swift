@@ -1,0 +1,141 @@
+import HangarModel
+
+/// What is known of some events that have the same shares, beside those.
+package struct Sightings: Sendable {
+    package var events: Int = 0
+    /// The first and the last day of those that have a date.
+    package var days: ClosedRange<Day>?
+    package var eventsWithInstall: Int = 0
+
+    package init(events: Int = 0, days: ClosedRange<Day>? = nil, eventsWithInstall: Int = 0) {
+        self.events = events
+        self.days = days
+        self.eventsWithInstall = eventsWithInstall
+    }
+
+    init(_ event: Event) {
+        self.init(events: 1, days: event.date.map { $0.day...$0.day }, eventsWithInstall: event.install == nil ? 0 : 1)
+    }
+
+    mutating func add(_ more: Sightings) {
+        events += more.events
+        eventsWithInstall += more.eventsWithInstall
+        guard let moreDays = more.days else { return }
+        days =
+            days.map { min($0.lowerBound, moreDays.lowerBound)...max($0.upperBound, moreDays.upperBound) } ?? moreDays
+    }
+}
+
+/// The shares of one group's events, added up. It grows with the distinct shares, and by a few numbers an event.
+final class Profile {
+    /// A chain of functions that the group has. A node is numbered after its caller, and -1 stands for none.
+    struct Node {
+        let caller: Int32
+        let path: Int32
+        let function: Int32
+        let label: Int32
+    }
+
+    /// The weight that shares a node, a line, evidence and a key.
+    struct Tally {
+        /// -1 where no function is to blame.
+        let node: Int32
+        let line: Int32
+        let evidence: Int32
+        let key: Int32
+        let weight: Weight
+    }
+
+    /// Events with the same nodes. They are kept apart because an event counts once for a cause, however many of its nodes
+    /// that has, and which nodes those are is known only after the roll-up.
+    struct Cluster {
+        let key: Int32
+        let sightings: Sightings
+        /// Ranges of `clusterNodes` and `installs`.
+        var nodes: Range<Int32>
+        let installs: Range<Int32>
+    }
+
+    let group: Group
+    let table: BlameTable
+    var keys = Interner<GroupKey>()
+    private(set) var nodes: [Node] = []
+    private(set) var clusters: [Cluster] = []
+    private(set) var clusterNodes: [Int32] = []
+    private(set) var installs: [Int64] = []
+
+    /// By path, one more than its node, or 0. A profile that has few of the table's paths uses the dictionary instead.
+    private var nodesByPath: [Int32] = []
+    private var fewNodesByPath: [Int32: Int32] = [:]
+    private var tallyKeys = RowInterner<SIMD4<Int32>>()
+    private var weights: [Weight] = []
+
+    init(_ group: Group, table: BlameTable) {
+        self.group = group
+        self.table = table
+    }
+
+    var tallies: [Tally] {
+        zip(tallyKeys.rows, weights).map { Tally(node: $0.x, line: $0.y, evidence: $0.z, key: $0.w, weight: $1) }
+    }
+
+    func add(_ shares: some Sequence<Share>, key: Int32, sightings: Sightings, installs more: some Sequence<Int64>) {
+        let firstNode = clusterNodes.count
+        for share in shares {
+            let node = node(making: share.path)
+            let number = Int(tallyKeys.number(for: SIMD4(node, share.line, share.evidence, key)))
+            if number == weights.count { weights.append(share.weight) } else { weights[number] += share.weight }
+            if clusterNodes.count == firstNode || clusterNodes.last != node { clusterNodes.append(node) }
+        }
+        if clusterNodes.count > firstNode + 8 {
+            clusterNodes[firstNode...] = Array(Set(clusterNodes[firstNode...]))[...]
+        }
+        let firstInstall = installs.count
+        installs += more
+        clusters.append(
+            Cluster(
+                key: key, sightings: sightings, nodes: Int32(firstNode)..<Int32(clusterNodes.count),
+                installs: Int32(firstInstall)..<Int32(installs.count)))
+    }
+
+    /// Makes the last event a part of the one before it.
+    func joinLastEvents() {
+        let last = clusters.removeLast()
+        clusters[clusters.count - 1].nodes = clusters[clusters.count - 1].nodes.lowerBound..<last.nodes.upperBound
+    }
+
+    func node(of path: Int32) -> Int32? {
+        guard path >= 0 else { return -1 }
+        if nodesByPath.isEmpty { return fewNodesByPath[path] }
+        return path < nodesByPath.count && nodesByPath[Int(path)] > 0 ? nodesByPath[Int(path)] - 1 : nil
+    }
+
+    private func node(making path: Int32) -> Int32 {
+        if let known = node(of: path) { return known }
+        var unmet = [path]
+        while node(of: table.caller(of: unmet[unmet.count - 1])) == nil {
+            unmet.append(table.caller(of: unmet[unmet.count - 1]))
+        }
+        for path in unmet.reversed() {
+            let function = table.function(at: path)
+            nodes.append(
+                Node(
+                    caller: node(of: table.caller(of: path)) ?? -1, path: path, function: function,
+                    label: table.label(ofFunction: function)))
+            index(nodes.count - 1)
+        }
+        return Int32(nodes.count - 1)
+    }
+
+    private func index(_ node: Int) {
+        guard nodes.count > 1000 else {
+            fewNodesByPath[nodes[node].path] = Int32(node)
+            return
+        }
+        for number in nodesByPath.isEmpty ? nodes.indices : node..<node + 1 {
+            let path = Int(nodes[number].path)
+            if path >= nodesByPath.count { nodesByPath += repeatElement(0, count: path + 1 - nodesByPath.count) }
+            nodesByPath[path] = Int32(number + 1)
+        }
+    }
+}

@@ -1,0 +1,191 @@
+import HangarModel
+
+/// Decides which of one group's causes changed, by share times rate.
+struct CauseJudge {
+    /// A cause with fewer reports than this, over both sides, is not tested.
+    private static let leastEvents: Int = 5
+    /// A change must be this much of the kind's rate, so that large fleets do not list trifles.
+    private static let leastChange: Double = 0.02
+    /// A binary's named causes are not judged once more of a side than this is in addresses that match nothing.
+    private static let mostUnmatched: Double = 0.05
+    /// Shares of time vary more than shares of a count. This is the factor where lengths vary by as much as their mean.
+    private static let lengthInflation: Double = 2
+
+    let summary: GroupSummary
+    /// The rate that the shares divide up.
+    let adjusted: AdjustedRates?
+    /// Stands in for that, where the candidate's diagnostics say more than its metrics.
+    let storm: Storm?
+    /// For MetricKit's hangs, the other of the two candidates for that: the whole hang rate, or its part from 1 s.
+    private let secondOpinion: Pair<Estimate>?
+    let events: Pair<Int>
+    let weights: Pair<Double>
+    private(set) var unmatchedBinaries: Set<String> = []
+    private var unmatchedCauses: Set<String> = []
+    private let releases: Pair<[Release]>
+
+    init(_ summary: GroupSummary, strata: Strata, storm: Storm?, missingSymbols: [Summary.MissingSymbols]) {
+        self.storm = storm
+        self.summary = summary
+        releases = strata.releases
+        (adjusted, secondOpinion) = storm == nil ? Self.rates(of: summary.group, in: strata) : (nil, nil)
+        events = releases.map { side in summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) }
+        }
+        weights = releases.map { side in
+            summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.weight : 0) }
+        }
+        // An address means the same on both sides only in a binary that was not rebuilt between them.
+        let shared: Set<BuildID?> = Set(
+            missingSymbols.filter { entry in releases.both.allSatisfy { $0.contains(where: entry.releases.contains) } }
+                .map(\.id))
+        var unmatched: [String: Pair<Double>] = [:]
+        for cause in summary.causes where cause.label.isAddress && !shared.contains(cause.label.unnamedIn) {
+            unmatchedCauses.insert(cause.id)
+            unmatched[cause.label.binary] = unmatched[cause.label.binary, default: Pair(0, 0)]
+                .map(with: shares(of: cause.releases)) { $0 + ($1 ?? 0) }
+        }
+        unmatchedBinaries = Set(unmatched.filter { $0.value.both.contains { $0 > Self.mostUnmatched } }.keys)
+    }
+
+    /// What keeps all the causes from being judged.
+    var obstacle: KindComparison.Obstacle? {
+        guard storm == nil else { return nil }
+        guard let adjusted else { return .kindHasNoRate }
+        guard adjusted.obstacle == nil, let rates = adjusted.rates else { return .rateUnknown }
+        return zip(weights.both, rates.both).contains { $0 == 0 && $1 > 0 } ? .noDiagnostics : nil
+    }
+
+    var tests: Int {
+        obstacle == nil
+            ? summary.causes.count { isMatched($0) && isTested(events(of: $0.releases)) }
+                + (isTested(events(of: summary.unattributedReleases)) ? 1 : 0) : 0
+    }
+
+    func causes(tail: Double, tolerance: Double) -> [CauseComparison] {
+        summary.causes.filter { events(of: $0.releases) != Pair(0, 0) }.map { cause in
+            CauseComparison(
+                cause: cause,
+                trend: trend(of: cause.releases, isMatched: isMatched(cause), tail: tail, tolerance: tolerance))
+        }
+    }
+
+    func unattributed(tail: Double, tolerance: Double) -> CauseShift {
+        trend(of: summary.unattributedReleases, isMatched: true, tail: tail, tolerance: tolerance)
+    }
+
+    private func trend(of part: [Cause.InRelease], isMatched: Bool, tail: Double, tolerance: Double) -> CauseShift {
+        let (counts, shares): (Pair<Int>, Pair<Double?>) = (events(of: part), shares(of: part))
+        guard obstacle == nil, let estimates = storm?.estimates ?? adjusted?.estimates, isMatched else {
+            return CauseShift(change: nil, events: counts, shares: shares, rates: nil, ratio: nil)
+        }
+        let inflation: Double = summary.group.kind.unit == .events ? 1 : Self.lengthInflation
+        let own: Pair<Estimate> = parts(of: estimates, shares, counts, inflation)
+        let rates: Pair<Double> = own.map(\.value)
+        let ratio: Ratio? = isTested(counts) && rates != Pair(0, 0) ? own.ratio(tail: tail) : nil
+        let verdict: Verdict? = ratio?.verdict(tolerance: tolerance)
+        // One very long hang can move every share of time, and a shift in phones or systems any share. Neither
+        // moves the shares of reports on like devices.
+        let isConfirmed: () -> Bool = {
+            let alike: Pair<Double?> = sharesOnLikeDevices(of: part)
+            return alike.both.contains { $0 ?? 0 > 0 }
+                && [estimates, secondOpinion].compactMap(\.self).allSatisfy {
+                    parts(of: $0, alike, counts, 1).ratio(tail: 1 - Comparison.confidence).verdict(tolerance: 0)
+                        == verdict
+                }
+        }
+        let matters: Bool =
+            abs(rates.candidate - rates.base) >= Self.leastChange * max(estimates.base.value, estimates.candidate.value)
+        // A floor, or a small release, can show a rise and never a fall. A base with no diagnostics may have had any cause.
+        let canFall = storm == nil && adjusted?.isSmall == false
+        let isNew = counts.base == 0 && (events.base > 0 || estimates.base.value == 0)
+        let change: CauseShift.Change =
+            switch verdict {
+            case .worse where matters && isConfirmed(): isNew ? .new : .grown
+            case .better where canFall && matters && isConfirmed(): counts.candidate == 0 ? .gone : .shrunk
+            default: .same
+            }
+        return CauseShift(change: change, events: counts, shares: shares, rates: rates, ratio: ratio, isFloor: storm != nil)
+    }
+
+    /// Shares of reports, averaged with one set of weights over the device models and major OS versions that both sides have.
+    private func sharesOnLikeDevices(of part: [Cause.InRelease]) -> Pair<Double?> {
+        let tally: ([Cause.InRelease]) -> Pair<[String: Int]> = { entries in
+            releases.map { side in
+                Dictionary(entries.filter { side.contains($0.release) }.flatMap(\.eventsByDevice), uniquingKeysWith: +)
+            }
+        }
+        let (all, own): (Pair<[String: Int]>, Pair<[String: Int]>) = (tally(summary.releases), tally(part))
+        var sums: (shares: Pair<Double>, weight: Double) = (Pair(0, 0), 0)
+        for device in Set(all.base.keys).intersection(all.candidate.keys).sorted() {
+            let totals: Pair<Double> = all.map { Double($0[device] ?? 1) }
+            let weight: Double = 1 / (1 / totals.base + 1 / totals.candidate)
+            let shares: Pair<Double> = own.map(with: totals) { Double($0[device] ?? 0) / $1 }
+            sums = (sums.shares.map(with: shares) { $0 + weight * $1 }, sums.weight + weight)
+        }
+        guard sums.weight > 0 else {
+            return events(of: part).map(with: events) { $1 > 0 ? Double($0) / Double($1) : nil }
+        }
+        return sums.shares.map { $0 / sums.weight }
+    }
+
+    /// MetricKit has stacks only of hangs from 1 s. Where those have moved otherwise than the rest, their shares say
+    /// nothing about the whole rate: a new cause of short hangs would make every old cause look grown.
+    private static func rates(of group: Group, in strata: Strata) -> (AdjustedRates?, Pair<Estimate>?) {
+        let whole: AdjustedRates? = measure(of: group.kind).map { AdjustedRates($0, in: strata) }
+        guard group.kind == .hang, group.source == .metrickit, let all = whole?.estimates else { return (whole, nil) }
+        let long: AdjustedRates = AdjustedRates(.longHangs, in: strata)
+        guard long.obstacle == nil, let part = long.estimates else { return (whole, nil) }
+        let (ratio, overall): (Ratio, Double) = (
+            part.ratio(tail: 1 - Comparison.confidence), all.candidate.value / all.base.value
+        )
+        return overall >= ratio.low && overall <= ratio.high ? (whole, part) : (long, all)
+    }
+
+    /// Launch, CPU and disk reports cover only what passed a threshold, so their shares divide up no metric.
+    private static func measure(of kind: Kind) -> CohortTotals.Measure? {
+        switch kind {
+        case .hang: .metric(.hangRate)
+        case .crash, .watchdog, .memory: .exits(kind)
+        case .launch, .cpu, .diskWrite, .kill, .profile, .backgroundHang, .growth: nil
+        }
+    }
+
+    /// A cause's part of the kind's rates, with the uncertainty of both share and rate.
+    private func parts(of rates: Pair<Estimate>, _ shares: Pair<Double?>, _ counts: Pair<Int>, _ inflation: Double)
+        -> Pair<Estimate>
+    {
+        func part(_ side: Int) -> Estimate {
+            let (rate, total): (Estimate, Double) = (rates.both[side], Double(events.both[side]))
+            guard let share = shares.both[side], rate.value > 0 else { return rate }
+            // The allowance for repeats, as for payloads, but only for the days on which a device sends a diagnostic.
+            let chance: Double = min(1, total / Double(adjusted?.payloads.both[side] ?? 1))
+            let spread: Double = inflation * (1 + chance * Double((adjusted?.days.both[side] ?? 1) - 1) / 2)
+            guard share > 0 else { return Estimate(value: 0, step: (rate.value + rate.step) * spread / total) }
+            // The two added reports keep a share of 100% from looking certain.
+            let ofShare: Double = spread * (1 - share * total / (total + 2)) / Double(counts.both[side])
+            return Estimate(value: share * rate.value, step: share * rate.value * (ofShare + 1 / rate.events))
+        }
+        return Pair(part(0), part(1))
+    }
+
+    private func isMatched(_ cause: Cause) -> Bool {
+        !unmatchedCauses.contains(cause.id) && !unmatchedBinaries.contains(cause.label.binary)
+    }
+
+    private func isTested(_ counts: Pair<Int>) -> Bool { counts.base + counts.candidate >= Self.leastEvents }
+
+    private func events(of part: [Cause.InRelease]) -> Pair<Int> {
+        releases.map { side in part.reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) } }
+    }
+
+    private func shares(of part: [Cause.InRelease]) -> Pair<Double?> {
+        releases.map(with: weights) { side, total in
+            total > 0 ? part.reduce(0) { $0 + (side.contains($1.release) ? $1.weight : 0) } / total : nil
+        }
+    }
+}
+
+extension Label {
+    /// Whether it stands for an offset, as `Shop+0x1a2c` does. A report need not give the binary's UUID.
+    fileprivate var isAddress: Bool { unnamedIn != nil || title.hasPrefix("\(binary)+0x") }
+}

@@ -1,0 +1,181 @@
+import HangarModel
+
+/// Takes in events, or their shares, in any order, and answers for all of them. One thread uses it at a time.
+package final class Fold {
+    /// Where the events of one key and kind go.
+    package struct Cell {
+        fileprivate let profile: Profile
+        fileprivate let key: Int32
+    }
+
+    /// The sums of the metric payloads, by release.
+    package var metrics: [GroupKey: MetricSums] = [:]
+    /// What a comparison needs of the metric payloads.
+    package var cohorts = CohortTotals()
+    /// When each release was first seen, which orders those whose names do not. Set it before asking for answers.
+    package var history = ReleaseHistory()
+
+    package let table: SiteTable
+    /// What it tells events apart by. That always includes the release.
+    package let grouping: Grouping
+    private let keepsStacks: Bool
+    private let joinsChannels: Bool
+    private var profiles: [Group: Profile] = [:]
+    private var stacks: [Group: StackProfile] = [:]
+    /// By a number of `BlameTable.unnamedBinaries` and a release, how many events had that binary on their stacks.
+    private var unnamed: [Int32: [Release: Int]] = [:]
+    /// Made when first asked for, and dropped when more events come.
+    private var rankings: [Group: Ranking] = [:]
+
+    /// With `joinsChannels`, test builds share their groups with the fleet, as a comparison of the two needs.
+    /// `keepsStacks` is for flame graphs and exports.
+    package init(
+        table: SiteTable, grouping: Grouping = Grouping(CohortTotals.dimensions), keepsStacks: Bool = true,
+        joinsChannels: Bool = false
+    ) {
+        self.table = table
+        self.grouping = grouping
+        self.keepsStacks = keepsStacks
+        self.joinsChannels = joinsChannels
+    }
+
+    // MARK: Adding
+
+    package func add(_ event: Event) { add(event, continuesLast: false) }
+
+    /// A tree too large to hold at once comes in parts, which count as one event.
+    func add(_ event: Event, continuesLast: Bool) {
+        let blame = keepsStacks ? addStacks(of: event, scale: nil) : table.blamer.blame(event)
+        guard !blame.shares.isEmpty else { return }
+        let cell = cell(for: grouping.key(for: event.context, date: event.date), kind: event.kind)
+        add(
+            blame.shares[...], to: cell, sightings: Sightings(event), installs: event.install.map { [$0.number] } ?? [],
+            unnamedBinaries: blame.unnamedBinaries[...])
+        if continuesLast { cell.profile.joinLastEvents() }
+    }
+
+    package func group(of kind: Kind, in context: Context) -> Group {
+        Group(kind, in: context, joiningChannels: joinsChannels)
+    }
+
+    package func cell(for key: GroupKey, kind: Kind) -> Cell {
+        let group = group(of: kind, in: key.context)
+        let profile = profiles[group] ?? Profile(group, table: table.blames)
+        profiles[group] = profile
+        return Cell(profile: profile, key: profile.keys.number(for: key))
+    }
+
+    /// Adds events that have been blamed already. The shares have their weights together.
+    package func add(
+        _ shares: ArraySlice<Share>, to cell: Cell, sightings: Sightings, installs: ArraySlice<Int64>,
+        unnamedBinaries: ArraySlice<Int32>
+    ) {
+        cell.profile.add(shares, key: cell.key, sightings: sightings, installs: installs)
+        for binary in unnamedBinaries {
+            unnamed[binary, default: [:]][cell.profile.keys[cell.key].context.release, default: 0] += sightings.events
+        }
+        if !rankings.isEmpty { rankings = [:] }
+    }
+
+    /// Adds an event to the flame graphs alone. In a sample, it stands for `scale` times its own weight.
+    @discardableResult
+    package func addStacks(of event: Event, scale: Double?) -> EventBlame {
+        let group = group(of: event.kind, in: event.context)
+        var profile = stacks.removeValue(forKey: group) ?? StackProfile()
+        let blame = table.blamer.blame(event, in: &profile.trie)
+        profile.add(blame, in: event.context.release, scale: scale)
+        stacks[group] = profile
+        return blame
+    }
+
+    // MARK: Answers
+
+    package var summary: Summary {
+        let order = order
+        let groups = sortedRankings.map(\.summary)
+        var events: [Release: [Kind: Int]] = [:]
+        for group in groups {
+            for part in group.releases {
+                events[part.release, default: [:]][group.group.kind, default: 0] += part.events
+            }
+        }
+        let sums = Dictionary(grouping: metrics, by: \.key.context.release)
+        let releases = order.sorted(Set(events.keys).union(sums.keys)).map {
+            ReleaseSummary($0, groups: sums[$0] ?? [], events: events[$0] ?? [:])
+        }
+        return Summary(releases: releases, groups: groups, missingSymbols: missingSymbols(groups, order: order))
+    }
+
+    /// Of every release in the history or in the fold.
+    package var order: ReleaseOrder {
+        var all = history
+        let keys = [Array(metrics.keys), Array(cohorts.cells.keys)] + profiles.values.map(\.keys.values)
+        for release in Set(keys.joined().lazy.map(\.context.release)) { all.note(release, at: nil) }
+        return ReleaseOrder(all)
+    }
+
+    /// The causes whose ids start with these digits, in every group that has them.
+    package func details(idPrefix: String) -> [CauseDetail] {
+        let labels = table.labels.values.enumerated().filter { $1.role.canBeCause && $1.causeID.hasPrefix(idPrefix) }
+        let numbers = labels.sorted { $0.element.causeID < $1.element.causeID }.map { Int32($0.offset) }
+        let order = order
+        let groups = profiles.filter { _, profile in profile.nodes.contains { numbers.contains($0.label) } }.keys
+            .sorted()
+        return groups.compactMap { ranking(of: $0, order: order) }.flatMap { ranking in
+            numbers.compactMap { CauseDetail($0, in: ranking, dimensions: grouping.dimensions, order: order) }
+        }
+    }
+
+    /// Details for each of these causes, in their order.
+    package func details(of causes: some Sequence<Cause>) -> [CauseDetail] {
+        let order = order
+        return causes.compactMap { cause in
+            let label = table.number(of: cause.label)
+            return ranking(of: cause.group, order: order).flatMap {
+                CauseDetail(label, in: $0, dimensions: grouping.dimensions, order: order)
+            }
+        }
+    }
+
+    /// In the order of the summary's groups. A group whose stacks were not kept has none.
+    package var stackTables: [(group: Group, table: StackTable)] {
+        sortedRankings.compactMap { ranking in
+            stacks[ranking.profile.group].map { (ranking.profile.group, $0.stackTable(rankedBy: ranking)) }
+        }
+    }
+
+    var sortedRankings: [Ranking] {
+        let order = order
+        return profiles.keys.sorted().compactMap { ranking(of: $0, order: order) }
+    }
+
+    private func ranking(of group: Group, order: ReleaseOrder) -> Ranking? {
+        rankings[group] = rankings[group] ?? profiles[group].map { Ranking($0, order: order) }
+        return rankings[group]
+    }
+
+    private func missingSymbols(_ groups: [GroupSummary], order: ReleaseOrder) -> [Summary.MissingSymbols] {
+        var values: [BuildID: Double] = [:]
+        for group in groups {
+            for cause in group.causes {
+                if let id = cause.label.unnamedIn { values[id, default: 0] += cause.share * Double(group.events) }
+            }
+        }
+        let binaries = table.blames.unnamedBinaries
+        let offered = Dictionary(grouping: table.symbolsOnOffer, by: \.name).mapValues {
+            Set($0.compactMap(\.id)).sorted()
+        }
+        let entries = Dictionary(grouping: unnamed, by: { binaries[$0.key].id }).compactMap {
+            id, uses -> Summary.MissingSymbols? in
+            guard let id else { return nil }
+            // A frame may come without its binary's name, and then the start of the id stands in for it.
+            let names = uses.compactMap { binaries[$0.key].name }
+            let name = names.filter { !id.description.hasPrefix($0) }.min() ?? names.min() ?? ""
+            return Summary.MissingSymbols(
+                id: id, binary: name, releases: order.sorted(Set(uses.flatMap(\.value.keys))),
+                events: uses.flatMap(\.value.values).reduce(0, +),
+                value: values[id] ?? 0, otherBuilds: offered[name] ?? [])
+        }
+        return entries.sorted { ($1.value, $1.events, $0.id) < ($0.value, $0.events, $1.id) }
+    }
+}

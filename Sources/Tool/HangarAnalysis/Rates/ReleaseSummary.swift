@@ -1,0 +1,126 @@
+import Foundation
+import HangarModel
+
+/// A metric over many payloads.
+package struct Statistic: Equatable, Sendable {
+    package let p50: Double
+    package let p90: Double
+    package let mean: Double
+    /// Payloads or, for a histogram, the launches or hangs in them.
+    package let count: UInt64
+
+    init?(_ distribution: Distribution?, mean: Double? = nil) {
+        guard let distribution, let values = distribution.percentiles([0.5, 0.9]) else { return nil }
+        (p50, p90, count) = (values[0], values[1], distribution.count)
+        self.mean = mean ?? distribution.mean
+    }
+}
+
+/// How one release fares, by the metric payloads of one source.
+package struct ReleaseSummary: Sendable {
+    package struct Exit: Equatable, Sendable {
+        package let reason: ExitReason
+        package let count: UInt64
+        package let perForegroundHour: Double?
+    }
+
+    package let release: Release
+    package let source: Source
+    /// Those that show use. One that only reads the disk adds its figures, and is not counted.
+    package let payloads: Int
+    package let payloadsSpanningVersions: Int
+    package let foregroundHours: Double?
+    package let metrics: [Metric: Statistic]
+    /// For a release with few payloads, what each figure is at least, with 95% confidence and whatever its distribution.
+    let floors: [Metric: Statistic]
+    /// Commonest first. A side that no payload gave is absent.
+    package let exits: [Visibility: [Exit]]
+    package let signposts: [SignpostSummary]
+    package let signpostWarnings: [String]
+    package let caveats: [Caveat]
+    /// How many diagnostics there are. Apple samples them, so they give no rate.
+    package let events: [Kind: Int]
+
+    /// One hang or exit can come from two sources, so the figures are those of the first source that has any.
+    package init(_ release: Release, groups: [(key: GroupKey, value: MetricSums)], events: [Kind: Int] = [:]) {
+        let sources = Source.allCases.filter { source in groups.contains { $0.key.context.source == source } }
+        let inUse = sources.first { source in
+            groups.contains { $0.key.context.source == source && $0.value.payloads > 0 }
+        }
+        let source = inUse ?? sources.first ?? .metrickit
+        let own = groups.filter { $0.key.context.source == source }
+        let totals = own.reduce(into: MetricSums()) { $0.add($1.value) }
+        let sums = totals.own
+
+        self.release = release
+        self.source = source
+        self.events = events
+        payloads = totals.payloads
+        payloadsSpanningVersions = own.filter(\.key.spansVersions).reduce(0) { $0 + $1.value.payloads }
+        foregroundHours = sums[.metric(.foregroundTime)].map { $0.sum.double / 3600 }
+
+        let pooledHangRate = sums[.hangTime].map { $0.sum.share(of: sums[.hangForegroundTime]?.sum ?? .zero) * 3600 }
+        // By the Dvoretzky-Kiefer-Wolfowitz inequality, chance puts at most this share of the values too high.
+        let chance = (log(20) / Double(2 * max(payloads, 1))).squareRoot()
+        var metrics: [Metric: Statistic] = [:]
+        var floors: [Metric: Statistic] = [:]
+        for metric in Metric.stored {
+            guard let values = sums[.metric(metric)] else { continue }
+            metrics[metric] = Statistic(values, mean: metric == .hangRate ? pooledHangRate : nil)
+            if payloads < Self.fewPayloads { floors[metric] = Statistic(values.zeroingLargest(chance)) }
+        }
+        self.metrics = metrics
+        self.floors = floors
+
+        exits = Dictionary(
+            uniqueKeysWithValues: Visibility.allCases.compactMap { side in Self.exits(side, in: sums).map { (side, $0) }
+            })
+        signposts = totals.signposts.map(SignpostSummary.init).sorted {
+            ($0.category, $0.name) < ($1.category, $1.name)
+        }
+        signpostWarnings = SignpostSummary.warnings(signposts)
+        caveats = Caveat.all(in: sums)
+    }
+
+    private static func exits(_ side: Visibility, in sums: SeriesSums) -> [Exit]? {
+        guard let seconds = sums[.exitTime(side)]?.sum.double else { return nil }
+        let exits = ExitReason.allCases.compactMap { reason -> Exit? in
+            let timed = sums[.exits(side, reason, isTimed: true)]?.count
+            let untimed = sums[.exits(side, reason, isTimed: false)]?.count
+            guard timed != nil || untimed != nil else { return nil }
+            let count = (timed ?? 0).saturating(plus: untimed ?? 0)
+            let hasRate = seconds > 0 && (timed ?? 0 > 0 || count == 0)
+            return Exit(
+                reason: reason, count: count, perForegroundHour: hasRate ? Double(timed ?? 0) / (seconds / 3600) : nil)
+        }
+        return exits.sorted { ($1.count, $0.reason.rawValue) < ($0.count, $1.reason.rawValue) }
+    }
+}
+
+extension Metric {
+    /// The word that Xcode's Organizer has for a value. Apple rates only the two hitch rates.
+    package func rating(of value: Double) -> String? {
+        switch self {
+        case .scrollHitchRate: value < 5 ? "good" : value <= 10 ? "fair" : "poor"
+        case .hitchRate: value <= 10 ? "good" : value <= 25 ? "warning" : value <= 50 ? "critical" : "urgent"
+        default: nil
+        }
+    }
+}
+
+extension ReleaseSummary {
+    package static let fewPayloads: Int = 30
+    /// Fewer than this cannot speak for an app beside a release that has many.
+    static let leastPayloads: Int = 5
+
+    /// Whether any metric payload came from it, be it one that only reads the disk.
+    package var hasMetrics: Bool { payloads > 0 || !metrics.isEmpty }
+}
+
+extension [ReleaseSummary] {
+    /// Those whose figures can stand for their app: not a build with a payload or two, unless none has many more.
+    package var representative: [ReleaseSummary] {
+        let most = map(\.payloads).max() ?? 0
+        return filter { $0.payloads >= ReleaseSummary.leastPayloads || $0.payloads * 2 >= most }
+    }
+}

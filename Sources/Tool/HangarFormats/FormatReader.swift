@@ -1,0 +1,79 @@
+import HangarFiles
+import HangarModel
+
+/// What a reader finds in a file or in a JSON value.
+package enum Finding {
+    /// With a warning for each value that had to count as unknown.
+    case report(Report, warnings: [String])
+    case rejected(ReadError)
+}
+
+/// Something that went wrong in a file, with the line on which its document starts unless that is the file's only one.
+package struct ReadFault {
+    package var line: Int?
+    package let error: any Error
+}
+
+/// Reads one format. A format that is a file of its own has the first two methods, and one that is a JSON object has the
+/// third. Unpacking, decoding text, JSON Lines, arrays and envelopes are done for it. One thread uses a reader at a time.
+protocol FormatReader: AnyObject {
+    /// A quick look at the start of a file.
+    func recognises(file head: UnsafeRawBufferPointer) -> Bool
+    /// Nil, with nothing consumed, if the file turns out to be something else.
+    func read(file: ByteStream, keepsText: Bool) -> [Finding]?
+    /// Nil unless the object is of this format.
+    func read(object: JSONValue) -> ObjectFindings?
+}
+
+/// What a reader made of a JSON object.
+struct ObjectFindings {
+    var findings: [Finding]
+    /// The members that are no part of the format. A team's own pipeline may keep more payloads there.
+    var strangers: [JSONValue] = []
+    /// Where the format itself has the install's id.
+    var install: JSONValue?
+}
+
+extension FormatReader {
+    func recognises(file head: UnsafeRawBufferPointer) -> Bool { false }
+    func read(file: ByteStream, keepsText: Bool) -> [Finding]? { nil }
+    func read(object: JSONValue) -> ObjectFindings? { nil }
+}
+
+/// The one list of readers, in the order in which they are asked.
+func makeFormatReaders() -> [any FormatReader] {
+    RecordingFormat.allCases.map(RecordingNotice.init) + [MetricKitReader(), MonitorReportReader(), SystemReader()]
+}
+
+/// The formats that hold a recording of one run, and no reports.
+package enum RecordingFormat: CaseIterable {
+    case monitor, instruments
+
+    package init?(of file: ByteStream) {
+        let head = file.fill(to: InstrumentsReader.headLength)
+        guard let format = Self.allCases.first(where: { $0.recognises(head) }) else { return nil }
+        self = format
+    }
+
+    fileprivate func recognises(_ head: UnsafeRawBufferPointer) -> Bool {
+        switch self {
+        case .monitor: RecordingReader.opens(head)
+        case .instruments: head.first != UInt8(ascii: "{") && InstrumentsReader.start(in: head) != nil
+        }
+    }
+}
+
+/// Sends whoever gives a recording to a command for reports to the right command.
+private final class RecordingNotice: FormatReader {
+    private let format: RecordingFormat
+
+    init(_ format: RecordingFormat) {
+        self.format = format
+    }
+
+    func recognises(file head: UnsafeRawBufferPointer) -> Bool { format.recognises(head) }
+
+    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+        [.rejected(.otherReport("a recording, which hangar trace reads"))]
+    }
+}

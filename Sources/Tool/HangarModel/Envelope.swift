@@ -1,0 +1,78 @@
+/// One copy of an app on one device.
+package struct Install: Hashable, Sendable {
+    /// As the app sent it. A store never keeps this.
+    package private(set) var id: String?
+    /// Tells installs apart. It is never 0. From a store, it is the id's keyed hash.
+    package let number: Int64
+    /// A few bits of a hash that are the same in every store, and choose between two copies of a report.
+    package let tieBreak: UInt64
+
+    /// Nil for a blank id. A UUID means the same in either letter case.
+    package init?(id text: String) {
+        let trimmed = String(text.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
+        guard !trimmed.isEmpty else { return nil }
+        let id = trimmed.utf8.count == 36 && BuildID(hex: trimmed.utf8) != nil ? trimmed.lowercased() : trimmed
+        self.id = id
+        number = Int64(id.stableHash >> 1 | 1)
+        tieBreak = id.stableHash >> (64 - Report.Rank.tieBits)
+    }
+
+    package init(number: Int64, tieBreak: UInt64) {
+        self.number = number
+        self.tieBreak = tieBreak
+    }
+}
+
+/// What came with a payload: which install sent it, and the app's labels for it.
+package struct Envelope: Equatable, Sendable {
+    /// Labels come from the field, so a payload keeps only so many, and only so many characters of a key or a value.
+    package static let labelLimit: Int = 16
+    package static let lengthLimit: Int = 100
+
+    package var install: Install?
+    package var labels: [String: String]
+
+    package init(install: Install? = nil, labels: [String: String] = [:]) {
+        self.install = install
+        self.labels = labels
+    }
+
+    /// With whatever it lacks taken from one that lies around it.
+    package func inside(_ outer: Envelope) -> Envelope {
+        Envelope(install: install ?? outer.install, labels: labels.merging(outer.labels) { own, _ in own })
+    }
+}
+
+extension Context {
+    /// Adds those whose keys it lacks, in the order of their keys, as far as the limits allow.
+    /// Returns a warning if that lost anything.
+    @discardableResult
+    package mutating func add(labels offered: [String: String]) -> String? {
+        guard !offered.isEmpty else { return nil }
+        var room = Envelope.labelLimit - labels.count
+        var warning: String?
+        for (key, value) in offered.sorted(by: { $0.key < $1.key }) where !key.isEmpty {
+            let name = ReportDimension.labelPrefix + key.cutToLimit
+            guard self[name] == nil else { continue }
+            guard room > 0 else {
+                return
+                    "has more than \(Envelope.labelLimit) labels, so \(key.cutToLimit) and those after it are left out"
+            }
+            if key.cutToLimit != key || value.cutToLimit != value {
+                warning = "has a label that is cut to \(Envelope.lengthLimit) characters: \(key.cutToLimit)"
+            }
+            self[name] = value.cutToLimit
+            room -= 1
+        }
+        return warning
+    }
+}
+
+extension String {
+    /// FNV-1a, which is the same in every run and on every machine.
+    package var stableHash: UInt64 { utf8.reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } }
+
+    fileprivate var cutToLimit: String {
+        utf8.count <= Envelope.lengthLimit ? self : String(unicodeScalars.prefix(Envelope.lengthLimit))
+    }
+}

@@ -1,0 +1,70 @@
+import HangarAnalysis
+import HangarFormats
+import HangarModel
+import HangarStore
+import HangarSymbols
+
+/// Where reports and symbols are to be found, and whose code is whose.
+package struct Query {
+    /// With none, the reports are the store's.
+    package var paths: [String]
+    /// Beside paths, it only lends its symbols.
+    package var store: (any Store)?
+    package var symbols = SymbolIndex(paths: [])
+    package var ownership = Ownership()
+    package var envelopeKeys = EnvelopeKeys()
+    package var progress: Intake.Progress = { _, _, _ in }
+    package var traceProgress: TraceIntake.Progress = { _ in }
+
+    package init(paths: [String] = [], store: (any Store)? = nil) {
+        self.paths = paths
+        self.store = store
+    }
+
+    /// Lends the body the reports, with a store as it is at one moment. `notes` says what went wrong with the symbols.
+    package func read<Result>(_ body: (any ReportSource) throws -> Result) throws -> (result: Result, notes: Inputs) {
+        try naming { names in
+            guard let store, paths.isEmpty else {
+                var intake = Intake(paths, avoiding: store?.location, progress: progress)
+                intake.envelopeKeys = envelopeKeys
+                return try body(FileSource(intake, table: names.siteTable(ownership: ownership)))
+            }
+            return try store.readFacts { try body(StoreSource(store, facts: $0, names: names, ownership: ownership)) }
+        }
+    }
+
+    /// Reads the paths as one recording, and lends it to the body with the means to name it.
+    package func readRecording<Result>(_ body: (Recording, SiteTable) -> Result) throws -> (
+        result: Result, inputs: Inputs
+    ) {
+        var inputs = Inputs()
+        let (result, notes) = try naming { names in
+            let table = names.siteTable(ownership: ownership)
+            var recording: Recording
+            (recording, inputs) = TraceIntake.read(paths, progress: traceProgress)
+            recording.nameChanges(table: table)
+            return body(recording, table)
+        }
+        inputs.add(notesOf: notes)
+        return (result, inputs)
+    }
+
+    private func naming<Result>(_ body: (StoreNames) throws -> Result) throws -> (result: Result, notes: Inputs) {
+        let names = try StoreNames(given: symbols, store: store)
+        let outcome = Swift.Result { try body(names) }
+        // A name that could not be had may be why the body failed.
+        if let failure = names.failures.min(by: { $0.key < $1.key }) { throw failure.value }
+        var notes = Inputs()
+        notes.warnings = (symbols.problems + names.unusableFiles).map(\.note).sorted()
+        notes.rejected = names.failedLookUps.map(\.note).sorted()
+        if paths.isEmpty { names.keepLearnedNames() }
+        return (try outcome.get(), notes)
+    }
+}
+
+extension Inputs {
+    package mutating func add(notesOf other: Inputs) {
+        rejected += other.rejected
+        warnings += other.warnings
+    }
+}

@@ -1,0 +1,188 @@
+import HangarAnalysis
+import HangarAnswers
+import HangarModel
+
+// An answer becomes one document, which says all that is to be said. Text, Markdown and HTML only lay it out. All its
+// strings are plain text, and each layout makes them safe in its own way.
+
+/// An answer that can be shown.
+package protocol Presentable: Answer {
+    func document(for audience: Audience) -> Document
+    var json: JSON { get }
+}
+
+/// Who a document is for.
+package struct Audience: Sendable {
+    package let extent: Extent
+    /// Whether they are reading a collector's pages, and so have addresses to hand and not flags.
+    package let isOnCollector: Bool
+
+    package init(_ extent: Extent, isOnCollector: Bool = false) {
+        self.extent = extent
+        self.isOnCollector = isOnCollector
+    }
+
+    /// How many items of a list to show.
+    func limit(brief: Int, page: Int) -> Int {
+        switch extent {
+        case .brief: brief
+        case .everything: .max
+        case .page: page
+        }
+    }
+}
+
+package struct Document {
+    /// A part that a browser can jump to. Its title is for finding it, and plain text leaves that out.
+    struct Section {
+        let id: String
+        let title: String
+        var page = Page()
+        var parts: [Section] = []
+        var isSimulated: Bool = false
+
+        init(_ title: String, id: String? = nil, isSimulated: Bool = false, _ write: (inout Page) -> Void = { _ in }) {
+            self.id = id ?? title.lowercased()
+            self.title = title
+            self.isSimulated = isSimulated
+            write(&page)
+        }
+
+        var isEmpty: Bool { page.blocks.isEmpty && parts.isEmpty }
+        fileprivate var blocks: [Page.Block] { page.blocks + parts.flatMap(\.blocks) }
+    }
+
+    /// What sort of document it is, such as "Report".
+    let kind: String
+    let title: String
+    /// Whether the title is itself the answer, with which plain text must then begin.
+    var isTitleAnswer: Bool = false
+    /// What the reader came for.
+    var lead = Page()
+    var sections: [Section] = []
+
+    /// All of it in reading order, for the layouts that have no sections.
+    package var page: Page {
+        var blocks = lead.blocks + sections.flatMap(\.blocks)
+        if isTitleAnswer, case .plain(.paragraph(let first))? = blocks.first {
+            blocks[0] = .plain(.paragraph("\(title). \(first)"))
+        }
+        return Page(blocks: blocks)
+    }
+}
+
+/// A run of blocks.
+package struct Page {
+    package struct Entry {
+        /// A short figure to the left, such as a share.
+        let lead: String
+        let title: String
+        var details: [String] = []
+        var isStressed: Bool = false
+        /// Whether the title is prose. Otherwise it is a name, which a pipe or a file gets on one line.
+        var isSentence: Bool = false
+    }
+
+    /// What every layout can show.
+    enum PlainBlock {
+        case heading(String, facts: String? = nil)
+        case paragraph(String)
+        /// `whole` is one of the items, a path, which a pipe or a file gets on one line.
+        case list([String], whole: String? = nil)
+        case entries([Entry])
+        /// The first row is the header. The first column is text, and the others are figures.
+        case table([[String]])
+    }
+
+    /// A browser has a form of its own for each of these. `Block.plain` gives what the other layouts show.
+    enum Block {
+        case plain(PlainBlock)
+        /// Small print: how a figure is known, or what was cut.
+        case note(String)
+        /// What the reader must not miss.
+        case caution(String)
+        /// What would help.
+        case advice(String)
+        /// A remark that sends the reader to another section, where the layout has links.
+        case link(String, toSection: String, isNeededInText: Bool)
+        case causes(CauseList)
+        /// Small lists and tables that can stand side by side.
+        case cards([(title: String?, block: PlainBlock)])
+        /// A part that a browser folds away.
+        case disclosure(String, Page, isOpen: Bool = false)
+        case budgets([Budget.Result])
+        case ratios(Comparison)
+        case findings([(subject: String, title: String, details: [String])])
+        case figure(Figure)
+    }
+
+    /// What only a browser can draw. The figures behind each are in a table or a list near it.
+    enum Figure {
+        case charts([ReleaseSummary])
+        case exits(newest: ReleaseSummary, previous: ReleaseSummary?)
+        case flameGraph(GroupStacks, cause: CauseDetail?)
+        case timeline(TraceChart, TraceSummary)
+        case updateGraphs
+        case signInForm
+    }
+
+    var blocks: [Block] = []
+
+    var plainBlocks: [PlainBlock] { blocks.flatMap(\.plain) }
+
+    mutating func add(_ block: Block) { blocks.append(block) }
+    mutating func heading(_ text: String, facts: String? = nil) { add(.plain(.heading(text, facts: facts))) }
+    mutating func paragraph(_ text: String) { add(.plain(.paragraph(text))) }
+    mutating func note(_ text: String) { add(.note(text)) }
+
+    mutating func list(_ items: [String], keepingWhole path: String? = nil) {
+        if !items.isEmpty { add(.plain(.list(items, whole: path))) }
+    }
+
+    mutating func entries(_ entries: [Entry]) {
+        if !entries.isEmpty { add(.plain(.entries(entries))) }
+    }
+
+    mutating func table(_ header: [String], _ rows: [[String]]) {
+        if !rows.isEmpty { add(.plain(.table([header] + rows))) }
+    }
+}
+
+extension Page {
+    init(_ write: (inout Page) -> Void) {
+        self.init()
+        write(&self)
+    }
+}
+
+extension Page.Block {
+    var plain: [Page.PlainBlock] {
+        switch self {
+        case .plain(let block): [block]
+        case .note(let text), .caution(let text): [.paragraph(text)]
+        case .advice(let text): [.paragraph(Page.fix(text))]
+        case .link(let text, _, let isNeeded): isNeeded ? [.paragraph(text)] : []
+        case .causes(let list): list.entries.isEmpty ? [] : [.entries(list.entries)]
+        case .cards(let cards): cards.flatMap { title, block in (title.map { [.paragraph("\($0):")] } ?? []) + [block] }
+        case .disclosure(let title, let page, _): page.plainBlocks.isEmpty ? [] : [.heading(title)] + page.plainBlocks
+        case .budgets(let results): Page { $0.budgetList(results) }.plainBlocks
+        case .ratios(let comparison): Page { $0.metricTables(of: comparison) }.plainBlocks
+        case .findings(let findings):
+            [
+                .heading("Findings"),
+                .entries(
+                    findings.enumerated().map {
+                        Page.Entry(
+                            lead: "\($0 + 1).", title: $1.title, details: $1.details, isStressed: true, isSentence: true
+                        )
+                    }),
+            ]
+        case .figure: []
+        }
+    }
+}
+
+extension Page {
+    /// Advice, where a layout has only words to mark it with.
+    static func fix(_ advice: String) -> String { "Fix: \(advice)" }
+}

@@ -1,0 +1,111 @@
+import Foundation
+import HangarAnalysis
+import HangarFormats
+import HangarModel
+import HangarStore
+
+/// `hangar serve`: takes reports and symbols over HTTP, and serves what the commands would say of them.
+package struct Collector {
+    private static let drainTime: Duration = .seconds(20)
+
+    package var limits: Limits = Limits()
+    /// In seconds. With none, reports stay.
+    package var retention: Timestamp?
+    package var ownership: Ownership = Ownership()
+
+    package var envelopeKeys = EnvelopeKeys()
+    private let address: ListenAddress
+    /// Those that the user set.
+    private let tokens: Tokens
+    private let isOpen: Bool
+
+    /// With no tokens it uses the store's own, unless it `isOpen`.
+    package init(listen: String, tokens: Tokens, isOpen: Bool) throws {
+        address = try ListenAddress(listen)
+        self.tokens = tokens
+        self.isOpen = isOpen
+        guard !isOpen || address.isLoopback else {
+            throw StartError("--open is for loopback only, and \(listen) is not loopback.")
+        }
+        guard !isOpen || tokens.isEmpty else {
+            throw StartError(
+                "--open asks for no token, but one is set. Unset HANGAR_UPLOAD_TOKEN and HANGAR_ADMIN_TOKEN.")
+        }
+        guard address.isLoopback || tokens.hasBoth || tokens.isEmpty else {
+            throw StartError(
+                "\(listen) is not loopback, so set both HANGAR_UPLOAD_TOKEN and HANGAR_ADMIN_TOKEN, or neither.")
+        }
+        guard !tokens.areSame else {
+            throw StartError("HANGAR_UPLOAD_TOKEN ships inside apps, so it must differ from HANGAR_ADMIN_TOKEN.")
+        }
+    }
+
+    /// Serves until SIGTERM or SIGINT, and then lets the requests under way end. `ready` gets the address.
+    package func run(
+        openStore: @escaping @Sendable () throws -> any Store, say: @escaping @Sendable (String) -> Void,
+        ready: (_ url: String) -> Void
+    ) throws {
+        let (log, counters): (Log, Locked<Counters>) = (Log(say), Locked(Counters()))
+        let (listener, url): (Int32, String) = try address.listen()
+        let store = try openStore()
+        let (tokens, notes) = try access(to: store, at: url)
+        let installKey = try store.installKey()
+        let commits = GroupCommit(to: store, counters: counters, log: log)
+        let router: Router = Router(
+            gate: Gate(tokens: tokens),
+            uploads: ReportUploads(
+                commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys, installKey: installKey
+            ),
+            views: Views(runner: QueryRunner(openStore: openStore, ownership: ownership, log: log)),
+            openStore: openStore,
+            limits: limits,
+            counters: counters, log: log)
+        let stop: DispatchSemaphore = DispatchSemaphore(value: 0)
+        let signals: [any DispatchSourceSignal] = [SIGTERM, SIGINT].map { number in
+            signal(number, SIG_IGN)
+            let source: any DispatchSourceSignal = DispatchSource.makeSignalSource(signal: number, queue: .global())
+            source.setEventHandler { stop.signal() }
+            source.resume()
+            return source
+        }
+        defer { for source in signals { source.cancel() } }
+        let daemon: Daemon = try Daemon(listener: listener, limits: limits, counters: counters, admit: router.admit)
+        let housekeeping: Housekeeping = Housekeeping(
+            openStore: openStore, retention: retention, ownership: ownership, counters: counters, log: log)
+        let (stopHousekeeping, chores): (DispatchSemaphore, DispatchGroup) = (
+            DispatchSemaphore(value: 0), DispatchGroup()
+        )
+        DispatchQueue.global().async(group: chores) { housekeeping.run(until: stopHousekeeping) }
+        notes.forEach(say)
+        ready(url)
+        while stop.wait(timeout: .now() + 0.5) == .timedOut { daemon.dropSlowClients() }
+        say("Stopping.")
+        stopHousekeeping.signal()
+        daemon.drain(within: Self.drainTime)
+        chores.wait()
+        commits.checkpoint()
+    }
+
+    /// The tokens to ask for, and what the user should know of them. No token is ever printed, since logs are kept.
+    private func access(to store: any Store, at url: String) throws -> (tokens: Tokens, notes: [String]) {
+        guard tokens.isEmpty, !isOpen else { return (tokens, [warning].compactMap(\.self)) }
+        let fresh = CollectorTokens.random()
+        let kept = try store.keep(fresh)
+        let own = Tokens(upload: kept.upload, admin: kept.admin)
+        guard !own.areSame else { throw StartError("the two tokens in \(store.placeOfTokens) must differ.") }
+        let origin = url.replacing("//0.0.0.0:", with: "//localhost:").replacing("//[::]:", with: "//localhost:")
+        let link = Gate(tokens: own).signInLink(at: origin)
+        let place =
+            "\(kept == fresh ? "Made an upload token and an admin token. They are" : "The tokens are") in \(store.placeOfTokens)"
+        return (own, [place, "This link signs a browser in, for the next hour: \(link)"])
+    }
+
+    private var warning: String? {
+        if isOpen {
+            return "warning: with --open, whoever reaches this port can upload and read, also through a proxy."
+        }
+        if !tokens.hasBoth { return "warning: only one token is set. Whatever needs the other is refused." }
+        return tokens.hasShortAdmin
+            ? "warning: HANGAR_ADMIN_TOKEN is short enough to guess. Try: openssl rand -hex 32" : nil
+    }
+}

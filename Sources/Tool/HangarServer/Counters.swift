@@ -1,0 +1,29 @@
+import HangarRender
+
+/// What the collector has done since it started.
+struct Counters {
+    var responses: [Int: Int] = [:]
+    var connections: Int = 0
+    var stored: Int = 0
+    var duplicates: Int = 0
+    var symbolUploads: Int = 0
+    var rejected: Int = 0
+    var commits: Int = 0
+    var failedCommits: Int = 0
+    var commitTime: Duration = .zero
+
+    var exposition: Exposition {
+        var page: Exposition = Exposition()
+        page.add(
+            "responses_total", .counter, "Responses, by status.",
+            responses.sorted { $0.key < $1.key }.map { ([("code", "\($0)")], Double($1)) })
+        page.add("connections", .gauge, "Open connections.", Double(connections))
+        page.add("payloads_stored_total", .counter, "Payloads that were new.", Double(stored))
+        page.add("payloads_duplicate_total", .counter, "Payloads that the store had already.", Double(duplicates))
+        page.add("inputs_rejected_total", .counter, "Files and documents that gave no report.", Double(rejected))
+        page.add("commits_total", .counter, "Groups of uploads that went to the store.", Double(commits))
+        page.add("commit_failures_total", .counter, "Groups that the store did not take.", Double(failedCommits))
+        page.add("commit_seconds_total", .counter, "Time spent on those groups.", commitTime / .seconds(1))
+        return page
+    }
+}

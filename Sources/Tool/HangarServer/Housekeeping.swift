@@ -1,0 +1,47 @@
+import Dispatch
+import HangarAnalysis
+import HangarModel
+import HangarPipeline
+import HangarRender
+import HangarStore
+
+/// Removes what is past the retention, and settles the store as uploads come.
+struct Housekeeping {
+    /// A question adds up this many payloads of a release sooner than its roll-ups are written again.
+    private static let backlog: Int = 200
+
+    let openStore: @Sendable () throws -> any Store
+    let retention: Timestamp?
+    let ownership: Ownership
+    let counters: Locked<Counters>
+    let log: Log
+
+    func run(until stop: DispatchSemaphore) {
+        var nextPrune: Timestamp = 0
+        var settled: Int?
+        repeat {
+            do {
+                let changes = counters.with { $0.stored + $0.duplicates + $0.symbolUploads }
+                if let retention, nextPrune <= .now {
+                    // If this fails, it is tried again in an hour.
+                    nextPrune = .now + 3600
+                    let removed = try openStore().prune(before: .now - retention, isTrial: false).removed
+                    if removed > 0 { log.write("Removed \(Format.count(removed, "payload")) past the retention.") }
+                    nextPrune = .now + Timestamp.secondsInDay
+                    settled = nil
+                }
+                guard changes != settled else { continue }
+                let store = try openStore()
+                try store.prepare(for: ownership)
+                try store.settle(backlog: Self.backlog) { _ in
+                    if stop.wait(timeout: .now()) == .success { throw CancellationError() }
+                }
+                settled = changes
+            } catch is CancellationError {
+                return
+            } catch {
+                log.fault("housekeeping failed, because \(error)")
+            }
+        } while stop.wait(timeout: .now() + 10) == .timedOut
+    }
+}

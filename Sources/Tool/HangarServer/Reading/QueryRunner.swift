@@ -1,0 +1,54 @@
+import Dispatch
+import HangarAnalysis
+import HangarAnswers
+import HangarModel
+import HangarPipeline
+import HangarStore
+
+/// Runs queries, each on a store of its own, so that none waits for an upload or makes one wait.
+final class QueryRunner: Sendable {
+    private static let patience: DispatchTimeInterval = .seconds(30)
+
+    private let openStore: @Sendable () throws -> any Store
+    private let ownership: Ownership
+    private let log: Log
+    /// A query may hold a great many stacks in memory. Those of rates alone have their own turns, to pass the slow ones.
+    private let eventTurns = DispatchSemaphore(value: 2)
+    private let rateTurns = DispatchSemaphore(value: 2)
+
+    init(openStore: @escaping @Sendable () throws -> any Store, ownership: Ownership, log: Log) {
+        self.openStore = openStore
+        self.ownership = ownership
+        self.log = log
+    }
+
+    /// `extra` is the request's own ownership, beside the collector's.
+    func run<Result>(with extra: Ownership, isOfRatesOnly: Bool = false, _ body: (Query) throws -> Result) throws
+        -> Result
+    {
+        let turn = isOfRatesOnly ? rateTurns : eventTurns
+        guard turn.wait(timeout: .now() + Self.patience) == .success else {
+            throw Refusal.later("other queries are still running")
+        }
+        defer { turn.signal() }
+        return try reading { store in
+            var query = Query(store: store)
+            query.ownership = Ownership(mine: extra.mine + ownership.mine, notMine: extra.notMine + ownership.notMine)
+            return try body(query)
+        }
+    }
+
+    func history() throws -> ReleaseHistory { try reading { store in try store.readFacts { try $0.census().history } } }
+
+    /// Only the admin reads, and may know the cause.
+    private func reading<Result>(_ body: (any Store) throws -> Result) throws -> Result {
+        do {
+            return try body(openStore())
+        } catch  where error is RequestError || error is Refusal {
+            throw error
+        } catch {
+            log.fault("queries get 503, because \(error)")
+            throw Refusal.later("\(error)")
+        }
+    }
+}

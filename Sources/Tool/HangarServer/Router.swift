@@ -1,0 +1,86 @@
+import HangarAnalysis
+import HangarModel
+import HangarRender
+import HangarStore
+
+/// Decides from its headers what becomes of a request, before any of its body is read.
+struct Router: Sendable {
+    let gate: Gate
+    let uploads: ReportUploads
+    let views: Views
+    let openStore: @Sendable () throws -> any Store
+    let limits: Limits
+    let counters: Locked<Counters>
+    let log: Log
+
+    @Sendable
+    func admit(_ request: HTTPRequest) throws -> Reception {
+        switch request.path {
+        case "/healthz":
+            try request.expect("GET")
+            return Reception { Response(headers: ["Content-Type": "text/plain"], body: "ok\n") }
+        case "/v1/reports":
+            try request.expect("POST")
+            try gate.require(.upload, of: request)
+            return try uploads.reception(from: request.headers["hangar-install"].flatMap(Install.init))
+        case "/v1/symbols":
+            try request.expect("PUT")
+            try gate.require(.addSymbols, of: request)
+            let upload: SymbolUpload = try SymbolUpload(name: request.items["name"]?.last ?? "upload", log: log)
+            return Reception(limit: limits.symbols, take: upload.append) {
+                defer { counters.with { $0.symbolUploads += 1 } }
+                return try upload.finish(in: openStore)
+            }
+        case "/metrics":
+            return try reading(request) {
+                try views.metrics(items: request.itemsWithPlusses, counters: counters.with(\.self))
+            }
+        case "/sign-in":
+            try request.expect("GET")
+            return Reception { gate.signIn(byLink: request) }
+        case "/sign-out":
+            try request.expect("POST")
+            return Reception { gate.signOut(request) }
+        default:
+            if let (view, id) = View.at(request.path, among: \.jsonPath) {
+                return try reading(request) {
+                    try views.json(Site(view: view, id: id, items: request.itemsWithPlusses))
+                }
+            }
+            guard let (view, id) = View.at(request.path, among: \.pagePath) else {
+                throw Refusal(404, "there is no such route")
+            }
+            return try page(Site(view: view, id: id, items: request.itemsWithPlusses), request)
+        }
+    }
+
+    private func reading(_ request: HTTPRequest, answer: @escaping () throws -> Response) throws -> Reception {
+        try request.expect("GET")
+        try gate.require(.read, of: request)
+        return Reception(answer: answer)
+    }
+
+    private func page(_ site: Site, _ request: HTTPRequest) throws -> Reception {
+        if request.method == "POST", request.headers["authorization"] == nil, !gate.tokens.isEmpty {
+            return gate.signIn(request, to: site)
+        }
+        do {
+            return try reading(request) {
+                var site = site
+                site.offersSignOut = gate.isSignedIn(request)
+                return views.page(site)
+            }
+        } catch let refusal as Refusal where refusal.status == 401 {
+            return Reception { Gate.signInPage(site) }
+        }
+    }
+
+}
+
+extension HTTPRequest {
+    /// libmicrohttpd leaves the body out of an answer to HEAD.
+    fileprivate func expect(_ wanted: String) throws(Refusal) {
+        guard method != wanted, (method, wanted) != ("HEAD", "GET") else { return }
+        throw Refusal(405, "this route takes \(wanted)", headers: ["Allow": wanted == "GET" ? "GET, HEAD" : wanted])
+    }
+}

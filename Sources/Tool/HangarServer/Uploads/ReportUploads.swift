@@ -1,0 +1,115 @@
+import Foundation
+import HangarFiles
+import HangarFormats
+import HangarModel
+import HangarPipeline
+import HangarStore
+
+/// `POST /v1/reports`.
+final class ReportUploads: @unchecked Sendable {
+    /// A body in memory, which counts against the limit on all of them for as long as it lives.
+    private final class Body {
+        private(set) var bytes: [UInt8] = []
+        private let uploads: ReportUploads
+
+        init(of uploads: ReportUploads) {
+            self.uploads = uploads
+        }
+
+        deinit { uploads.buffered.with { [count = bytes.count] in $0 -= count } }
+
+        func append(_ more: UnsafeRawBufferPointer) throws {
+            bytes += more
+            let total: Int = uploads.buffered.with {
+                $0 += more.count
+                return $0
+            }
+            guard total <= uploads.limits.buffered else { throw Refusal.later("too much is being uploaded at once") }
+        }
+    }
+
+    private static let mostWaitingLargeUploads: Int = 8
+
+    private let envelopeKeys: EnvelopeKeys
+    private let installKey: InstallKey
+    private let limits: Limits
+    private let commits: GroupCommit
+    private let counters: Locked<Counters>
+    private let rate: Locked<RateLimit>
+    private let buffered: Locked<Int> = Locked(0)
+    /// Unpacking takes many times a body's size, so few do it at once.
+    private let turns: DispatchSemaphore = DispatchSemaphore(
+        value: min(ProcessInfo.processInfo.activeProcessorCount + 1, 8))
+    /// A large upload has this turn instead, from when it proves large until it is stored. Small ones go past it.
+    private let largeTurn = DispatchSemaphore(value: 1)
+    private let waitingLargeUploads = Locked(0)
+    // Unchecked: a reader is with one thread from when it leaves this list until it is put back.
+    private let idleReaders: Locked<[UploadReader]> = Locked([])
+
+    init(
+        commits: GroupCommit, limits: Limits, counters: Locked<Counters>, envelopeKeys: EnvelopeKeys,
+        installKey: InstallKey
+    ) {
+        self.envelopeKeys = envelopeKeys
+        self.installKey = installKey
+        self.commits = commits
+        self.limits = limits
+        self.counters = counters
+        rate = Locked(RateLimit(perSecond: limits.uploadsPerSecond, at: .now))
+    }
+
+    func reception(from install: Install?) throws(Refusal) -> Reception {
+        guard rate.with({ $0.admits(at: .now) }) else {
+            throw .later("uploads are over the limit of \(limits.uploadsPerSecond) a second", status: 429, seconds: 5)
+        }
+        let body: Body = Body(of: self)
+        return Reception(limit: limits.upload, take: body.append) { try self.store(body.bytes, from: install) }
+    }
+
+    private func store(_ bytes: [UInt8], from install: Install?) throws -> Response {
+        turns.wait()
+        var held: DispatchSemaphore? = turns
+        defer { held?.signal() }
+        let (payloads, inputs) = try read(bytes, from: install) { [self] in
+            turns.signal()
+            held = nil
+            try waitForLargeTurn()
+            held = largeTurn
+        }
+        if held === turns {
+            turns.signal()
+            held = nil
+        }
+        counters.with { $0.rejected += inputs.rejected.count }
+        guard !payloads.isEmpty else {
+            let note: Inputs.Note? = inputs.rejected.first ?? inputs.skipped.first
+            throw Refusal(400, note.map { "\($0.path) \($0.reason)" } ?? "the upload holds no report", inputs: inputs)
+        }
+        try commits.commit(payloads)
+        return .json(.uploaded(inputs))
+    }
+
+    private func waitForLargeTurn() throws(Refusal) {
+        let waiting = waitingLargeUploads.with { count in
+            count += 1
+            return count
+        }
+        defer { waitingLargeUploads.with { $0 -= 1 } }
+        guard waiting <= Self.mostWaitingLargeUploads else { throw .later("too many large uploads are waiting") }
+        largeTurn.wait()
+    }
+
+    private func read(_ bytes: [UInt8], from install: Install?, turnsLarge: @escaping () throws -> Void) throws -> (
+        payloads: [PreparedPayload], inputs: Inputs
+    ) {
+        let reader = idleReaders.with { $0.popLast() } ?? UploadReader(envelopeKeys: envelopeKeys, key: installKey)
+        defer { if !reader.isBloated { idleReaders.with { $0.append(reader) } } }
+        do {
+            return try reader.read(bytes, from: install, unpackedLimit: limits.unpacked, turnsLarge: turnsLarge)
+        } catch let refusal as Refusal {
+            throw refusal
+        } catch {
+            throw Refusal(413, "\(UploadReader.name) \(error)")
+        }
+    }
+}

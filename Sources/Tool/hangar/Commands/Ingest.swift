@@ -1,0 +1,68 @@
+import Foundation
+import HangarFormats
+import HangarModel
+import HangarPipeline
+import HangarRender
+import HangarStore
+import HangarSymbols
+
+extension Command {
+    static let ingest: Command = Command(
+        name: "ingest", operands: "PATH...", summary: "Keep files in the store.",
+        details: "It takes the paths that report does. A payload that the store has already is not added again, so it "
+            + "is always safe to repeat an ingest, also after one that was interrupted.",
+        options: [.symbols, .store, .format, .output, .all, .strict, .reread] + Option.envelopeKeys,
+        examples: [
+            "hangar ingest payloads/ --symbols dSYMs/", "hangar ingest today.jsonl.gz --store /srv/hangar",
+            "hangar ingest --reread",
+        ]
+    ) { arguments in
+        let presenter: Presenter = try Presenter(arguments)
+        let paths: [String] = arguments.operands
+        guard paths.isEmpty == arguments.has(.reread) else {
+            throw Failure(
+                paths.isEmpty
+                    ? "name the files or folders to keep, or - for standard input." : "--reread takes no paths.")
+        }
+        let symbols: SymbolIndex = SymbolIndex(paths: arguments[.symbols])
+        let store: any Store = try arguments.store(creating: !paths.isEmpty)
+        defer { store.checkpointOrWarn() }
+        let ingestion = Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970))
+        let added: [(binary: Binary, isNew: Bool)] = try ingestion.addSymbols(symbols)
+        var inputs: Inputs = Inputs()
+        if paths.isEmpty {
+            let progress = ProgressLine()
+            defer { progress.clear() }
+            inputs.read = try store.reread(with: arguments.rereader(showing: progress))
+        } else {
+            inputs = try add(paths, keys: arguments.envelopeKeys, to: ingestion)
+        }
+        store.settleOrWarn()
+        inputs.warnings += symbols.problems.map(\.note)
+        Console.account(for: inputs, showsAll: arguments.has(.all))
+        guard paths.isEmpty || inputs.read + inputs.duplicates > 0 else {
+            throw Failure("found no report to keep.")
+        }
+        try presenter.finish(
+            page: .ingested(inputs, symbols: added, again: paths.isEmpty, store: store.location),
+            json: .ingested(inputs, symbols: added, store: store.location))
+        return arguments.has(.strict) && !inputs.rejected.isEmpty ? .failure : .done
+    }
+
+    private static func add(_ paths: [String], keys: EnvelopeKeys, to ingestion: Ingestion) throws -> Inputs {
+        let progress: ProgressLine = ProgressLine()
+        defer { progress.clear() }
+        do {
+            return try ingestion.addReports(paths, envelopeKeys: keys, progress: progress.update)
+        } catch {
+            throw Failure(
+                "\(error.cause). Before that, \(Format.count(error.stored, "new payload")) had been stored for good; "
+                    + "the same command will add the rest.")
+        }
+    }
+}
+
+extension Option {
+    fileprivate static let reread: Option = Option(
+        name: "reread", help: "Rebuild the store's facts from the originals that it keeps, with any new keys.")
+}

@@ -1,0 +1,73 @@
+import Foundation
+import HangarAnswers
+import HangarModel
+import HangarRender
+import HangarServer
+
+extension Command {
+    static let serve: Command = Command(
+        name: "serve", operands: "[--listen HOST:PORT]",
+        summary: "Collect reports over HTTP, and serve the pages live.",
+        details: "Apps upload with HANGAR_UPLOAD_TOKEN, which reads nothing. Reading and sending symbols take "
+            + "HANGAR_ADMIN_TOKEN. With neither set, it makes both, keeps them with the store, and prints a link that "
+            + "signs in. It speaks plain HTTP, so put a proxy with TLS before it. SIGTERM lets the requests under way end.",
+        options: [
+            .listen, .store, .open, .retention, .maxUpload, .maxRate, .maxConnections, .timeout,
+        ] + Option.ownership + Option.envelopeKeys,
+        examples: ["hangar serve", "hangar serve --store /var/lib/hangar --retention 90d"]
+    ) { arguments in
+        guard arguments.operands.isEmpty else {
+            throw Failure("serve takes no paths: hangar ingest adds files to its store.")
+        }
+        let environment: [String: String] = ProcessInfo.processInfo.environment
+        var collector: Collector = try Collector(
+            listen: arguments[.listen].last ?? "127.0.0.1:8470",
+            tokens: Tokens(upload: environment["HANGAR_UPLOAD_TOKEN"], admin: environment["HANGAR_ADMIN_TOKEN"]),
+            isOpen: arguments.has(.open))
+        collector.ownership = arguments.parameters().ownership
+        collector.envelopeKeys = arguments.envelopeKeys
+        collector.retention = try arguments[.retention].last.map { text in
+            if let age = Parameters.seconds(inAge: text), age > 0 { return age }
+            throw Failure("--retention takes an age, such as 36h, 90d or 12w; not \"\(text)\".")
+        }
+        if let size = try arguments.number(.maxUpload, upTo: 256) { collector.limits.upload = size << 20 }
+        if let rate = try arguments.number(.maxRate, upTo: 1_000_000) { collector.limits.uploadsPerSecond = rate }
+        if let count = try arguments.number(.maxConnections, upTo: 10_000) { collector.limits.connections = count }
+        if let seconds = try arguments.number(.timeout, upTo: 3600) { collector.limits.timeout = .seconds(seconds) }
+        // Only here, so that a store that goes missing later is an error, and not a new empty one.
+        _ = try arguments.store(creating: true)
+        try collector.run(
+            openStore: { try arguments.store(creating: false) }, say: { Console.write($0.printable + "\n") }
+        ) { url in
+            try? Output().finish("Listening on \(url)\n")
+        }
+        return .done
+    }
+}
+
+extension Arguments {
+    fileprivate func number(_ option: Option, upTo limit: Int) throws -> Int? {
+        try self[option].last.map { text in
+            if let number = Int(text), (1...limit).contains(number) { return number }
+            throw Failure("--\(option.name) takes a whole number from 1 to \(limit); not \"\(text)\".")
+        }
+    }
+}
+
+extension Option {
+    fileprivate static let listen: Option = Option(
+        name: "listen", value: "HOST:PORT", help: "127.0.0.1:8470 unless set. Port 0 takes a free one.")
+    fileprivate static let open: Option = Option(
+        name: "open", help: "Ask for no token. Only on loopback, and never behind a proxy.")
+    fileprivate static let retention: Option = Option(
+        name: "retention", value: "AGE", help: "Remove reports older than this, such as 90d, each day.")
+    fileprivate static let maxUpload: Option = Option(
+        name: "max-upload", value: "MB",
+        help: "The largest upload of reports: 16 unless set. It may unpack to four times that.")
+    fileprivate static let maxRate: Option = Option(
+        name: "max-rate", value: "N", help: "Uploads a second, from all clients: 10000 unless set.")
+    fileprivate static let maxConnections: Option = Option(
+        name: "max-connections", value: "N", help: "Open connections: 512 unless set.")
+    fileprivate static let timeout: Option = Option(
+        name: "timeout", value: "SECONDS", help: "How long a client may stall: 30 unless set.")
+}
