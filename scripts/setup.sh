@@ -34,7 +34,7 @@ debian_packages() {
     test) echo zip gzip cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;
-    bench) echo libxml2-utils ;;
+    bench) echo libxml2-utils curl "llvm-$2" "lld-$2" ;;
     install) echo patchelf binutils llvm ;;
     package) echo dpkg-dev ;;
     root) echo debootstrap ;;

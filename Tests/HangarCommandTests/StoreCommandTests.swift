@@ -82,7 +82,7 @@ import Testing
     @Test func aFullDiskKeepsWhatWasReportedAsStored() throws {
         let count = try writeFleet()
         // A limit on file size, in blocks of 512 bytes, makes writes fail as on a full disk and needs no privileges.
-        let full = try scratch.run(["sh", "-c", "ulimit -f 32000; exec '\(program)' ingest fleet.jsonl --store store"])
+        let full = try scratch.run(["sh", "-c", "ulimit -f 24000; exec '\(program)' ingest fleet.jsonl --store store"])
         let claim = try #require(
             full.errors.flowed.firstMatch(of: #/Before that, ([\d,]+) new payloads/#), "\(full.errors)")
         let stored = try #require(Double(String(claim.1).replacing(",", with: "")))

@@ -1,4 +1,6 @@
+import AnswerSupport
 import Foundation
+import HangarAnswers
 import HangarFormats
 import HangarModel
 import TestSupport
@@ -134,6 +136,25 @@ import Testing
         try server.start()
         let again = try Ingestion(into: store, at: 0).addReports([files[1]])
         #expect(again.read == 5 && again.duplicates == 4)
+    }
+
+    /// The server is this test's own, since its counters are for all queries.
+    @Test func oneDaysQuestionReadsOnePartition() throws {
+        let server = try ClickHouseServer()
+        let place = try Place(Engine(hosts: server.host))
+        try place.ingest("a", days(0..<90))
+        let store = try place.clickHouse()
+        let counter = Select(integers: ["sum(value)"], from: "system.events WHERE event = 'SelectedParts'")
+        let parts = try ["", "since=2026-10-03&until=2026-10-03"].map { items in
+            try store.readFacts { facts in
+                _ = try facts.census()
+                let before = try store.cluster.rows(counter)[0].count(0)
+                _ = try facts.aggregate(Parameters(items).filter(), groupBy: MetricQuery(.report, by: [.release]))
+                return try store.cluster.rows(counter)[0].count(0) - before
+            }
+        }
+        #expect(parts == [9, 1])
+        server.stop()
     }
 
     @Test func symbolsThatComeBackDamagedAreRefused() throws {

@@ -5,6 +5,10 @@ package struct Engine: Sendable, CustomStringConvertible {
     /// The shards, or nil for SQLite.
     package let hosts: String?
 
+    package init(hosts: String?) {
+        self.hosts = hosts
+    }
+
     package static let sqlite = Engine(hosts: nil)
     /// Two shards of Debian's ClickHouse, then the current engine.
     package static let servers = (ProcessInfo.processInfo.environment["HANGAR_TEST_SERVERS"] ?? "").split(

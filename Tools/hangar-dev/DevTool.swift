@@ -12,6 +12,8 @@ enum DevTool {
             memory                        peak resident size at 200,000
             ingest                        20,000 hang reports, against `report`
             store                         1,100,000 payloads, against the files
+            releases                      50,000 hangs in 300 releases, against one
+            arrays                        a collector that is sent large gzipped arrays
             trace                         1 GB Instruments exports, against xmllint
             kit                           list changes, cache hits and thumbnails
             monitor                       a monitored program, against itself unmonitored
@@ -24,6 +26,8 @@ enum DevTool {
         hangar-dev clickhouse             measure its stores (for make bench-clickhouse)
         hangar-dev hangs N FOLDER [--pretty]
                                           write N of those reports, for profiling
+        hangar-dev fleet N RELEASES FOLDER
+                                          write the large fleet with N metric payloads
         hangar-dev decode FOLDER          run the JSONDecoder baseline on them
         hangar-dev table NAME BYTES FILE  write a time-profile or swiftui-updates export
         hangar-dev sites BUILDS FILE      find the sample's marked lines (for sample.sh)
@@ -45,7 +49,12 @@ enum DevTool {
         case ("bench", _):
             if try !Bench.run(BenchOptions(operands)) { exit(1) }
         case ("clickhouse", 0):
-            try ClickHouseBench(hangar: BenchOptions([]).hangar).run()
+            if try !ClickHouseBench(hangar: BenchOptions([]).hangar).run() { exit(1) }
+        case ("fleet", 3):
+            let (metrics, releases) = try (BenchOptions.fileCount(operands[0]), BenchOptions.fileCount(operands[1]))
+            _ = try FleetFolder(
+                metrics: metrics, diagnostics: metrics / 10, releases: releases,
+                of: LargeAppBuild(in: "\(operands[2])/app"), to: operands[2])
         case ("hangs", 2):
             try writeHangs(count: operands[0], .minified, to: operands[1])
         case ("hangs", 3) where operands[2] == "--pretty":

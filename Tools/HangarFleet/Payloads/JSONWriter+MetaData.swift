@@ -6,7 +6,7 @@ extension JSONWriter {
         field("platformArchitecture", "arm64e")
         field("isTestFlightApp", false)
         field("lowPowerModeEnabled", false)
-        field("osVersion", device.system.name)
+        field("osVersion", device.systemName)
         field("deviceType", device.model.identifier)
         field("regionFormat", device.region)
         field("pid", processID)

@@ -24,6 +24,14 @@ package struct JSONWriter {
         append("\n")
     }
 
+    /// Puts Hangar's envelope around a minified document. No text in it may need escaping.
+    mutating func envelope(install: String, labels: [String: String], around document: (inout JSONWriter) -> Void) {
+        let members = labels.sorted { $0.key < $1.key }.map { #""\#($0)":"\#($1)""# }.joined(separator: ",")
+        bytes += #"{"install":"\#(install)","labels":{\#(members)},"payload":"#.utf8
+        document(&self)
+        bytes.insert(UInt8(ascii: "}"), at: bytes.count - 1)
+    }
+
     mutating func object(_ key: StaticString, _ members: (inout JSONWriter) -> Void) {
         begin(key)
         container("{", "}", members)

@@ -9,6 +9,8 @@ package struct Cohort: Sendable {
     /// Each device reports daily from `firstDay`, for a number of days drawn evenly from this range.
     package var days: ClosedRange<Int> = 1...1
     package var models: [DeviceModel] = DeviceModel.mix()
+    /// How many versions of each major system are in use.
+    package var minorVersions: Int = 1
     /// Scales how often the app hangs, and nothing else.
     package var hangFactor: Double = 1
 
@@ -25,7 +27,8 @@ package struct Cohort: Sendable {
 
     /// The same days whichever other devices are drawn, so threads can share out a cohort by id.
     package func days(ofDevice id: Int) -> [DeviceDay] {
-        let device: Device = Device(id: id, models: models, populationSeed: populationSeed)
+        let device: Device = Device(
+            id: id, models: models, minorVersions: minorVersions, populationSeed: populationSeed)
         var random: SeededRandom = SeededRandom(seed: seed, stream: id)
         return (0..<random.integer(in: days)).map {
             DeviceDay(device: device, day: firstDay.advanced(by: $0), hangFactor: hangFactor, seed: random.next())

@@ -6,17 +6,21 @@ package struct Device: Sendable {
     package let id: Int
     package let model: DeviceModel
     package let system: SystemVersion
+    /// The system as a payload names it. It may be a later minor version, whose libraries are taken to be the same.
+    let systemName: String
     let region: String
     let medianForegroundSeconds: Double
     /// What makes two phones of one model differ: a full disk, a worn battery, a long order history.
     let hangProneness: Double
     let sharedCacheSlide: Int
 
-    init(id: Int, models: [DeviceModel], populationSeed: UInt64) {
+    init(id: Int, models: [DeviceModel], minorVersions: Int, populationSeed: UInt64) {
         var random: SeededRandom = SeededRandom(seed: populationSeed, stream: id)
         self.id = id
         model = models[random.index(weightedBy: models.map(\.weight))]
         system = random.chance(model.slowness > 1.5 ? 0.35 : 0.65) ? .iOS26 : .iOS18
+        let minor = id % minorVersions
+        systemName = minor == 0 ? system.name : "iPhone OS \(system == .iOS18 ? 18 : 26).\(6 + minor) (X\(minor))"
         region = random.element(of: Self.regions)
         medianForegroundSeconds = random.logNormal(median: 900, spread: 0.85)
         hangProneness = random.logNormal(median: 1, spread: 0.35)

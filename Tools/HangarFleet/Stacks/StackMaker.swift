@@ -66,7 +66,7 @@ struct StackMaker: Sendable {
         case .app(let name):
             (build.sites[name]?.calls.prefix(1) ?? []).map { Frame(library: nil, offset: $0 + Self.instructionSize) }
         case .run(let library, let key, let depth):
-            (0..<depth).map { frame(in: library, key: key, level: $0, call: 0, on: system) }
+            (0..<depth).map { Frame(in: library, key: key, level: $0, call: 0, on: system) }
         }
     }
 
@@ -77,7 +77,7 @@ struct StackMaker: Sendable {
             for level: Int in 0..<depth {
                 let isUsual: Bool = library == .kernel || random.chance(0.85)
                 let call: Int = isUsual ? 0 : random.integer(in: 0...variety.callsPerFrame - 1)
-                frames.append(frame(in: library, key: key, level: level, call: call, on: system))
+                frames.append(Frame(in: library, key: key, level: level, call: call, on: system))
             }
             lastDepth = depth
         }
@@ -89,11 +89,4 @@ struct StackMaker: Sendable {
         return frames
     }
 
-    private func frame(in library: SystemLibrary, key: UInt64, level: Int, call: Int, on system: SystemVersion) -> Frame
-    {
-        let headerSize: Int = 0x1000
-        let hash: UInt64 = SeededRandom.hash(key, system.rawValue << 32 | level << 16 | call)
-        let instruction: Int = Int(hash % UInt64(library.textSize / Self.instructionSize))
-        return Frame(library: library, offset: headerSize + instruction * Self.instructionSize)
-    }
 }

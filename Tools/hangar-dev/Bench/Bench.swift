@@ -8,6 +8,8 @@ struct Bench {
 
     private let options: BenchOptions
     private let scratch: String
+    /// On disk.
+    private let stores: String = FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
     private var outcomes: [Outcome] = []
 
     private var hangar: Contender { .hangar(path: options.hangar) }
@@ -36,6 +38,7 @@ struct Bench {
             Console.result("A trial: the targets are meant for \(BenchOptions.statedFileCount) files.")
         }
         var bench: Bench = Bench(options: options, scratch: scratch)
+        defer { try? FileManager.default.removeItem(atPath: bench.stores) }
         try bench.measureAll()
         return bench.outcomes.allSatisfy(\.passes)
     }
@@ -61,10 +64,20 @@ struct Bench {
         }
         if options.names.contains(.serve) {
             let hangs: HangFolder = try generate(options.fileCount, .minified)
-            let history: HistoryFolder = try HistoryFolder(metricPayloads: options.fileCount, to: "\(scratch)/mixed")
+            let mixed = try fleet(metrics: options.fileCount)
             let bench: ServeBench = ServeBench(hangar: options.hangar)
             record(try bench.speed(on: hangs.path, rounds: Self.rounds))
-            for outcome: Outcome in try bench.soak(on: history.path, seconds: options.soakSeconds) { record(outcome) }
+            for outcome in try bench.soak(on: mixed.reports, seconds: options.soakSeconds) { record(outcome) }
+            try mixed.remove()
+        }
+        if options.names.contains(.arrays) {
+            let mixed = try fleet(metrics: BenchOptions.statedFileCount * 6)
+            record(try ServeBench(hangar: options.hangar).arrays(from: mixed))
+            try mixed.remove()
+        }
+        if options.names.contains(.releases) {
+            let bench = ReleasesBench(hangar: options.hangar, folder: scratch, hangs: options.fileCount * 5 / 2)
+            for outcome in try bench.outcomes(for: LargeAppBuild(in: "\(scratch)/app")) { record(outcome) }
         }
         let recording: RecordingBench = RecordingBench(folder: "\(scratch)/recording")
         if options.names.contains(.recording) { for outcome: Outcome in try recording.costs() { record(outcome) } }
@@ -76,40 +89,26 @@ struct Bench {
 
     private mutating func measureIngest(_ spelling: JSONWriter.Spelling) throws {
         let folder: HangFolder = try generate(options.fileCount, spelling)
-        let runs: StoreBench.Runs = try StoreBench(hangar: options.hangar).run(
-            on: folder.path, payloads: folder.fileCount, rounds: Self.rounds)
-        recordIngest(
-            runs, title: "ingest, \(spelling.rawValue)", input: "\(folder.fileCount) files", bytes: folder.byteCount)
-        try FileManager.default.removeItem(atPath: folder.path)
+        let title = "ingest, \(folder.fileCount) \(spelling.rawValue) files"
+        record(
+            try StoreBench(hangar: options.hangar).ingest(
+                folder.path, symbols: "Sample/dSYMs", title: title, into: stores, rounds: Self.rounds))
+        for path in [folder.path, stores] { try FileManager.default.removeItem(atPath: path) }
     }
 
-    /// The files are read and ingested only once: each takes long enough to even out a busy spell.
     private mutating func measureStore() throws {
-        let count: Int = options.fileCount * 50
-        Console.note("Writing \(count) metric payloads and \(count / 10) diagnostics...")
-        let folder: HistoryFolder = try HistoryFolder(metricPayloads: count, to: "\(scratch)/history")
-        let runs: StoreBench.Runs = try StoreBench(hangar: options.hangar).run(
-            on: folder.path, payloads: folder.payloadCount, rounds: 1)
-        recordIngest(runs, title: "ingest, history", input: "\(folder.payloadCount) payloads", bytes: folder.byteCount)
-        record(
-            Outcome(
-                title: "report from the store", value: runs.files.bestSeconds / runs.store.bestSeconds, unit: "x",
-                target: .atLeast(20),
-                evidence: "store \(runs.store.bestSeconds.fixed(2)) s, files \(runs.files.bestSeconds.fixed(2)) s"))
-        record(
-            Outcome(
-                title: "memory, from the store", value: runs.store.worstMegabytes, unit: " MB", target: .under(500),
-                evidence:
-                    "from the files \(runs.files.worstMegabytes.fixed(0)) MB, ingest \(runs.ingest.worstMegabytes.fixed(0)) MB"
-            ))
+        let small = try fleet(metrics: options.fileCount * 5)
+        let large = try fleet(metrics: options.fileCount * 50)
+        try StoreBench(hangar: options.hangar).questions(about: large, small: small, in: stores) { record($0) }
+        try small.remove()
+        try large.remove()
+        try FileManager.default.removeItem(atPath: stores)
     }
 
-    private mutating func recordIngest(_ runs: StoreBench.Runs, title: String, input: String, bytes: Int) {
-        record(
-            Outcome(
-                title: title, value: runs.ingest.bestSeconds / runs.files.bestSeconds, unit: "x", target: .atMost(4),
-                evidence: "\(input), \(bytes / 1_000_000) MB into \(runs.storeBytes / 1_000_000) MB: "
-                    + "ingest \(runs.ingest.bestSeconds.fixed(2)) s, report \(runs.files.bestSeconds.fixed(2)) s"))
+    private func fleet(metrics: Int) throws -> FleetFolder {
+        try FleetFolder(
+            metrics: metrics, diagnostics: metrics / 10, of: LargeAppBuild(in: "\(scratch)/app"),
+            to: "\(scratch)/fleet-\(metrics)")
     }
 
     private mutating func measureSpeed(_ spelling: JSONWriter.Spelling) throws {
@@ -175,5 +174,5 @@ struct Bench {
 
 extension [Subprocess] {
     var bestSeconds: Double { reduce(.infinity) { Swift.min($0, $1.seconds) } }
-    fileprivate var worstMegabytes: Double { Double(reduce(0) { Swift.max($0, $1.peakBytes) }) / 1_000_000 }
+    var worstMegabytes: Double { Double(reduce(0) { Swift.max($0, $1.peakBytes) }) / 1_000_000 }
 }

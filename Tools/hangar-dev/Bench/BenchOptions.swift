@@ -1,6 +1,6 @@
 struct BenchOptions {
     enum Name: String, CaseIterable {
-        case speed, growth, memory, ingest, store, trace, kit, monitor, recording, landmarks, serve
+        case speed, growth, memory, ingest, store, releases, trace, kit, monitor, recording, landmarks, serve, arrays
     }
 
     /// The size that the targets are stated for.

@@ -4,17 +4,23 @@ import Foundation
 struct Subprocess {
     let output: Data
     let seconds: Double
-    /// The peak resident size of the program or of any one child it waited for, whichever is larger.
-    let peakBytes: Int
+    /// The peak resident size of the program or of any one child it waited for, whichever is larger. With `countsChildren`,
+    /// it is that of all of them together, as far as looking every 10 ms shows.
+    private(set) var peakBytes: Int
 
     var lines: [Substring] { String(decoding: output, as: UTF8.self).split(separator: "\n") }
 
-    /// Throws unless the program exits with status 0. Its standard error goes to ours.
-    init(_ arguments: [String]) throws {
+    /// Throws unless the program exits with one of these statuses. Its standard error goes to ours.
+    init(_ arguments: [String], statuses: [Int32] = [0], countsChildren: Bool = false) throws {
         let pipe: Pipe = Pipe()
         let start: ContinuousClock.Instant = .now
         let process: pid_t = try Self.spawn(arguments, output: pipe.fileHandleForWriting.fileDescriptor)
         try pipe.fileHandleForWriting.close()
+        var together = 0
+        var written = pollfd(fd: pipe.fileHandleForReading.fileDescriptor, events: Int16(POLLIN), revents: 0)
+        while countsChildren, poll(&written, 1, 10) == 0 {
+            together = max(together, Self.residentBytes(ofFamily: "\(process)"))
+        }
         output = try pipe.fileHandleForReading.readToEnd() ?? Data()
         var status: Int32 = 0
         var usage: rusage = rusage()
@@ -27,11 +33,27 @@ struct Subprocess {
         #else
             peakBytes = usage.ru_maxrss * 1024
         #endif
-        guard status == 0 else {
+        peakBytes = max(peakBytes, together)
+        guard statuses.contains(where: { $0 << 8 == status }) else {
             let signal: Int32 = status & 0x7f
             let ending: String = signal == 0 ? "exited with status \(status >> 8)" : "was ended by signal \(signal)"
             throw ToolError("\(arguments[0]) \(ending)")
         }
+    }
+
+    func json() throws -> [String: Any] { try JSONSerialization.jsonObject(with: output) as? [String: Any] ?? [:] }
+
+    /// By Linux's /proc. A process that has ended counts as nothing.
+    private static func residentBytes(ofFamily process: String) -> Int {
+        let words: (String) -> [String] = { path in
+            ((try? String(contentsOfFile: "/proc/\(process)/\(path)", encoding: .utf8)) ?? "").split(
+                whereSeparator: \.isWhitespace
+            ).map(String.init)
+        }
+        let threads = (try? FileManager.default.contentsOfDirectory(atPath: "/proc/\(process)/task")) ?? []
+        let pages = words("statm").dropFirst().first.flatMap { Int($0) } ?? 0
+        return threads.flatMap { words("task/\($0)/children") }.map(residentBytes).reduce(
+            pages * sysconf(Int32(_SC_PAGESIZE)), +)
     }
 
     static func spawn(_ arguments: [String], output: Int32) throws -> pid_t {

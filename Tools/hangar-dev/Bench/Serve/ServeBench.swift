@@ -27,7 +27,7 @@ struct ServeBench {
                 + "\(rate(best.fresh)) with a connection for each; ingest \(rate(best.ingest))")
     }
 
-    /// A history's mix of payloads: at full speed, and then at a steady rate.
+    /// A fleet's mix of payloads: at full speed, and then at a steady rate.
     func soak(on folder: String, seconds: Int) throws -> [Outcome] {
         let payload: @Sendable (Int) -> Data = try Self.mix(in: folder)
         let collector: RunningCollector = try RunningCollector(hangar: hangar)
@@ -62,7 +62,31 @@ struct ServeBench {
         ]
     }
 
-    /// Uploads a second, of a history's mix.
+    /// Eight clients at once each send a gzipped array that unpacks to nearly the collector's limit of 64 MB.
+    func arrays(from fleet: FleetFolder) throws -> Outcome {
+        let collector = try RunningCollector(hangar: hangar)
+        let script = #"""
+            cd "$0"
+            cat *.jsonl | split --line-bytes=66000000 - part-
+            for part in $(ls part-* | head -8); do
+                cat $part >> sent
+                { echo '['; sed '$!s/$/,/' $part; echo ']'; } | gzip -1 > $part.gz
+            done
+            ls part-*.gz | xargs -P 8 -I % curl -fsS -o /dev/null --retry 20 -H "Authorization: Bearer $2" --data-binary @% "$1/v1/reports"
+            wc -l < sent
+            """#
+        let sent = try Subprocess([
+            "sh", "-ec", script, fleet.reports, "http://127.0.0.1:\(collector.port)", RunningCollector.token,
+        ])
+        let count = sent.lines.first.flatMap { Int($0) } ?? -1
+        try collector.check(holds: count)
+        return Outcome(
+            title: "collector's memory, under gzipped arrays", value: try collector.megabytes("VmHWM"), unit: " MB",
+            target: .under(200),
+            evidence: "8 arrays of 66 MB at once, with \(count) payloads in all")
+    }
+
+    /// Uploads a second, of a fleet's mix.
     func rate(of count: Int, from folder: String, into store: String) throws -> Double {
         let payload: @Sendable (Int) -> Data = try Self.mix(in: folder)
         let collector: RunningCollector = try RunningCollector(hangar: hangar, store: store)
@@ -77,7 +101,14 @@ struct ServeBench {
     /// member that a pipeline adds does not tell two payloads apart.
     private static func mix(in folder: String) throws -> @Sendable (Int) -> Data {
         let lines: [Data] = try files(in: folder).flatMap { $0.split(separator: UInt8(ascii: "\n")) }
-        return { Data("{\"generatedMetrics\":\($0),".utf8) + lines[$0 * 7919 % lines.count].dropFirst() }
+        let opening = Data(#""payload":{"#.utf8)
+        return { number in
+            var line = lines[number * 7919 % lines.count]
+            line.insert(
+                contentsOf: #""generatedMetrics":\#(number),"#.utf8,
+                at: line.range(of: opening)?.upperBound ?? line.endIndex)
+            return line
+        }
     }
 
     private func seconds(toUpload payloads: [Data], reconnects: Bool) throws -> Double {
