@@ -47,7 +47,8 @@ package final class Fold {
     func add(_ event: Event, continuesLast: Bool) {
         let blame = keepsStacks ? addStacks(of: event, scale: nil) : table.blamer.blame(event)
         guard !blame.shares.isEmpty else { return }
-        let cell = cell(for: grouping.key(for: event.context, date: event.date), kind: event.kind)
+        let profile = profile(of: event.kind, in: event.context)
+        let cell = Cell(profile: profile, key: profile.place(of: grouping.key(for: event.context, date: event.date)))
         add(
             blame.shares[...], to: cell, sightings: Sightings(event), installs: event.install.map { [$0.number] } ?? [],
             unnamedBinaries: blame.unnamedBinaries[...])
@@ -58,11 +59,17 @@ package final class Fold {
         Group(kind, in: context, joiningChannels: joinsChannels)
     }
 
-    package func cell(for key: GroupKey, kind: Kind) -> Cell {
-        let group = group(of: kind, in: key.context)
-        let profile = profiles[group] ?? Profile(group, table: table.blames)
+    package func newCell(for key: GroupKey, kind: Kind) -> Cell {
+        let profile = profile(of: kind, in: key.context)
+        return Cell(profile: profile, key: profile.append(key))
+    }
+
+    private func profile(of kind: Kind, in context: Context) -> Profile {
+        let group = group(of: kind, in: context)
+        if let profile = profiles[group] { return profile }
+        let profile = Profile(group, table: table.blames)
         profiles[group] = profile
-        return Cell(profile: profile, key: profile.keys.number(for: key))
+        return profile
     }
 
     /// Adds events that have been blamed already. The shares have their weights together.
@@ -72,7 +79,8 @@ package final class Fold {
     ) {
         cell.profile.add(shares, key: cell.key, sightings: sightings, installs: installs)
         for binary in unnamedBinaries {
-            unnamed[binary, default: [:]][cell.profile.keys[cell.key].context.release, default: 0] += sightings.events
+            unnamed[binary, default: [:]][cell.profile.keys[Int(cell.key)].context.release, default: 0] +=
+                sightings.events
         }
         if !rankings.isEmpty { rankings = [:] }
     }
@@ -109,8 +117,9 @@ package final class Fold {
     /// Of every release in the history or in the fold.
     package var order: ReleaseOrder {
         var all = history
-        let keys = [Array(metrics.keys), Array(cohorts.cells.keys)] + profiles.values.map(\.keys.values)
-        for release in Set(keys.joined().lazy.map(\.context.release)) { all.note(release, at: nil) }
+        let measured = Set(metrics.keys.lazy.map(\.context.release)).union(
+            cohorts.cells.keys.lazy.map(\.context.release))
+        for release in profiles.values.reduce(measured, { $0.union($1.releases) }) { all.note(release, at: nil) }
         return ReleaseOrder(all)
     }
 

@@ -49,14 +49,15 @@ extension Fold {
     private static let causesInCrowdedSlice: Int = 10
 
     /// The fold must tell events apart by the dimension, and `metrics` must be grouped by it.
-    package func slices(by dimension: ReportDimension, metrics: [GroupKey: MetricSums], listsAllCauses: Bool) -> [ReportSlice]
+    package func slices(by dimension: ReportDimension, metrics: [GroupKey: MetricSums], listsAllCauses: Bool)
+        -> [ReportSlice]
     {
         struct Place: Hashable {
             let owner: Release
             let value: SliceValue
         }
         let rankings = sortedRankings.flatMap { $0.slices(by: dimension) }
-        var summaries = rankings.map {
+        var summaries = rankings.concurrentMap {
             $0.ranking.summary(causeLimit: listsAllCauses ? .max : Self.causesInCrowdedSlice)
         }
         if !listsAllCauses, summaries.reduce(0, { $0 + $1.causeCount }) <= Self.mostSlicedCauses {

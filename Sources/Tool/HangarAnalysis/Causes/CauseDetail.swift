@@ -92,7 +92,7 @@ package struct CauseDetail: Sendable {
         _ ledger: CauseLedger, by dimension: ReportDimension, in ranking: Ranking, order: ReleaseOrder
     ) -> [Spread] {
         var values = Interner<SliceValue>()
-        let places = ranking.profile.keys.values.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
+        let places = ranking.profile.keys.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
         var spreads = values.values.map { Spread(value: $0) }
         for cluster in ranking.clusters { spreads[places[Int(cluster.key)]].groupEvents += cluster.sightings.events }
         for tally in ranking.tallies { spreads[places[Int(tally.key)]].groupWeight += tally.weight }

@@ -58,7 +58,9 @@ final class Profile {
 
     let group: Group
     let table: BlameTable
-    var keys = Interner<GroupKey>()
+    /// Tallies and clusters refer to these by their places. One key may be at several.
+    private(set) var keys: [GroupKey] = []
+    private(set) var releases: Set<Release> = []
     private(set) var nodes: [Node] = []
     private(set) var clusters: [Cluster] = []
     private(set) var clusterNodes: [Int32] = []
@@ -66,6 +68,7 @@ final class Profile {
 
     /// By path, one more than its node, or 0. A profile that has few of the table's paths uses the dictionary instead.
     private var nodesByPath: [Int32] = []
+    private var placesOfKeys: [GroupKey: Int32] = [:]
     private var fewNodesByPath: [Int32: Int32] = [:]
     private var tallyKeys = RowInterner<SIMD4<Int32>>()
     private var weights: [Weight] = []
@@ -77,6 +80,20 @@ final class Profile {
 
     var tallies: [Tally] {
         zip(tallyKeys.rows, weights).map { Tally(node: $0.x, line: $0.y, evidence: $0.z, key: $0.w, weight: $1) }
+    }
+
+    /// Where the caller remembers the place, which saves hashing the key.
+    func append(_ key: GroupKey) -> Int32 {
+        if keys.last?.context.release != key.context.release { releases.insert(key.context.release) }
+        keys.append(key)
+        return Int32(keys.count - 1)
+    }
+
+    func place(of key: GroupKey) -> Int32 {
+        if let place = placesOfKeys[key] { return place }
+        let place = append(key)
+        placesOfKeys[key] = place
+        return place
     }
 
     func add(_ shares: some Sequence<Share>, key: Int32, sightings: Sightings, installs more: some Sequence<Int64>) {

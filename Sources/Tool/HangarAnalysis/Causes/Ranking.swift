@@ -35,7 +35,7 @@ final class Ranking {
 
     func slices(by dimension: ReportDimension) -> [(value: SliceValue, ranking: Ranking)] {
         var values = Interner<SliceValue>()
-        let places = profile.keys.values.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
+        let places = profile.keys.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
         var slices = values.values.map { (value: $0, tallies: [Profile.Tally](), clusters: [Profile.Cluster]()) }
         for tally in tallies { slices[places[Int(tally.key)]].tallies.append(tally) }
         for cluster in clusters { slices[places[Int(cluster.key)]].clusters.append(cluster) }
@@ -55,10 +55,10 @@ final class Ranking {
             diagnosis.add(weight, with: evidence)
         }
 
-        var events = [Int](repeating: 0, count: profile.keys.values.count)
+        var events = [Int](repeating: 0, count: profile.keys.count)
         for cluster in clusters { events[Int(cluster.key)] += cluster.sightings.events }
         var days: [Release: Days] = [:]
-        for (key, count) in zip(profile.keys.values, events) where count > 0 {
+        for (key, count) in zip(profile.keys, events) where count > 0 {
             days[key.context.release, default: Days()].add(key.day, payloads: count)
         }
         var weights = [Weight](repeating: .zero, count: events.count)
@@ -73,7 +73,7 @@ final class Ranking {
             days: days,
             exitReasons: profile.group.kind.unit != .events
                 ? [] : Set(Set(tallies.lazy.map(\.evidence)).compactMap { table.evidence[$0].circumstance.reason }),
-            causes: ranked.prefix(causeLimit).map { ledgers[$0].cause(in: self) }, causeCount: ledgers.count,
+            causes: ranked.prefix(causeLimit).concurrentMap { ledgers[$0].cause(in: self) }, causeCount: ledgers.count,
             unattributed: unattributed.weight.share(of: releases.total),
             unattributedReleases: releases.parts(of: unattributed.tallies, events: unattributed.events).parts,
             unattributedParts: parts.portions(of: releases.total) { $0 }, unattributedDiagnosis: diagnosis.diagnosis)

@@ -24,17 +24,16 @@ struct ReleaseTotals {
     private(set) var events: Int = 0
     /// The newest two that have enough events for a share to mean something.
     private(set) var recent: [Release] = []
-    /// For each key, its device model and major OS version. Nil where the keys do not tell.
-    private let devicesOfKeys: [String]?
+    private let keys: [GroupKey]
+    private let tellsDevices: Bool
 
     init(_ profile: Profile, order: ReleaseOrder) {
-        let contexts = profile.keys.values.map(\.context)
-        let releases = order.sorted(Set(contexts.map(\.release)))
+        let releases = order.sorted(profile.releases)
         let places = Dictionary(uniqueKeysWithValues: zip(releases, 0...))
         all = releases.map { Entry(release: $0) }
-        placesOfKeys = contexts.map { places[$0.release] ?? 0 }
-        let tellsDevices = contexts.contains { $0.device != nil || $0.os != nil }
-        devicesOfKeys = tellsDevices ? contexts.map { "\($0.device ?? "") \($0.os?.major ?? 0)" } : nil
+        placesOfKeys = profile.keys.concurrentMap { places[$0.context.release] ?? 0 }
+        keys = profile.keys
+        tellsDevices = keys.contains { $0.context.device != nil || $0.context.os != nil }
     }
 
     /// The same releases, with the totals of these tallies and clusters.
@@ -74,8 +73,9 @@ struct ReleaseTotals {
             while let item = rest.first, item.place == place {
                 weight += item.weight
                 events += item.events
-                if let devicesOfKeys, item.events > 0 {
-                    devices[devicesOfKeys[Int(item.key)], default: 0] += item.events
+                if tellsDevices, item.events > 0 {
+                    let context = keys[Int(item.key)].context
+                    devices["\(context.device ?? "") \(context.os?.major ?? 0)", default: 0] += item.events
                 }
                 rest.removeFirst()
             }

@@ -61,7 +61,7 @@ package struct Comparison: Sendable {
         self.tolerance = tolerance
         (app, isSimulated) = (releases.base[0].app, releases.base[0].isSimulated)
 
-        let rates: [AdjustedRates] = strata.measures.map { AdjustedRates($0, in: strata) }
+        let rates: [AdjustedRates] = strata.measures.concurrentMap { AdjustedRates($0, in: strata) }
         let tail: Double = Self.tail(tests: rates.count { $0.estimates != nil })
         metrics = rates.map {
             MetricComparison($0, tail: tail, tolerance: tolerance)

@@ -17,14 +17,15 @@ struct Moments: Sendable {
         var sums: (use: Weight, amount: Weight, products: Weight) = (.zero, .zero, .zero)
         var squares: (use: Weight, amount: Weight) = (.zero, .zero)
         var days: (all: Days, withAmount: Days) = (Days(), Days())
+        let series = CohortTotals.MeasureSeries(measure)
         for entry in entries {
-            let use: CohortTotals.Use = entry.cell.use(of: measure)
+            let use = entry.cell.use(in: series)
             guard use.payloads > 0 else { continue }
             payloads += use.payloads
             sums.use += use.sum
             squares.use += use.squares
             days.all.add(entry.day, payloads: use.payloads)
-            let amount: CohortTotals.Amount = entry.cell.amount(of: measure)
+            let amount = entry.cell.amount(in: series)
             guard amount.payloads > 0 else { continue }
             sums.amount += amount.sum
             sums.products += amount.products
@@ -35,6 +36,20 @@ struct Moments: Sendable {
         (self.days, daysWithAmount) = days
         (use, amount, products) = (sums.use.double, sums.amount.double, sums.products.double)
         (useSquares, amountSquares) = (squares.use.double, squares.amount.double)
+    }
+
+    /// One cell's sums, for its residual alone.
+    init(_ series: CohortTotals.MeasureSeries, of cell: CohortTotals.Cell) {
+        let cellUse = cell.use(in: series)
+        let cellAmount = cell.amount(in: series)
+        payloads = cellUse.payloads
+        use = cellUse.sum.double
+        useSquares = cellUse.squares.double
+        amount = cellAmount.sum.double
+        amountSquares = cellAmount.squares.double
+        products = cellAmount.products.double
+        days = Days()
+        daysWithAmount = Days()
     }
 
     /// The sum over payloads of (amount - rate × use)².

@@ -12,12 +12,16 @@ struct Outliers {
 
     /// Takes the most cells of which each has more squared distance from its side's mean than all the rest together.
     init?(_ measure: CohortTotals.Measure, in entries: Pair<[Strata.Entry]>) {
-        let spreads: [(entry: Strata.Entry, spread: Double)] = entries.both.flatMap { side in
-            let whole: Moments = Moments(measure, over: side)
-            let mean: Double = whole.use > 0 ? whole.amount / whole.use : 0
-            return side.map { (entry: $0, spread: Moments(measure, over: [$0]).residual(at: mean)) }
-        }.sorted { $0.spread < $1.spread }
-        let counts: [Int] = spreads.map { $0.entry.cell.amount(of: measure).payloads }
+        let series = CohortTotals.MeasureSeries(measure)
+        let unsorted: [(place: Int, spread: Double)] = zip(entries.both, [0, entries.base.count]).flatMap {
+            side, start in
+            let whole = Moments(measure, over: side)
+            let mean = whole.use > 0 ? whole.amount / whole.use : 0
+            return side.indices.map { (start + $0, Moments(series, of: side[$0].cell).residual(at: mean)) }
+        }
+        let spreads = unsorted.sorted { $0.spread < $1.spread }
+        let joined = entries.base + entries.candidate
+        let counts = spreads.map { joined[$0.place].cell.amount(in: series).payloads }
         let all: Int = counts.reduce(0, +)
         var below: (spread: Double, payloads: Int) = (0, 0)
         let first: Int? = spreads.indices.first { index in
@@ -26,7 +30,7 @@ struct Outliers {
                 && Double(all - below.payloads) <= Double(all) * Self.largestShare
         }
         guard let first else { return nil }
-        let cells: Set<GroupKey> = Set(spreads[first...].map(\.entry.key))
+        let cells: Set<GroupKey> = Set(spreads[first...].map { joined[$0.place].key })
         self.cells = cells
         payloads = entries.map { side in
             side.reduce(0) { $0 + (cells.contains($1.key) ? $1.cell.use(of: measure).payloads : 0) }

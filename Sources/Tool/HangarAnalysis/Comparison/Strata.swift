@@ -2,9 +2,15 @@ import HangarModel
 
 /// The two releases' cells, sorted into groups of like devices.
 struct Strata {
-    struct Entry: Sendable {
+    /// A class, since each is copied into many lists.
+    final class Entry: Sendable {
         let key: GroupKey
         let cell: CohortTotals.Cell
+
+        init(key: GroupKey, cell: CohortTotals.Cell) {
+            self.key = key
+            self.cell = cell
+        }
 
         var day: Int64? { key.day }
     }
@@ -70,8 +76,11 @@ struct Strata {
         let exits: [CohortTotals.Measure] = Visibility.allCases.flatMap { side in
             ExitReason.allCases.map { .exit(side, $0) }
         }
-        let seen = Set(cells.lazy.flatMap(\.series))
-        return metrics + exits.filter { seen.contains(.amount(of: $0)) }
+        return metrics
+            + exits.filter { measure in
+                let series = CohortTotals.MeasureSeries(measure)
+                return cells.contains { $0.amount(in: series).payloads > 0 }
+            }
     }
 
     /// The first source that gives a figure for both sides, or else for either.

@@ -45,7 +45,7 @@ package struct EventDetail: Sendable {
         weighed.measurements?.expectation = nil
         let blame = table.blamer.blame(weighed)
         let profile = Profile(Group(event.kind, in: event.context), table: table.blames)
-        let key = profile.keys.number(for: GroupKey(context: event.context.account, day: nil))
+        let key = profile.place(of: GroupKey(context: event.context.account, day: nil))
         profile.add(blame.shares, key: key, sightings: Sightings(events: 1), installs: [])
 
         self.event = event

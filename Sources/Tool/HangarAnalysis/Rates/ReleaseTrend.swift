@@ -28,10 +28,12 @@ package struct ReleaseTrend: Sendable {
         let counts = Dictionary(events.map { (Place(release: $0.context.release, day: $0.day), $1) }) {
             $0.merging($1, uniquingKeysWith: +)
         }
-        let places = Set(sums.keys).union(counts.keys).sorted {
-            ($0.release, $0.day ?? .min) < ($1.release, $1.day ?? .min)
+        // A fixed order, since the sum of each day's hours must not depend on it.
+        let all = Dictionary(grouping: Set(sums.keys).union(counts.keys), by: \.release)
+        let places = all.sorted { $0.key < $1.key }.flatMap { $0.value.sorted { $0.day ?? .min < $1.day ?? .min } }
+        let figures = places.concurrentMap {
+            ReleaseSummary($0.release, groups: sums[$0] ?? [], events: counts[$0] ?? [:])
         }
-        let figures = places.map { ReleaseSummary($0.release, groups: sums[$0] ?? [], events: counts[$0] ?? [:]) }
 
         var use: [Place: (hours: Double, payloads: Int)] = [:]
         for (place, own) in zip(places, figures) {

@@ -15,6 +15,17 @@ extension CohortTotals {
         package var products: Weight = .zero
     }
 
+    /// Where the cells have one measure's sums. It is worth finding once for many cells.
+    package struct MeasureSeries: Sendable {
+        fileprivate let use: Series
+        fileprivate let amount: Series
+
+        package init(_ measure: Measure) {
+            use = .use(of: measure)
+            amount = .amount(of: measure)
+        }
+    }
+
     /// The payloads of one context and day.
     package struct Cell: Equatable, Sendable {
         package private(set) var payloads: Int = 0
@@ -22,22 +33,19 @@ extension CohortTotals {
         package internal(set) var payloadsSpanningVersions: Int = 0
         private var sums = SeriesSums()
 
-        /// Those that it has any term of.
-        package var series: [Series] { sums.series }
-
         /// Over the payloads that give this figure, zero or not.
-        package func use(of measure: Measure) -> Use {
-            let first = Series.use(of: measure)
-            guard let sum = sums[first] else { return Use() }
-            return Use(payloads: Int(clamping: sum.count), sum: sum.sum, squares: sums[first + 1]?.sum ?? .zero)
+        package func use(of measure: Measure) -> Use { use(in: MeasureSeries(measure)) }
+
+        package func use(in series: MeasureSeries) -> Use {
+            let (count, sum) = sums.totals(of: series.use)
+            return Use(payloads: Int(clamping: count), sum: sum, squares: sums.totals(of: series.use + 1).sum)
         }
 
-        package func amount(of measure: Measure) -> Amount {
-            let first = Series.amount(of: measure)
-            guard let sum = sums[first] else { return Amount() }
+        package func amount(in series: MeasureSeries) -> Amount {
+            let (count, sum) = sums.totals(of: series.amount)
             return Amount(
-                payloads: Int(clamping: sum.count), sum: sum.sum, squares: sums[first + 1]?.sum ?? .zero,
-                products: sums[first + 2]?.sum ?? .zero)
+                payloads: Int(clamping: count), sum: sum, squares: sums.totals(of: series.amount + 1).sum,
+                products: sums.totals(of: series.amount + 2).sum)
         }
 
         mutating func take(_ sums: SeriesSums, payloads: Int) {

@@ -25,6 +25,13 @@ package struct SeriesSums: Equatable, Sendable {
         return sums[Int(places[series.number]) - 1]
     }
 
+    /// Zeros for a series that it lacks. It is much quicker than taking the whole distribution.
+    func totals(of series: Series) -> (count: UInt64, sum: Weight) {
+        guard series.number < places.count, places[series.number] > 0 else { return (0, .zero) }
+        let place = Int(places[series.number]) - 1
+        return (sums[place].count, sums[place].sum)
+    }
+
     /// In the order of their numbers.
     package var series: [Series] { places.indices.filter { places[$0] > 0 }.map(Series.init) }
 

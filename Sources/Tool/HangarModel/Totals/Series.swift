@@ -51,7 +51,7 @@ package struct Series: Hashable, Sendable {
     }
 
     /// A comparison's amount. The next two series have its squares, and its products with the use.
-    package static func amount(of measure: CohortTotals.Measure) -> Series {
+    static func amount(of measure: CohortTotals.Measure) -> Series {
         let place =
             switch measure {
             case .exit(let side, let reason): side.code * 28 + reason.code

@@ -113,7 +113,7 @@ final class BlameDecoder {
         cells += repeatElement(nil, count: groups.count * kinds - cells.count)
         for cluster in stored.clusters where !cluster.shares.isEmpty {
             let place = cluster.group * kinds + cluster.kind.code
-            let cell = cells[place] ?? fold.cell(for: groups[cluster.group], kind: cluster.kind)
+            let cell = cells[place] ?? fold.newCell(for: groups[cluster.group], kind: cluster.kind)
             cells[place] = cell
             fold.add(
                 shares[cluster.shares], to: cell,

@@ -1,13 +1,16 @@
 import Foundation
+import HangarModel
 
 /// A JSON value whose keys stay in the order written, so that a document leads with its answer.
 package enum JSON {
     case literal(String)
     case string(String)
     case array([JSON])
+    /// An array so long that its items are best made only as they are written, and on every core.
+    case longArray(count: Int, item: (Int) -> JSON)
     case object([(key: String, value: JSON)])
 
-    static let null: JSON = .literal("null")
+    static var null: JSON { .literal("null") }
 
     init(_ members: KeyValuePairs<String, any JSONConvertible>) {
         self = .object(members.map { ($0.key, $0.value.json) })
@@ -24,6 +27,7 @@ package enum JSON {
         switch self {
         case .literal, .string: true
         case .array(let items): items.isEmpty
+        case .longArray: false
         case .object(let members): members.isEmpty
         }
     }
@@ -38,6 +42,13 @@ package enum JSON {
             ) { item, bytes in
                 item.write(to: &bytes, indent: indent + 2)
             }
+        case .longArray(let count, let item):
+            let texts = (0..<count).concurrentMap { index in
+                var text: [UInt8] = []
+                item(index).write(to: &text, indent: indent + 2)
+                return text
+            }
+            Self.write(texts, brackets: "[]", isFlat: false, to: &bytes, indent: indent) { $1 += $0 }
         case .object(let members):
             Self.write(
                 members, brackets: "{}", isFlat: indent > 0 && members.allSatisfy(\.value.isScalar), to: &bytes,
@@ -125,11 +136,12 @@ extension Double: JSONConvertible {
     var json: JSON {
         guard isFinite else { return .null }
         if let whole = Int(exactly: self) { return whole.json }
-        // Foundation's formatting would be most of the time that a large report takes.
-        return withUnsafeTemporaryAllocation(of: CChar.self, capacity: 32) { digits in
-            let length = withVaList([self]) { vsnprintf(digits.baseAddress, digits.count, "%.12g", $0) }
-            return .literal(String(decoding: UnsafeRawBufferPointer(digits).prefix(Int(length)), as: UTF8.self))
-        }
+        guard (1e-4..<1e11).contains(magnitude) else { return .literal(String(format: "%.12g", self)) }
+        // That formatting would be most of the time that a large report takes, and this gives the same digits.
+        var scale = 10.0
+        while magnitude * scale < 1e11 { scale *= 10 }
+        let rounded = (self * scale).rounded() / scale
+        return Int(exactly: rounded)?.json ?? .literal(rounded.description)
     }
 }
 
@@ -138,5 +150,8 @@ extension Optional: JSONConvertible where Wrapped: JSONConvertible {
 }
 
 extension Array: JSONConvertible where Element: JSONConvertible {
-    var json: JSON { .array(map(\.json)) }
+    var json: JSON {
+        guard count >= 16, case .object = self[0].json else { return .array(map { $0.json }) }
+        return .longArray(count: count) { self[$0].json }
+    }
 }

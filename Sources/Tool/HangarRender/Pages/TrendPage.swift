@@ -53,7 +53,7 @@ extension TrendAnswer: Presentable {
     }
 
     package var json: JSON {
-        let entries = series.map { trend in
+        let entries = series.concurrentMap { trend in
             let days = trend.days.map { point in
                 JSON(["date": Format.date(point.day), "useShare": point.useShare]).adding(
                     membersOf: point.figures.figures(of: metrics))

@@ -69,3 +69,43 @@ extension Unpacker {
         })
     }
 }
+
+/// Gathers packed sums by the group that they belong to, and adds up many at a time on every core.
+struct PackedSums {
+    private static let heldBytes: Int = 1 << 22
+
+    let series: SeriesChoice
+    private var bytes: [UInt8] = []
+    private var rangesByPlace: [Int: [Range<Int>]] = [:]
+
+    init(series: SeriesChoice) {
+        self.series = series
+    }
+
+    mutating func add(_ packed: UnsafeRawBufferPointer, at place: Int, to sums: inout [MetricSums]) throws {
+        rangesByPlace[place, default: []].append(bytes.count..<bytes.count + packed.count)
+        bytes += packed
+        if bytes.count >= Self.heldBytes { try finish(adding: &sums) }
+    }
+
+    mutating func finish(adding sums: inout [MetricSums]) throws {
+        let outcomes = sums.withUnsafeMutableBufferPointer { [bytes, series, rangesByPlace] buffer in
+            let sums = buffer
+            // Each place is changed by one thread only.
+            return Array(rangesByPlace).concurrentMap { place, ranges in
+                Result {
+                    try bytes.withUnsafeBytes { bytes in
+                        for range in ranges {
+                            try Unpacker.unpack(UnsafeRawBufferPointer(rebasing: bytes[range])) {
+                                $0.addSums(to: &sums[place], choosing: series)
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        for outcome in outcomes { try outcome.get() }
+        bytes.removeAll(keepingCapacity: true)
+        rangesByPlace = [:]
+    }
+}

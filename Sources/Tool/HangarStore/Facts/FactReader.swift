@@ -1,17 +1,17 @@
+import HangarDigests
 import HangarModel
 
 /// Asks a store's facts one question, in whichever engine they lie: `aggregate(filter, groupBy:)`, for metrics or for events.
 ///
 /// It turns names into the store's numbers on the way in, and back on the way out. It is good for one `Store.readFacts`.
 package final class FactReader {
-    /// The groups that clusters refer to.
-    package var groups: [GroupKey] { groupKeys.values }
+    /// The groups that clusters refer to. One key may be at several places.
+    package private(set) var groups: [GroupKey] = []
 
     private let engine: any FactEngine
     private var accounts: [Int64: Context] = [:]
     /// By a dimension's id, its values by their ids.
     private var values: [Int64: [Int64: String]] = [:]
-    private var groupKeys = Interner<GroupKey>()
     private var knownCensus: Census?
     private var knownCopies: [(filter: Filter, serials: [Int64], undated: Int)] = []
 
@@ -35,16 +35,15 @@ package final class FactReader {
         var plan = try plan(filter, query.grouping)
         plan.takesUndated = undated
         var keys = Interner<GroupKey>()
-        var places: [[Int64]: Int] = [:]
+        var places = GroupPlaces()
         var sums: [MetricSums] = []
         let precision = Precision(metricPayloads: try census().metricPayloads)
         try engine.addSums(plan, series: query.series, precision: precision, to: &sums) { numbers in
-            if let place = places[numbers] { return place }
-            var key = try key(for: numbers, in: plan, query.grouping)
-            key.spansVersions = numbers.last == 1
-            let place = Int(keys.number(for: key))
-            places[numbers] = place
-            return place
+            try places.place(of: numbers) {
+                var key = try key(for: numbers, in: plan, query.grouping)
+                key.spansVersions = numbers.last == 1
+                return Int(keys.number(for: key))
+            }
         }
         return Dictionary(uniqueKeysWithValues: zip(keys.values, sums))
     }
@@ -57,12 +56,12 @@ package final class FactReader {
     ) throws -> Bool {
         var plan = try plan(filter, grouping)
         plan.copies = try copies(matching: filter).serials
-        var places: [[Int64]: Int] = [:]
+        var places = GroupPlaces()
         let group: ([Int64]) throws -> Int = { [unowned self] numbers in
-            if let place = places[numbers] { return place }
-            let place = Int(groupKeys.number(for: try key(for: numbers, in: plan, grouping)))
-            places[numbers] = place
-            return place
+            try places.place(of: numbers) {
+                groups.append(try key(for: numbers, in: plan, grouping))
+                return groups.count - 1
+            }
         }
         return try engine.forEachClusters(plan, naming: naming, group: group, body)
     }
@@ -241,6 +240,18 @@ package final class FactReader {
             }
             accounts[entry.id] = account
         }
+    }
+}
+
+/// Remembers a place for each row of group columns. A row is known by its checksum, as a value is by its digest.
+private struct GroupPlaces {
+    private var checksums = RowInterner<SIMD2<Int32>>()
+    private var places: [Int] = []
+
+    mutating func place(of numbers: [Int64], new: () throws -> Int) rethrows -> Int {
+        let number = Int(checksums.number(for: unsafeBitCast(numbers.withUnsafeBytes(checksum), to: SIMD2<Int32>.self)))
+        if number == places.count { places.append(try new()) }
+        return places[number]
     }
 }
 

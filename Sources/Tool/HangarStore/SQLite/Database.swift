@@ -154,9 +154,9 @@ final class Database {
     }
 
     /// The first column of a query's only row; 0 for none.
-    func integer(_ sql: String, _ value: Value? = nil) throws -> Int64 {
+    func integer(_ sql: String, _ values: Value...) throws -> Int64 {
         var result: Int64 = 0
-        if let value { try run(sql, value) { result = $0.integer(0) } } else { try run(sql) { result = $0.integer(0) } }
+        try run(sql, values) { result = $0.integer(0) }
         return result
     }
 

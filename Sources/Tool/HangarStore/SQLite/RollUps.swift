@@ -14,7 +14,7 @@ struct RollUp {
 
     /// Smallest first.
     private static let fixed: [RollUp] =
-        ([[], [.day]] + ReportDimension.attributes.map { [$0] }).map { RollUp($0, series: .report) }
+        ([[], [.day]] + ReportDimension.attributes.flatMap { [[$0], [$0, .day]] }).map { RollUp($0, series: .report) }
         + [[.day], CohortTotals.dimensions].map { RollUp($0, series: .cohort) }
 
     private init(_ dimensions: [ReportDimension], series: SeriesChoice) {
@@ -32,7 +32,8 @@ struct RollUp {
     static let fixedKeys: Set<Int64> = Set(fixed.flatMap(\.keys))
 
     static func all(for labels: LabelKeys) -> [RollUp] {
-        fixed + labels.rolledUp.map { RollUp(isByDay: false, keys: [$0], series: .report) }
+        fixed
+            + labels.rolledUp.flatMap { key in [false, true].map { RollUp(isByDay: $0, keys: [key], series: .report) } }
     }
 
     /// Nil where none fits.
@@ -203,7 +204,7 @@ private struct RollUpBuilder {
         let tags = Tags(keys: Array(row.words(5)), values: Array(row.words(6)))
         let day = row.integer(1) == 1 ? row.integer(2) : nil
         let (start, end, part, spans) = (row.integer(3), row.integer(4), row.integer(7), row.integer(8))
-        for index in rollUps.indices.reversed() {
+        for index in rollUps.indices {
             let rollUp = rollUps[index].rollUp
             guard part == 0 || rollUp.keys == [part] else { continue }
             let key = CellKey(
@@ -211,8 +212,8 @@ private struct RollUpBuilder {
             Self.add(
                 rollUp.series.hasCohort ? cohortTerms : reportTerms, from: start, to: end,
                 into: &rollUps[index].cells[key, default: Cell()])
-            try giveUp(index, ifCellsExceedLimit: rollUps[index].cells.count)
         }
+        try giveUpCrowdedLabels { $0.cells.count }
     }
 
     private static func add(_ terms: Terms, from start: Timestamp, to end: Timestamp, into cell: inout Cell) {
@@ -221,29 +222,33 @@ private struct RollUpBuilder {
     }
 
     /// A label with very many values, such as a user's name, would have as many cells as there are payloads.
-    private mutating func giveUp(_ index: Int, ifCellsExceedLimit cells: Int) throws {
-        guard cells > Grouping.valueLimit, let key = rollUps[index].rollUp.keys.first, !RollUp.fixedKeys.contains(key)
-        else { return }
-        account.labels.giveUp(key)
-        try database.run(
-            "DELETE FROM rollups WHERE account = ? AND rollup = ?", .integer(account.id),
-            .integer(rollUps[index].rollUp.id))
-        rollUps.remove(at: index)
+    private mutating func giveUpCrowdedLabels(cells: ((rollUp: RollUp, cells: [CellKey: Cell])) throws -> Int) throws {
+        for key in account.labels.rolledUp {
+            guard let whole = rollUps.first(where: { $0.rollUp.keys.first == key }),
+                try cells(whole) > Grouping.valueLimit
+            else { continue }
+            account.labels.giveUp(key)
+            for (rollUp, _) in rollUps where rollUp.keys == [key] {
+                try database.run(
+                    "DELETE FROM rollups WHERE account = ? AND rollup = ?", .integer(account.id), .integer(rollUp.id))
+            }
+            rollUps.removeAll { $0.rollUp.keys == [key] }
+        }
     }
 
     private mutating func write() throws {
-        for index in rollUps.indices.reversed() {
+        for index in rollUps.indices {
             let rollUp = rollUps[index].rollUp
             for (key, cell) in rollUps[index].cells.sorted(by: { $0.key.day ?? 0 < $1.key.day ?? 0 }) {
                 try write(cell, at: key, of: rollUp)
             }
             rollUps[index].cells = [:]
-            var cells = 0
-            try database.run(
-                "SELECT count(*) FROM rollups WHERE account = ? AND rollup = ?", .integer(account.id),
-                .integer(rollUp.id)
-            ) { cells = Int($0.integer(0)) }
-            try giveUp(index, ifCellsExceedLimit: cells)
+        }
+        try giveUpCrowdedLabels { [database, id = account.id] in
+            Int(
+                try database.integer(
+                    "SELECT count(*) FROM rollups WHERE account = ? AND rollup = ?", .integer(id),
+                    .integer($0.rollUp.id)))
         }
     }
 

@@ -100,12 +100,14 @@ final class SQLiteFacts: FactEngine {
             }
         }
 
+        var cells = PackedSums(series: series)
+        var withoutRollUp: [Int64] = []
         for id in plan.accounts {
             let account = try RolledAccount(id, in: database)
             guard precision == .rounded, account.through > 0,
                 let rollUp = RollUp.smallest(for: plan, series: series, labels: account.labels)
             else {
-                try addFacts(from: "metric_facts WHERE account = ?", id)
+                withoutRollUp.append(id)
                 continue
             }
             let splitDays = try daysSplit(by: plan, in: rollUp, of: id)
@@ -115,7 +117,8 @@ final class SQLiteFacts: FactEngine {
             ) { row in
                 guard !splitDays.contains(row.integer(body + 1)) else { return }
                 let place = try place(of: row)
-                try Unpacker.unpack(row.blob(body)) { $0.addSums(to: &sums[growingTo: place], choosing: series) }
+                if place == sums.count { sums.append(MetricSums()) }
+                try cells.add(row.blob(body), at: place, to: &sums)
             }
             for day in splitDays {
                 try addFacts(from: "metric_facts WHERE account = ? AND day = ? AND +id <= ?", id, day, account.through)
@@ -124,6 +127,14 @@ final class SQLiteFacts: FactEngine {
                 try addFacts(from: account.backlog, id, account.through)
             }
         }
+        try database.checkingRows { try cells.finish(adding: &sums) }
+        guard !withoutRollUp.isEmpty else { return }
+        // Accounts' facts lie mixed, so going through the index for many of them would read each page many times.
+        let accounts = withoutRollUp.sql(holding: "account")
+        let isMuch =
+            try database.integer(
+                "SELECT sum(CASE WHEN \(accounts) THEN metrics ELSE 0 END) * 8 > sum(metrics) FROM accounts") == 1
+        try addFacts(from: "metric_facts \(isMuch && !plan.filter.hasDates ? "NOT INDEXED " : "")WHERE \(accounts)")
     }
 
     /// The days on which the filter's dates pass some of a cell's payloads and not others.
