@@ -12,7 +12,7 @@ SWIFT_FLAGS += $(foreach folder,$(BREW) $(BREW)/opt/libarchive $(BREW)/opt/opens
 export PATH := $(PATH):$(BREW)/opt/llvm/bin
 endif
 
-.PHONY: build run install package landmarks build-landmarks lint check-apple bench bench-timeline simulate sample
+.PHONY: build run install package landmarks build-landmarks lint check-types check-apple bench bench-timeline simulate sample
 .PHONY: setup-clickhouse bench-clickhouse
 .PHONY: test test-races test-browser test-perfetto test-clickhouse test-manual test-install test-dependent test-bare
 .PHONY: test-static
@@ -78,8 +78,8 @@ test-perfetto: build
 	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target .build/perfetto perfetto==0.59.1
 	HANGAR=$(HANGAR) PYTHONPATH=.build/perfetto python3 -B -m unittest discover --start-directory Tests/Perfetto
 
-# It compiles against the modules that `make test` built.
-test-manual: build build-landmarks
+# The manual's Swift is compiled against the debug build's modules.
+test-manual: build build-landmarks check-types
 	@scripts/setup.sh manual pprof
 	python3 -B -m unittest discover --start-directory Tests/Manual
 
@@ -100,8 +100,12 @@ test-static: build
 
 lint:
 	@scripts/setup.sh lint
-	shellcheck scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
+	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
+
+check-types:
+	@scripts/setup.sh build images
+	swift build --build-tests $(SWIFT_FLAGS)
 
 check-apple:
 	@scripts/setup.sh apple

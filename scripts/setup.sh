@@ -31,7 +31,7 @@ debian_packages() {
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
         libssl-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
     lint) echo shellcheck ;;
-    test) echo zip gzip cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
+    test) echo zip gzip curl python3 cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;
     bench) echo libxml2-utils curl "llvm-$2" "lld-$2" ;;
@@ -59,7 +59,13 @@ missing_on_debian() {
 install_on_debian() {
     local -a apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q) missing
     [[ -n "$(missing_on_debian "$@")" ]] || return 0
-    [[ "$(id -u)" == 0 ]] || apt=(sudo "${apt[@]}")
+    if [[ "$(id -u)" != 0 ]]; then
+        if ! command -v sudo >/dev/null; then
+            echo "Have an administrator run this, once: apt-get install $(missing_on_debian "$@" | xargs)" >&2
+            exit 2
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
     "${apt[@]}" update >&2
     mapfile -t missing < <(missing_on_debian "$@")
     echo "Installing ${missing[*]}" >&2

@@ -17,11 +17,11 @@ enum Landmarks {
 
     @MainActor
     private static func run(_ options: Options) async throws {
-        let model: Model = try Model(options)
+        let model = try Model(options)
         if let draft = model.draft { say("Draft from the last run: \(draft.text.debugDescription)") }
-        let monitor: Monitor = Monitor.start(directory: "\(options.folder)/reports")
-        let recording: Monitor.Recording? = try options.recording.map { try monitor.record(to: $0) }
-        let hitchRate: Double? = try await scroll(model, monitor)
+        let monitor = Monitor.start(directory: "\(options.folder)/reports")
+        let recording = try options.recording.map { try monitor.record(to: $0) }
+        let hitchRate = try await scroll(model, monitor)
         try recording?.finish()
         try model.draft?.close()
         say("Hitch rate: \(String(format: "%.1f", hitchRate ?? 0)) ms/s")
@@ -34,18 +34,18 @@ enum Landmarks {
     /// Like a display link, it starts each frame at a refresh, and a frame that overruns misses the next.
     @MainActor
     private static func scroll(_ model: Model, _ monitor: Monitor) async throws -> Double? {
-        let list: LandmarkList = LandmarkList(model: model)
-        var screen: Screen = Screen()
+        let list = LandmarkList(model: model)
+        var screen = Screen()
         // The first screenful is launch time, and no part of the scroll.
         screen.draw(list.rows(from: 0, frame: 0), status: ["", ""])
-        let animation: Monitor.Animation = monitor.beginAnimation("Landmarks", isScroll: true)
+        let animation = monitor.beginAnimation("Landmarks", isScroll: true)
         defer { animation.end() }
         let start: ContinuousClock.Instant = .now
         for frame in 0..<Script.frames {
-            let tick: Int = Int((.now - start) / refresh)
+            let tick = Int((.now - start) / refresh)
             animation.addFrame(at: refresh * tick / .seconds(1), interval: refresh / .seconds(1))
             Script.play(frame, on: model)
-            let status: [String] = [model.ratings?.summary, model.search?.summary].compactMap(\.self)
+            let status = [model.ratings?.summary, model.search?.summary].compactMap(\.self)
             screen.draw(
                 list.rows(from: Script.top(at: frame), frame: frame),
                 status: [status.filter { !$0.isEmpty }.joined(separator: "; "), model.draft?.text ?? ""])

@@ -12,7 +12,7 @@ import Foundation
 
     init(_ options: Options) throws {
         try FileManager.default.createDirectory(atPath: options.folder, withIntermediateDirectories: true)
-        let files: GeneratedFiles = GeneratedFiles(folder: options.folder)
+        let files = GeneratedFiles(folder: options.folder)
         details = options.isFixed(.formatter).map { $0 ? CachedStrings() as any Details : FreshFormatters() }
         favorites = options.isFixed(.favorites).map { $0 ? FavoritePerRow() as any Favorites : SharedFavorites() }
         location = options.isFixed(.location).map { $0 ? NearestOnly() as any Location : SharedPosition() }

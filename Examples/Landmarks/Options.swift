@@ -21,11 +21,11 @@ struct Options {
 
     private(set) var recording: String?
     private(set) var folder: String = ".build/landmarks"
-    private var present: Set<Problem> = Set(Problem.allCases)
+    private var present = Set<Problem>(Problem.allCases)
     private var fixed: Set<Problem> = []
 
     init(_ words: [String]) throws(Mistake) {
-        var rest: ArraySlice<String> = words[...]
+        var rest = words[...]
         while let flag = rest.popFirst() {
             switch (flag, rest.popFirst()) {
             case ("--only", let value?): present = try Self.problems(value)

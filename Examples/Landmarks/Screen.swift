@@ -7,15 +7,15 @@ struct Screen {
     private var height: Int = 0
 
     mutating func draw(_ rows: [RowContent], status: [String]) {
-        let lines: [String] = rows.map(Self.line) + status
+        let lines = rows.map(Self.line) + status
         guard isTerminal else { return }
-        let back: String = height > 0 ? "\u{1b}[\(height)A" : ""
+        let back = height > 0 ? "\u{1b}[\(height)A" : ""
         FileHandle.standardOutput.write(Data((back + lines.map { "\($0)\u{1b}[K\n" }.joined()).utf8))
         height = lines.count
     }
 
     private static func line(_ row: RowContent) -> String {
-        let name: String = row.name.padding(toLength: 16, withPad: " ", startingAt: 0)
+        let name = row.name.padding(toLength: 16, withPad: " ", startingAt: 0)
         return
             "\(picture(row.thumbnail)) \(row.isFavorite ? "♥" : "♡") \(row.isNearest ? "◉" : " ") \(name)\(row.details)"
     }

@@ -10,7 +10,7 @@ import HangarMonitor
     static func top(at frame: Int) -> Int { frame < 200 ? frame / 4 : 50 - (min(frame, 260) - 200) / 4 }
 
     static func play(_ frame: Int, on model: Model) {
-        let top: Int = top(at: frame)
+        let top = top(at: frame)
         if frame < 260 { model.location?.move(to: Landmark.all[top + 5].position + Double(frame % 4) / 10) }
         if frame == 100 { traceAction("Open a place") { model.ratings?.open(Landmark.all[top]) } }
         if frame < 260, frame % 5 == 0 { traceAction("Tap on map") { model.search?.tap(on: top) } }

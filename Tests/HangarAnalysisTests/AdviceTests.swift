@@ -23,7 +23,8 @@ private let kernel = "libsystem_kernel.dylib"
     ])
     func librariesAloneGiveAPatternAway(callees: [String], pattern: Pattern, state: ThreadState) throws {
         let cause = try #require(stacks.cause(runLoop + ["a()"] + callees))
-        #expect(cause.advice.map(\.item.pattern) == [pattern] && cause.advice.first?.item.evidence == .libraryNames)
+        #expect(cause.advice.map(\.item.pattern) == [pattern])
+        #expect(cause.advice.first?.item.evidence == .libraryNames)
         #expect(cause.states.map(\.item) == [state])
     }
 
@@ -37,7 +38,8 @@ private let kernel = "libsystem_kernel.dylib"
     @Test func functionNamesAreStrongerEvidence() {
         let advice = stacks.cause(runLoop + ["a()", "Foundation!+[NSJSONSerialization JSONObjectWithData:]"])?.advice
             .first?.item
-        #expect(advice?.pattern == .jsonParsing && advice?.evidence == .functionNames)
+        #expect(advice?.pattern == .jsonParsing)
+        #expect(advice?.evidence == .functionNames)
         #expect(
             stacks.cause(runLoop + ["a()", "libsystem_c.dylib!nanosleep", kernel])?.states.map(\.item) == [.asleep])
     }
@@ -48,7 +50,8 @@ private let kernel = "libsystem_kernel.dylib"
                 .advice.isEmpty == true)
         #expect(stacks.cause(runLoop + ["Row.init(from:)", "libswiftCore.dylib"])?.advice.isEmpty == true)
         let unclear = stacks.cause(runLoop + ["a()", "libsystem_c.dylib", kernel])
-        #expect(unclear?.advice.isEmpty == true && unclear?.states.map(\.item) == [.blocked])
+        #expect(unclear?.advice.isEmpty == true)
+        #expect(unclear?.states.map(\.item) == [.blocked])
         let abort = stacks.crash(
             runLoop + ["a()", "libsystem_c.dylib", "libsystem_pthread.dylib", kernel], Termination(signal: 6))
         #expect(stacks.fold([abort]).summary.causes.map(\.advice.count) == [0])

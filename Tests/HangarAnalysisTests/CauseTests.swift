@@ -18,7 +18,8 @@ import Testing
             group.causes.map { "\($0.label.title) \($0.line?.line ?? 0) \($0.weight) \($0.events)" } == [
                 "b() 7 6.0 1", "a() 3 3.0 1",
             ])
-        #expect(group.unattributed == 0.1 && group.unattributedParts.map(\.item) == ["QuartzCore"])
+        #expect(group.unattributed == 0.1)
+        #expect(group.unattributedParts.map(\.item) == ["QuartzCore"])
     }
 
     @Test(arguments: [
@@ -97,9 +98,8 @@ import Testing
         }
         let causes = stacks.fold(crashes).summary.causes
         #expect(causes.map { "\($0.label.title) \($0.events) \($0.line?.line ?? 0)" } == ["enter() 3 5"])
-        #expect(
-            causes.first?.cycle == ["enter()", "visit()", "walk()"]
-                && causes.first?.advice.first?.item.pattern == .recursion)
+        #expect(causes.first?.cycle == ["enter()", "visit()", "walk()"])
+        #expect(causes.first?.advice.first?.item.pattern == .recursion)
         let trap = stacks.crash(runLoop + cycle + ["check()"], Termination(signal: 5))
         #expect(stacks.fold([trap]).summary.causes.map(\.label.title) == ["check()"])
     }
@@ -110,9 +110,9 @@ import Testing
     ])
     func someKillsShowOnlyBystanders(termination: Termination) {
         let group = stacks.fold([stacks.crash(runLoop + ["a()"], termination)]).summary.groups[0]
-        #expect(
-            group.causes.isEmpty && group.unattributed == 1
-                && group.unattributedParts.first?.item.hasPrefix("killed") == true)
+        #expect(group.causes.isEmpty)
+        #expect(group.unattributed == 1)
+        #expect(group.unattributedParts.first?.item.hasPrefix("killed") == true)
     }
 
     @Test(arguments: [7, 8]) func thinCalleesRollUpFromEight(callees: Int) throws {
@@ -126,14 +126,16 @@ import Testing
         guard callees == 8 else { return #expect(causes.count == 8 && !causes.contains { $0.label.title == "body()" }) }
         #expect(causes.map { "\($0.label.title) \($0.events) \($0.rolledUp.count)" } == ["big() 1 0", "body() 1 8"])
         let detail = try #require(fold.details(idPrefix: causes[1].rolledUp[0].item.causeID).first)
-        #expect(abs(detail.cause.share - 0.01) < 1e-9 && detail.listedUnder.map(\.title) == ["body()"])
+        #expect(abs(detail.cause.share - 0.01) < 1e-9)
+        #expect(detail.listedUnder.map(\.title) == ["body()"])
     }
 
     @Test func nothingRollsUpUnderTheEntryPointOrFromABigCallee() {
         let callbacks = (0..<20).map { (runLoop + ["tap\($0)()"], 1.0) }
         let shared = (0..<10).map { (runLoop + ["body()", "part\($0)()", "format()"], 1.0) }
         let causes = stacks.fold([stacks.event(callbacks + shared + [(runLoop + ["big()"], 70)])]).summary.causes
-        #expect(causes.count == 22 && causes.prefix(2).map(\.label.title) == ["big()", "format()"])
+        #expect(causes.count == 22)
+        #expect(causes.prefix(2).map(\.label.title) == ["big()", "format()"])
     }
 
     @Test func crashesDoNotRollUp() {

@@ -17,7 +17,8 @@ import Testing
         let stacks = Stacks()
         let holder = stacks.event([(["libc.so.6", "sync()", "save()", "libc.so.6"], 1)]).tree
         var hang = stacks.event([(["draw()", "libc.so.6"], 3), (["layout()"], 1)])
-        (hang.threads[0].nodes[1].state, hang.threads[0].nodes[2].state) = (.blockedOnLock, .running)
+        hang.threads[0].nodes[1].state = .blockedOnLock
+        hang.threads[0].nodes[2].state = .running
         hang.measurements = Measurements()
         hang.measurements?.lockHolder = holder
         #expect(stacks.fold([hang]).summary.causes.map { $0.lockHolders.map(\.item.title) } == [["save()"], []])

@@ -22,19 +22,25 @@ import Testing
         let known = [day(hours: 1, hangSeconds: 0), day(hours: 1, hangSeconds: 10), day(hours: 8, hangSeconds: 8)]
         let unknown = [day(hours: 50), day(hours: nil, hangSeconds: 99), day(hours: 0, hangSeconds: 99)]
         let rate = try #require(summary(known + unknown).metrics[.hangRate])
-        #expect(abs(rate.mean - 1.8) < 1e-12 && rate.p50 == 1 && abs(rate.p90 - 8.2) < 1e-12 && rate.count == 3)
+        #expect(abs(rate.mean - 1.8) < 1e-12)
+        #expect(rate.p50 == 1)
+        #expect(abs(rate.p90 - 8.2) < 1e-12)
+        #expect(rate.count == 3)
         #expect(summary(unknown).metrics[.hangRate] == nil)
     }
 
     @Test func exitRatesUseOnlyPayloadsThatGiveBothParts() throws {
         let release = summary([day(hours: 2, watchdogs: 1), day(hours: 98), day(hours: nil, watchdogs: 5)])
         let exit = try #require(release.exits[.foreground]?.first)
-        #expect(exit.count == 6 && exit.perForegroundHour == 0.5 && release.exits[.background] == nil)
+        #expect(exit.count == 6)
+        #expect(exit.perForegroundHour == 0.5)
+        #expect(release.exits[.background] == nil)
     }
 
     @Test func countsNearTheIntegerLimitsDoNotOverflow() {
         let release = summary(Array(repeating: day(hours: 1, hangSeconds: .max, watchdogs: .max), count: 3))
-        #expect(release.exits[.foreground]?.first?.count == .max && release.metrics[.hangDuration]?.p90 == 1)
+        #expect(release.exits[.foreground]?.first?.count == .max)
+        #expect(release.metrics[.hangDuration]?.p90 == 1)
         #expect(release.metrics[.hangDuration]?.mean == 1)
     }
 

@@ -38,12 +38,14 @@ import Testing
 
     @Test(arguments: Engine.servers) func twoCollectorsShareReportsAndSymbols(engine: Engine) throws {
         let flags = ["--store", engine.place(in: scratch)]
-        let (first, second) = (try Served(flags), try Served(flags))
+        let first = try Served(flags)
+        let second = try Served(flags)
         try first.addSample()
         #expect(try second.ask("POST", "/v1/reports", body: first.bytes(of: "all.tar")).status == 200)
         // The second is asked first, so its names come from the symbol files and not from the first one's look-ups.
         let report = try second.ask("GET", "/v1/report")
-        #expect(report.json.inputs.read.number == 1923 && report.body.contains("PriceFormatter.swift"))
+        #expect(report.json.inputs.read.number == 1923)
+        #expect(report.body.contains("PriceFormatter.swift"))
         #expect(try first.ask("GET", "/v1/report").body == report.body)
     }
 
@@ -53,11 +55,14 @@ import Testing
         #expect(try collector.post(Payloads.hang(seconds: 1)).status == 200)
         server.stop()
         let refusal = try collector.post(Payloads.hang(seconds: 2))
-        #expect(refusal.status == 503 && refusal.asksToRetry)
+        #expect(refusal.status == 503)
+        #expect(refusal.asksToRetry)
         #expect(try collector.ask("GET", "/v1/report").status == 503)
         try server.start()
-        #expect(try collector.post(Payloads.hang(seconds: 2)).status == 200 && collector.stored() == 2)
-        #expect(collector.log.contains("cannot be reached") && !collector.log.contains("p@ss"))
+        #expect(try collector.post(Payloads.hang(seconds: 2)).status == 200)
+        #expect(try collector.stored() == 2)
+        #expect(collector.log.contains("cannot be reached"))
+        #expect(!collector.log.contains("p@ss"))
     }
 
     @Test func aKilledMigrationIsResumed() throws {
@@ -78,7 +83,9 @@ import Testing
             """)
         let again = try Value(parsing: output(["migrate", "folder", store]))
         let (copied, present) = (try #require(again.copied.number), try #require(again.present.number))
-        #expect(copied > 0 && present > 0 && copied + present == Double(count))
+        #expect(copied > 0)
+        #expect(present > 0)
+        #expect(copied + present == Double(count))
         #expect(try output(["report"], store: store) == output(["report"], store: "folder"))
     }
 }

@@ -66,7 +66,8 @@ private let wantsPprof =
             let kind = try #require(cause.kind.text)
             let profile = try #require(file.profiles.items.first { $0.name.text?.hasPrefix("\(kind) in ") == true })
             #expect(try abs(#require(profile.endValue.number) / plantedTotal(kind) - 1) < 1e-9)
-            #expect(profile.type.text == "sampled" && profile.samples.items.count == profile.weights.items.count)
+            #expect(profile.type.text == "sampled")
+            #expect(profile.samples.items.count == profile.weights.items.count)
             let weights = zip(profile.samples.items, profile.weights.items).filter { stack, _ in
                 stack.items.map { frames[Int($0.number!)] }.contains {
                     $0.name.text == cause.function.text && $0.file.text == cause.file.text
@@ -113,11 +114,13 @@ private let wantsPprof =
         try scratch.write("in/real.json", Payloads.hang())
         try scratch.write("in/test.json", Payloads.hang(seconds: 7, binary: "testBinaryName"))
         let folded = try export(["in"])
-        #expect(folded.output.hasSuffix(" 2000000\n") && !folded.output.contains("testBinaryName"))
+        #expect(folded.output.hasSuffix(" 2000000\n"))
+        #expect(!folded.output.contains("testBinaryName"))
         #expect(folded.errors.flowed.contains("Simulated events are left out"))
         #expect(try export(["in/test.json"]).errors.contains("simulated hang stacks"))
         let profiles = try Value(parsing: export(["in", "--format", "speedscope"]).output).profiles.items
-        #expect(profiles.map(\.endValue.number) == [2, 7] && profiles[1].name.text?.hasPrefix("simulated") == true)
+        #expect(profiles.map(\.endValue.number) == [2, 7])
+        #expect(profiles[1].name.text?.hasPrefix("simulated") == true)
     }
 
     @Test func fiftyThousandFramesAreKept() throws {
@@ -156,7 +159,8 @@ private let wantsPprof =
         ]
         for (format, (input, flags, message)) in zip(formats, cases) {
             let outcome = try scratch.hangar(["export", "-", "--format", format, "-o", "out"] + flags, input: input)
-            #expect(outcome.status == 2 && outcome.errors.flowed.contains(message), "\(outcome.errors)")
+            #expect(outcome.status == 2, "\(outcome.errors)")
+            #expect(outcome.errors.flowed.contains(message), "\(outcome.errors)")
         }
         #expect(try String(contentsOfFile: scratch["out"], encoding: .utf8) == "older")
     }
@@ -165,7 +169,8 @@ private let wantsPprof =
         try scratch.write("in/hang.json", Payloads.hang())
         try scratch.write("in/cut.json", "{")
         let strict = try scratch.hangar(["export", "in", "--strict"])
-        #expect(strict.status == 2 && strict.output.hasSuffix(" 2000000\n"))
+        #expect(strict.status == 2)
+        #expect(strict.output.hasSuffix(" 2000000\n"))
         #expect(try scratch.hangar(["export", "in", "--format", "json"]).errors.contains("one of folded, speedscope"))
         #expect(try export(["--help"]).output.widestLine <= 80)
     }
@@ -175,7 +180,8 @@ private let wantsPprof =
             try scratch.write("hang.json", Payloads.hang())
             let command = "'\(program)' export hang.json --format pprof \(flag)"
             let outcome = try scratch.run(["script", "--quiet", "--return", "--command", command, "/dev/null"])
-            #expect(outcome.status == 2 && outcome.output.hasPrefix("hangar: pprof is a binary format"))
+            #expect(outcome.status == 2)
+            #expect(outcome.output.hasPrefix("hangar: pprof is a binary format"))
         }
     #endif
 }

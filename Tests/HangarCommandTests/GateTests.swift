@@ -9,9 +9,9 @@ import Testing
     @Test func theSamplesNewReleaseIsWorseAndOnlyItsNewCauseIsBlamed() throws {
         let outcome = try scratch.hangar(["compare", "2.0.0", "2.1.0+210", "--format", "json"] + sample)
         let comparison = try Value(parsing: outcome.output)
-        #expect(
-            outcome.status == 1 && comparison.verdict.text == "worse"
-                && comparison.metrics.hangRate.verdict.text == "worse")
+        #expect(outcome.status == 1)
+        #expect(comparison.verdict.text == "worse")
+        #expect(comparison.metrics.hangRate.verdict.text == "worse")
         #expect(
             comparison.causes.items.filter { $0.change.text != "same" }.map {
                 "\($0.function.text ?? "") \($0.change.text ?? "")"
@@ -57,6 +57,8 @@ import Testing
 
     @Test func markdownIsShortEnoughForAComment() throws {
         let text = try scratch.hangar(["compare", "2.0.0", "2.1.0", "--format", "markdown"] + sample).output
-        #expect(text.count < 3000 && text.contains("worse") && text.contains("PriceFormatter"))
+        #expect(text.count < 3000)
+        #expect(text.contains("worse"))
+        #expect(text.contains("PriceFormatter"))
     }
 }

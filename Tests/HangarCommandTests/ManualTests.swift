@@ -11,7 +11,8 @@ import Testing
         let flags = try ["show", "compare", "ingest"].flatMap {
             try scratch.hangar([$0, "--help"]).output.matches(of: /\n  --([a-z-]+)/)
         }
-        #expect(flags.count > 20 && flags.allSatisfy { text.contains((kind == "fish" ? "-l " : "--") + $0.1) })
+        #expect(flags.count > 20)
+        #expect(flags.allSatisfy { text.contains((kind == "fish" ? "-l " : "--") + $0.1) })
     }
 
     @Test(arguments: [

@@ -41,17 +41,16 @@ import Testing
         // The names are cached by now, so no symbolizer is needed.
         let cached = try scratch.run(
             [program, "report", "--store", "store"], environment: ["HANGAR_SYMBOLIZER": "/absent"])
-        #expect(cached.status == 0 && cached.output.contains("PriceFormatter.swift:7"))
+        #expect(cached.status == 0)
+        #expect(cached.output.contains("PriceFormatter.swift:7"))
     }
 
     @Test func readingFilesStoresNothingAndPruningEmptiesTheStore() throws {
         try scratch.write("a.json", Payloads.hang(date: "2020-01-01 00:00:00"))
-        #expect(
-            try scratch.hangar(["report", "a.json"]).status == 0
-                && !FileManager.default.fileExists(atPath: scratch["store"]))
-        #expect(
-            try scratch.json(["ingest", "."]).inputs.read.number == 1
-                && scratch.json(["ingest", "."]).inputs.duplicates.number == 1)
+        #expect(try scratch.hangar(["report", "a.json"]).status == 0)
+        #expect(!FileManager.default.fileExists(atPath: scratch["store"]))
+        #expect(try scratch.json(["ingest", "."]).inputs.read.number == 1)
+        #expect(try scratch.json(["ingest", "."]).inputs.duplicates.number == 1)
         #expect(try scratch.hangar(["prune", "--older-than", "90"]).status == 2)
         #expect(try scratch.json(["prune", "--older-than", "90d"]).removed.number == 1)
         #expect(try scratch.hangar(["report"]).errors.flowed.contains("has no reports"))
@@ -61,7 +60,8 @@ import Testing
         let outcome = try scratch.run(
             [program, "ingest", "-"], input: Payloads.hang(),
             environment: ["HANGAR_STORE": "", "XDG_DATA_HOME": scratch["data"]])
-        #expect(outcome.status == 0 && FileManager.default.fileExists(atPath: scratch["data/hangar/hangar.sqlite"]))
+        #expect(outcome.status == 0)
+        #expect(FileManager.default.fileExists(atPath: scratch["data/hangar/hangar.sqlite"]))
     }
 
     @Test func aKilledIngestIsFinishedByRunningItAgain() throws {
@@ -74,7 +74,8 @@ import Testing
             kill -9 $!; wait $! || true
             """)
         let again = try scratch.json(["ingest", "fleet.jsonl"]).inputs
-        #expect(try #require(again.read.number) > 0 && #require(again.duplicates.number) > 0)
+        #expect(try #require(again.read.number) > 0)
+        #expect(try #require(again.duplicates.number) > 0)
         #expect(try scratch.json(["report"]).releases[0].payloads.number == Double(count))
         #expect(try answer(["report"]) == answer(["report", "fleet.jsonl"]))
     }
@@ -86,9 +87,12 @@ import Testing
         let claim = try #require(
             full.errors.flowed.firstMatch(of: #/Before that, ([\d,]+) new payloads/#), "\(full.errors)")
         let stored = try #require(Double(String(claim.1).replacing(",", with: "")))
-        #expect(full.status == 2 && stored > 0 && stored < Double(count))
+        #expect(full.status == 2)
+        #expect(stored > 0)
+        #expect(stored < Double(count))
         let again = try scratch.json(["ingest", "fleet.jsonl"]).inputs
-        #expect(again.duplicates.number == stored && again.read.number == Double(count) - stored)
+        #expect(again.duplicates.number == stored)
+        #expect(again.read.number == Double(count) - stored)
     }
 
     @Test func twoIngestsAtOnceStoreEachPayloadOnce() throws {
@@ -98,8 +102,7 @@ import Testing
         let counts = try ["1.out", "2.out"].map {
             try Value(parsing: String(contentsOfFile: scratch[$0], encoding: .utf8)).inputs.read.number ?? 0
         }
-        #expect(
-            try counts.reduce(0, +) == Double(count)
-                && scratch.json(["report"]).releases[0].payloads.number == Double(count))
+        #expect(counts.reduce(0, +) == Double(count))
+        #expect(try scratch.json(["report"]).releases[0].payloads.number == Double(count))
     }
 }

@@ -63,8 +63,11 @@ import Testing
         for (text, reason, evidence, remedy, causes) in cases {
             let event = try show(text)
             let explanation = try #require(event.explanation.text)
-            #expect(event.reason.text == reason && event.basis.text == "reported" && event.causes.items.count == causes)
-            #expect(explanation.contains(evidence) && explanation.contains(remedy), "\(explanation)")
+            #expect(event.reason.text == reason)
+            #expect(event.basis.text == "reported")
+            #expect(event.causes.items.count == causes)
+            #expect(explanation.contains(evidence), "\(explanation)")
+            #expect(explanation.contains(remedy), "\(explanation)")
         }
     }
 
@@ -81,13 +84,14 @@ import Testing
             "Exception Type: EXC_CRASH\nTermination Reason: SPRINGBOARD 0x8badf00d\nexhausted CPU time allowance of 2.37 seconds"
         let text = try #require(
             show(SystemReports.text(crashed: SystemReports.mainLoop, facts: facts)).explanation.text)
-        #expect(text.contains("2.37 s of CPU time") && !text.contains("off the main thread"))
+        #expect(text.contains("2.37 s of CPU time"))
+        #expect(!text.contains("off the main thread"))
     }
 
     @Test func allThreadsAreShownOnlyWhenAskedFor() throws {
         let text = SystemReports.json([[F("Shop", 300, "Cart.pay()")], [F("Shop", 400, "Feed.load()")]])
-        #expect(
-            try show(text).threads.isNull && !scratch.hangar(["show", "-"], input: text).output.contains("Feed.load()"))
+        #expect(try show(text).threads.isNull)
+        #expect(try !scratch.hangar(["show", "-"], input: text).output.contains("Feed.load()"))
         #expect(
             try show(text, "--threads").threads.items.map(\.stack[0].function.text) == ["Cart.pay()", "Feed.load()"])
         let page = try scratch.hangar(["show", "-", "--threads"], input: text).output.flowed
@@ -103,10 +107,12 @@ import Testing
         try scratch.write("data/d.ips", SystemReports.header(type: "211") + "{\"count\":1}\n")
         try scratch.write("data/e.xml", "<?xml version=\"1.0\"?>\n<trace-query-result/>")
         let report = try scratch.json(["report", "data", "--strict"])
-        #expect(report.inputs.read.number == 3 && report.inputs.duplicates.number == 1)
+        #expect(report.inputs.read.number == 3)
+        #expect(report.inputs.duplicates.number == 1)
         #expect(report.causes.items.map(\.share.number) == [0.7, 0.3, 1])
         let page = try scratch.hangar(["report", "data"]).output
-        #expect(page.contains("Crashes (system reports)") && page.contains("1  daemon5: killed to free memory"))
+        #expect(page.contains("Crashes (system reports)"))
+        #expect(page.contains("1  daemon5: killed to free memory"))
         #expect(try scratch.hangar(["show", "data/e.xml"]).errors.flowed.contains("hangar trace"))
 
         let shown = try scratch.hangar(["show", "data", "--threads"]).output.components(separatedBy: "Read 3")[0]
@@ -114,7 +120,8 @@ import Testing
         for step in [["symbols", "list"], ["ingest", "--reread"]] {
             #expect(try scratch.hangar(step).status == 0)
             let stored = try scratch.hangar(["show", "--threads"]).output
-            #expect(shown.contains("no cart") && stored.components(separatedBy: "Read 3")[0] == shown)
+            #expect(shown.contains("no cart"))
+            #expect(stored.components(separatedBy: "Read 3")[0] == shown)
         }
     }
 
@@ -140,7 +147,8 @@ import Testing
         #expect(try Set(names([])) == ["?"])
         _ = try scratch.json(["ingest", "a.ips"])
         let expected = ["?", "-[UIView layout]", "?", "-[UIView layout]", "?", "one", "?", "other"]
-        #expect(try names([]) == expected && names(["hangs", "--store", "store"]) == expected)
+        #expect(try names([]) == expected)
+        #expect(try names(["hangs", "--store", "store"]) == expected)
     }
 
     @Test func aDeviceSupportFolderNamesSystemFrames() throws {
@@ -165,13 +173,15 @@ import Testing
         let hang = Payloads.hang(at: offset, binary: "libxpc.dylib").replacing(
             Payloads.id(of: "libxpc.dylib"), with: facts[0])
         let outcome = try scratch.hangar(["show", "-", "--symbols", "iOS DeviceSupport"], input: hang)
-        #expect(outcome.output.contains("0  b in libxpc.dylib") && outcome.errors.isEmpty)
+        #expect(outcome.output.contains("0  b in libxpc.dylib"))
+        #expect(outcome.errors.isEmpty)
     }
 
     @Test(.enabled(if: Corpus.isWanted)) func everyCommandAnswersForTheCorpus() throws {
         let folder = "\(Corpus.folder)/reports"
         let events = try scratch.json(["show", folder, "--strict"]).events.items
-        #expect(events.count == 19 && events.allSatisfy { $0.explanation.text?.isEmpty == false })
+        #expect(events.count == 19)
+        #expect(events.allSatisfy { $0.explanation.text?.isEmpty == false })
         let blamed = events.flatMap(\.causes.items).compactMap(\.function.text)
         #expect(blamed.contains("CPInterfaceController.safePush(_:animated:)"))
         #expect(!blamed.contains { $0.contains("Terminate") || $0.contains("v8::") || $0.contains("node_module") })

@@ -18,24 +18,29 @@ import Testing
 
     private func text(_ exports: String...) throws -> String {
         let outcome = try scratch.hangar(["trace", "-"], input: exports.joined())
-        #expect(outcome.status == 0 && outcome.output.widestLine <= 80)
+        #expect(outcome.status == 0)
+        #expect(outcome.output.widestLine <= 80)
         return outcome.output.flowed
     }
 
     @Test func aHangGetsTheCausesOfItsOwnThreadAndTime() throws {
         let trace = try json(Exports.hangs([(100, 100)]), busy)
         let hang = trace.hangs[0]
-        #expect(
-            trace.samples.number == 110 && hang.start.number == 0.1 && hang.duration.number == 0.1
-                && hang.samples.number == 100)
-        #expect(
-            hang.causes.items.map(\.function.text) == ["decode()", "load()"] && hang.causes[0].share.number == 0.75)
-        #expect(hang.states.running.number == 0.1 && hang.states.basis.text == "inferred" && hang.states.starved.isNull)
+        #expect(trace.samples.number == 110)
+        #expect(hang.start.number == 0.1)
+        #expect(hang.duration.number == 0.1)
+        #expect(hang.samples.number == 100)
+        #expect(hang.causes.items.map(\.function.text) == ["decode()", "load()"])
+        #expect(hang.causes[0].share.number == 0.75)
+        #expect(hang.states.running.number == 0.1)
+        #expect(hang.states.basis.text == "inferred")
+        #expect(hang.states.starved.isNull)
         #expect(
             trace.causes.items.map { "\($0.kind.text!) \($0.function.text!)" } == [
                 "hang decode()", "hang load()", "profile resize()",
             ])
-        #expect(trace.causes[0].id.text == hang.causes[0].id.text && trace.causes[0].source.text == "instruments")
+        #expect(trace.causes[0].id.text == hang.causes[0].id.text)
+        #expect(trace.causes[0].source.text == "instruments")
         #expect(
             try json(Exports.hangs([(100, 100)]), busy, flags: ["--not-mine", "decode*"]).causes[0].share.number == 1)
         #expect(
@@ -49,7 +54,8 @@ import Testing
             "hitches-summary", "start:start-time duration:duration type-label:string",
             [Exports.span(110, 17) + Exports.cell("string", "Expensive Commit")])
         let hitch = try json(table, busy).hitches[0]
-        #expect(hitch.causes[0].function.text == "decode()" && hitch.note.text == "Expensive Commit")
+        #expect(hitch.causes[0].function.text == "decode()")
+        #expect(hitch.note.text == "Expensive Commit")
     }
 
     @Test func aFewSamplesInALongWaitDoNotOutrankABusyHang() throws {
@@ -57,7 +63,8 @@ import Testing
             Exports.busy(0..<300, Exports.stack("sort()")) + Exports.busy(1000..<1003, Exports.stack("stray()")))
         let hangs = Exports.hangs([(0, 300), (1000, 9000)])
         let trace = try json(samples, hangs)
-        #expect(trace.causes[0].function.text == "sort()" && trace.hangs[1].states.blocked.number == 8.997)
+        #expect(trace.causes[0].function.text == "sort()")
+        #expect(trace.hangs[1].states.blocked.number == 8.997)
         #expect(try text(samples, hangs).contains("probably waiting, not running, for 97% of the time"))
     }
 
@@ -72,12 +79,14 @@ import Testing
         ].joined()
         let trace = try json(tables)
         let states = trace.hangs[0].states
-        #expect(
-            [states.running, states.blocked, states.starved].map(\.number) == [0.1, 0.45, 0.05]
-                && states.basis.text == "measured")
-        #expect(trace.causes[0].function.text == "save()" && trace.causes[0].advice[0].pattern.text == "fileIO")
-        #expect(trace.hangs[0].systemCalls[0].count.number == 1 && trace.systemCalls[0].count.number == 2)
-        #expect(trace.systemCalls[0].seconds.number == 0.451 && trace.systemCalls[0].caller.function.text == "save()")
+        #expect([states.running, states.blocked, states.starved].map(\.number) == [0.1, 0.45, 0.05])
+        #expect(states.basis.text == "measured")
+        #expect(trace.causes[0].function.text == "save()")
+        #expect(trace.causes[0].advice[0].pattern.text == "fileIO")
+        #expect(trace.hangs[0].systemCalls[0].count.number == 1)
+        #expect(trace.systemCalls[0].count.number == 2)
+        #expect(trace.systemCalls[0].seconds.number == 0.451)
+        #expect(trace.systemCalls[0].caller.function.text == "save()")
         #expect(
             try text(tables).contains(
                 "Measured: running for 100 ms, blocked for 450 ms and waiting for a CPU for 50.0 ms."))
@@ -87,15 +96,19 @@ import Testing
         try scratch.write("in/profile.xml", busy.utf8.dropLast(100))
         try scratch.write("in/hangs.xml", Exports.hangs([(5000, 600)]))
         let trace = try scratch.json(["trace", "in", "--strict"])
-        #expect(trace.samples.number == 109 && trace.hangs[0].states.isNull && trace.hangs[0].samples.isNull)
+        #expect(trace.samples.number == 109)
+        #expect(trace.hangs[0].states.isNull)
+        #expect(trace.hangs[0].samples.isNull)
         #expect(trace.inputs.warnings[0].reason.text?.hasSuffix("the rows before that are used") == true)
     }
 
     @Test func aLateFrameCountsOnce() throws {
         let trace = try json(
             Exports.contents, Exports.hitches([(180, 16, 1, true), (180, 16, 1, false), (500, 8, 2, true)]), busy)
-        #expect(trace.hitches.items.map(\.process.text) == ["Shop", "backboardd"] && trace.hitchRate.number == 12)
-        #expect(trace.hitches[0].causes[0].function.text == "load()" && trace.hitches[1].samples.isNull)
+        #expect(trace.hitches.items.map(\.process.text) == ["Shop", "backboardd"])
+        #expect(trace.hitchRate.number == 12)
+        #expect(trace.hitches[0].causes[0].function.text == "load()")
+        #expect(trace.hitches[1].samples.isNull)
     }
 
     @Test func cyclesWeighTheirSamples() throws {
@@ -103,9 +116,9 @@ import Testing
             Exports.time("sample-time", $0) + Exports.cell("cycle-weight", $1 as Int) + Exports.stack($2)
         }
         let trace = try json(Exports.table("cpu-profile", "time:sample-time weight:cycle-weight stack:backtrace", rows))
-        #expect(
-            trace.sampleWeight.text == "cycles" && trace.causes[0].function.text == "heavy()"
-                && trace.causes[0].share.number == 0.75)
+        #expect(trace.sampleWeight.text == "cycles")
+        #expect(trace.causes[0].function.text == "heavy()")
+        #expect(trace.causes[0].share.number == 0.75)
     }
 
     @Test func updatesAreSplitTimedAndExplained() throws {
@@ -127,28 +140,31 @@ import Testing
             ]),
             changes, busy)
         let view = trace.updates[1]
-        #expect(
-            trace.updates.items.map(\.name.text) == ["Layout", "Row<Int>", "Map"]
-                && trace.updates[2].kind.text == "representable")
+        #expect(trace.updates.items.map(\.name.text) == ["Layout", "Row<Int>", "Map"])
+        #expect(trace.updates[2].kind.text == "representable")
         #expect(
             [view.count, view.seconds, view.orange, view.red, view.unfinished].map(\.number) == [4, 0.0045, 1, 1, 1])
         #expect(
             view.causes.items.map { "\($0.property.text!) \($0.writer.text ?? "?") \($0.updates.number!)" } == [
                 "Model.likes toggle() 2.0", "List ? 1.0",
             ])
-        #expect(view.inside[0].function.text == "decode()" && trace.updateTotals.all.seconds.number == 0.012)
+        #expect(view.inside[0].function.text == "decode()")
+        #expect(trace.updateTotals.all.seconds.number == 0.012)
     }
 
     @Test func whatIsMissingOrEmptyIsNotCalledHealthy() throws {
         let unused = Exports.table("gpu-intervals", "a:string", ["<sentinel/>"])
         let trace = try json(Exports.hangs([]), unused)
-        #expect(trace.hitches.isNull && trace.samples.isNull && trace.updates.isNull && !trace.hangs.isNull)
+        #expect(trace.hitches.isNull)
+        #expect(trace.samples.isNull)
+        #expect(trace.updates.isNull)
+        #expect(!trace.hangs.isNull)
         let page = try text(Exports.contents, Exports.hangs([]), unused)
         #expect(page.hasPrefix("No rows in potential-hangs. Either nothing happened or nothing was recorded"))
-        #expect(
-            page.contains("gpu-intervals: 1 row; skipped")
-                && page.contains("not among these exports: hitches and cpu-profile"))
-        #expect(page.contains("Not recorded, and so unknown: thread states") && !page.contains("Private"))
+        #expect(page.contains("gpu-intervals: 1 row; skipped"))
+        #expect(page.contains("not among these exports: hitches and cpu-profile"))
+        #expect(page.contains("Not recorded, and so unknown: thread states"))
+        #expect(!page.contains("Private"))
     }
 
     @Test func aFunctionHasTheIDThatMetricKitGivesIt() throws {
@@ -164,9 +180,9 @@ import Testing
             ])
         }
         let fromSymbols = try json(profile("0x100004000"), flags: Array(sample.dropFirst())).causes[0]
-        #expect(
-            cause.id.text != nil && fromSymbols.id.text == cause.id.text && fromSymbols.line.number == cause.line.number
-        )
+        #expect(cause.id.text != nil)
+        #expect(fromSymbols.id.text == cause.id.text)
+        #expect(fromSymbols.line.number == cause.line.number)
         #expect(try json(profile("closure #1 in \(cause.function.text!)")).causes[0].id.text == cause.id.text)
     }
 
@@ -182,7 +198,8 @@ import Testing
             #"<sample-time>1</sample-time><backtrace><frame name="f" addr="0x\#($0)0"><binary name="Shop" load-addr="0x0"/></frame></backtrace>"#
         }
         let cause = try json(Exports.table("time-profile", "time:sample-time stack:backtrace", rows)).causes[0]
-        #expect(cause.events.number == 1 && cause.weight.number == 10_100)
+        #expect(cause.events.number == 1)
+        #expect(cause.weight.number == 10_100)
     }
 
     @Test func archivesAndFoldersGiveTheSameAnswerAndExport() throws {
@@ -191,7 +208,8 @@ import Testing
         try scratch.write("in/notes.txt", "slow")
         try scratch.shell("zip -qr in.zip in && gzip -c in/profile.xml > profile.gz")
         let page = try scratch.hangar(["trace", "in", "--strict"])
-        #expect(page.status == 0 && page.errors == "skipped: in/notes.txt: is not XML from xctrace export\n")
+        #expect(page.status == 0)
+        #expect(page.errors == "skipped: in/notes.txt: is not XML from xctrace export\n")
         for paths in [["in.zip"], ["in/hangs.xml", "profile.gz"]] {
             #expect(try scratch.hangar(["trace"] + paths).output == page.output)
             #expect(
@@ -215,6 +233,7 @@ import Testing
         try scratch.write("hang.json", Payloads.hang())
         try scratch.write("hangs.xml", Exports.hangs([(1, 300)]))
         let outcome = try scratch.hangar(words)
-        #expect(outcome.status == 2 && outcome.errors.flowed.contains(message), "\(outcome.errors)")
+        #expect(outcome.status == 2, "\(outcome.errors)")
+        #expect(outcome.errors.flowed.contains(message), "\(outcome.errors)")
     }
 }

@@ -13,9 +13,9 @@ import Testing
     @Test func helpHasExamplesAndFitsATerminal() throws {
         for words in [["--help"], ["report", "-h"], ["help", "show"], ["cause", "--help"], ["trace", "--help"]] {
             let outcome = try scratch.hangar(words)
-            #expect(
-                outcome.status == 0 && outcome.output.contains("Examples:\n  hangar ")
-                    && outcome.output.widestLine <= 80)
+            #expect(outcome.status == 0)
+            #expect(outcome.output.contains("Examples:\n  hangar "))
+            #expect(outcome.output.widestLine <= 80)
         }
         #expect(try scratch.hangar(["--version"]).output.hasPrefix("hangar 0."))
     }
@@ -39,9 +39,9 @@ import Testing
     ])
     func mistakesExitWithTwoAndSayWhy(words: [String], message: String) throws {
         let outcome = try scratch.hangar(words)
-        #expect(
-            outcome.status == 2 && outcome.output.isEmpty && outcome.errors.flowed.contains(message),
-            "\(outcome.errors)")
+        #expect(outcome.status == 2, "\(outcome.errors)")
+        #expect(outcome.output.isEmpty, "\(outcome.errors)")
+        #expect(outcome.errors.flowed.contains(message), "\(outcome.errors)")
         #expect(!outcome.errors.contains("SECRET"))
     }
 
@@ -59,11 +59,12 @@ import Testing
     @Test func aRejectedFileFailsOnlyUnderStrict() throws {
         try scratch.write("in/cut.json", "{\"a\":")
         let outcome = try scratch.hangar(["report", "in", "-o", "out.txt"])
-        #expect(
-            outcome.status == 0 && outcome.output.isEmpty
-                && outcome.errors == "rejected: in/cut.json: ends mid-document at byte 5\n")
+        #expect(outcome.status == 0)
+        #expect(outcome.output.isEmpty)
+        #expect(outcome.errors == "rejected: in/cut.json: ends mid-document at byte 5\n")
         let strict = try scratch.hangar(["report", "--strict", "in"])
-        #expect(try strict.status == 2 && strict.output == String(contentsOfFile: scratch["out.txt"], encoding: .utf8))
+        #expect(strict.status == 2)
+        #expect(try strict.output == String(contentsOfFile: scratch["out.txt"], encoding: .utf8))
     }
 
     @Test(arguments: [
@@ -79,7 +80,8 @@ import Testing
     ])
     func filtersChoose(flags: [String], causes: Int) throws {
         let report = try scratch.json(["report", "-"] + flags, input: Payloads.hang())
-        #expect(report.causes.items.count == causes && report.inputs.filtered.number == Double(1 - causes))
+        #expect(report.causes.items.count == causes)
+        #expect(report.inputs.filtered.number == Double(1 - causes))
     }
 
     @Test func aReleaseWithAHandfulOfPayloadsDoesNotLead() throws {
@@ -93,7 +95,9 @@ import Testing
 
     @Test func whatIsUnknownIsNull() throws {
         let release = try scratch.json(["report", "in"]).releases[0]
-        #expect(release.payloads.number == 0 && release.metrics.hangRate.isNull && release.exits.foreground.isNull)
+        #expect(release.payloads.number == 0)
+        #expect(release.metrics.hangRate.isNull)
+        #expect(release.exits.foreground.isNull)
     }
 
     @Test func controlCharactersNeverReachTheTerminal() throws {
@@ -103,7 +107,8 @@ import Testing
             Payloads.hang(binary: #"Evil\u001b[2J\u009b\u202e\r\n\u007f"# + String(repeating: "長", count: 90)))
         for words in [["report"], ["show"], ["report", "--format", "json"], ["show", "--format", "json"]] {
             let outcome = try scratch.hangar(words + ["odd"])
-            #expect(outcome.output.contains("Evil") && outcome.errors.contains("is empty"))
+            #expect(outcome.output.contains("Evil"))
+            #expect(outcome.errors.contains("is empty"))
             #expect(
                 (outcome.output + outcome.errors).unicodeScalars.allSatisfy {
                     $0 == "\n" || (" "..."~").contains($0) || $0 == "長"
@@ -116,7 +121,8 @@ import Testing
         let frames = (0..<10_000).map { ("Shop", UInt64($0 % 2 * 4 + 8)) }
         let crash = Payloads.diagnostic(Payloads.tree([[Payloads.chain(frames)]]), #""signal":11"#)
         let event = try scratch.json(["show", "-"], input: crash).events[0]
-        #expect(event.stack.items.count == 10_000 && event.explanation.text?.contains("ran out of stack") == true)
+        #expect(event.stack.items.count == 10_000)
+        #expect(event.explanation.text?.contains("ran out of stack") == true)
         let huge = Payloads.tree(
             [(1...4).map { Payloads.frame("Shop", $0 * 4, count: "18446744073709551615") }], perThread: false)
         #expect(

@@ -27,9 +27,11 @@ import Testing
                     $0.function.text == "UIApplicationMain"
                 } == true)
             let kill = try #require(events.first { $0.source.text == "system" })
-            #expect(kill.termination.watchdogAllowance.number == 10 && kill.causes[0].function.text == "Cart.pay()")
+            #expect(kill.termination.watchdogAllowance.number == 10)
+            #expect(kill.causes[0].function.text == "Cart.pay()")
             let shop = try #require(scratch.json(["report", "--app", "com.example.shop"]).releases.items.first)
-            #expect(shop.metrics.hangRate.mean.number == 3 && shop.exits.foreground.watchdog.number == 1)
+            #expect(shop.metrics.hangRate.mean.number == 3)
+            #expect(shop.exits.foreground.watchdog.number == 1)
         }
     }
 
@@ -44,24 +46,30 @@ import Testing
     @Test func theMonitorsReportsOpen() throws {
         let shown = try scratch.json(["show", "reports", "--strict"])
         let hang = shown.events[0]
-        #expect(shown.inputs.read.number == 2 && shown.releases[0].exits.foreground.normal.number == 1)
-        #expect(abs(try #require(hang.duration.number) - 0.8) < 0.1 && hang.calls[0].name.text == "clock_nanosleep")
+        #expect(shown.inputs.read.number == 2)
+        #expect(shown.releases[0].exits.foreground.normal.number == 1)
+        #expect(abs(try #require(hang.duration.number) - 0.8) < 0.1)
+        #expect(hang.calls[0].name.text == "clock_nanosleep")
     }
 
     @Test func theStateIsRestored() throws {
         let state = try RestorableState(file: URL(fileURLWithPath: scratch["state.json"]), initial: "") {
             Issue.record($0)
         }
-        #expect(
-            state.value == "Bring boots, a map and lunch. The last bus down leaves at six." && state.setAside == nil)
+        #expect(state.value == "Bring boots, a map and lunch. The last bus down leaves at six.")
+        #expect(state.setAside == nil)
     }
 
     @Test func theRecordingOpens() throws {
         let trace = try scratch.json(["trace", "recording.hangar", "--strict"])
         let rows = try #require(trace.updates.items.first { $0.name.text == "Row" })
-        #expect(rows["count"].number == 60 && rows.unnecessary.number == 38 && rows.causes[0].actions[0].text == "Tap")
-        #expect(
-            trace.hangs.items.count == 1 && trace.hitches.items.count == 2 && trace.signposts[0].name.text == "Load")
-        #expect(trace.inputs.warnings.items.isEmpty && trace.samples.number ?? 0 > 100)
+        #expect(rows["count"].number == 60)
+        #expect(rows.unnecessary.number == 38)
+        #expect(rows.causes[0].actions[0].text == "Tap")
+        #expect(trace.hangs.items.count == 1)
+        #expect(trace.hitches.items.count == 2)
+        #expect(trace.signposts[0].name.text == "Load")
+        #expect(trace.inputs.warnings.items.isEmpty)
+        #expect(trace.samples.number ?? 0 > 100)
     }
 }

@@ -10,7 +10,8 @@ import Testing
     ])
     func limitsAreInTheUnitsOfTheJSON(text: String, limit: Double) throws {
         let budget = try Budget(text)
-        #expect(budget.limit == limit && text.hasPrefix(budget.name))
+        #expect(budget.limit == limit)
+        #expect(text.hasPrefix(budget.name))
     }
 
     @Test(arguments: [
@@ -31,7 +32,8 @@ import Testing
         releases.add("11", 2, hangs: 50) { $1.context.release.isSimulated = true }
         releases.add("1", 2, hangs: 5) { $1.context.release.app = "other" }
         let results = try [Budget("hangRate.mean=4")].check(newestOf: releases.summary.releases)
-        #expect(results.map(\.release?.version) == ["1", "10"] && results.map(\.outcome) == [.broken, .kept])
+        #expect(results.map(\.release?.version) == ["1", "10"])
+        #expect(results.map(\.outcome) == [.broken, .kept])
         #expect(try [Budget("hangRate.mean=4")].check(newestOf: []).map(\.outcome) == [.unknown])
     }
 

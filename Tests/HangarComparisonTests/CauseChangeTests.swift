@@ -16,7 +16,8 @@ import Testing
         releases.add("2", .hang, ["a()": 150, "b()": 50, "c()": 200])
         let comparison = try releases.compare()
         #expect(comparison.changes == ["a()": .same, "b()": .same, "c()": .new])
-        #expect(comparison.causes.first?.rates == Pair(0, 4) && comparison.kinds.first?.rates == Pair(4, 8))
+        #expect(comparison.causes.first?.rates == Pair(0, 4))
+        #expect(comparison.kinds.first?.rates == Pair(4, 8))
     }
 
     /// Each side has 4 s/h of hangs from 1 s and 8 s/h of shorter ones, beside what the candidate adds.
@@ -34,16 +35,17 @@ import Testing
         releases.add("1", .hang, ["a()": 1000])
         releases.add("2", .hang, ["a()": 1000, "c()": 1000])
         let comparison = try releases.compare()
-        #expect(comparison.changes == ["a()": .same, "c()": .new] && comparison.causes.first?.rates == Pair(0, 4))
+        #expect(comparison.changes == ["a()": .same, "c()": .new])
+        #expect(comparison.causes.first?.rates == Pair(0, 4))
     }
 
     @Test func aRiseInShortHangsIsBlamedOnNoFunction() throws {
         addMixedHangs(candidateAdds: Bucket(start: 0.5, end: 0.5, count: 12))
         for version in ["1", "2"] { releases.add(version, .hang, ["a()": 1000]) }
         let comparison = try releases.compare()
-        #expect(
-            comparison.verdict == .worse && comparison.changes == ["a()": .same]
-                && comparison.kinds[0].measure == .longHangs)
+        #expect(comparison.verdict == .worse)
+        #expect(comparison.changes == ["a()": .same])
+        #expect(comparison.kinds[0].measure == .longHangs)
     }
 
     @Test func moreOldPhonesDoNotMakeTheirOwnCauseGrow() throws {
@@ -60,7 +62,8 @@ import Testing
         for version in ["1", "2"] { releases.add(version, .hang, ["a()": 400]) }
         releases.add("2", .hang, ["layout()": 200], binary: "CoreAutoLayout")
         let comparison = try releases.compare()
-        #expect(comparison.changes == ["a()": .same] && comparison.kinds[0].unattributed.change == .new)
+        #expect(comparison.changes == ["a()": .same])
+        #expect(comparison.kinds[0].unattributed.change == .new)
     }
 
     @Test func oneHangOfAnHourDoesNotHideARise() throws {
@@ -91,7 +94,8 @@ import Testing
         releases.add("2", 1000) { if $0 < 40 { $1.exits[.foreground] = [$0 < 20 ? .badAccess : .abnormal: 1] } }
         releases.add("2", .crash, ["a()": 30])
         let comparison = try releases.compare()
-        #expect(comparison.changes == ["a()": .new] && isClose(comparison.causes.first?.rates?.candidate, 0.04))
+        #expect(comparison.changes == ["a()": .new])
+        #expect(isClose(comparison.causes.first?.rates?.candidate, 0.04))
     }
 
     @Test func withoutRatesOrDiagnosticsNothingIsGuessed() throws {
@@ -102,7 +106,8 @@ import Testing
         #expect(try releases.compare().kinds.map(\.obstacle) == [.rateUnknown, .kindHasNoRate])
         rates(4, 8)
         let comparison = try releases.compare()
-        #expect(comparison.kinds.map(\.obstacle) == [.noDiagnostics, .kindHasNoRate] && comparison.causes.isEmpty)
+        #expect(comparison.kinds.map(\.obstacle) == [.noDiagnostics, .kindHasNoRate])
+        #expect(comparison.causes.isEmpty)
     }
 
     @Test(arguments: [["1"], ["2"], ["1", "2"]]) func aMissingDSYMMakesNothingNewOrGone(versions: [String]) throws {
@@ -111,7 +116,8 @@ import Testing
         for version in ["1", "2"] { releases.add(version, .hang, ["a()": 200]) }
         releases.add("2", .hang, ["sdk()": 200], binary: "Ads")
         let comparison = try releases.compare()
-        #expect(comparison.changes == ["sdk()": .new] && comparison.kinds.first?.obstacle == .missingSymbols)
+        #expect(comparison.changes == ["sdk()": .new])
+        #expect(comparison.kinds.first?.obstacle == .missingSymbols)
         #expect(comparison.missingSymbols.count == versions.count)
     }
 

@@ -27,7 +27,8 @@ import Testing
         releases.add("2", .hang, ["old()": 200, "format()": 150])
         let comparison = try releases.compare()
         let hangs = try #require(comparison["hangRate"])
-        #expect(hangs.verdict == .worse && isClose(hangs.ratio?.value, 1.75, within: 0.03))
+        #expect(hangs.verdict == .worse)
+        #expect(isClose(hangs.ratio?.value, 1.75, within: 0.03))
         #expect(hangs.extremes?.payloads == (version == "1" ? Pair(21, 0) : Pair(0, 21)))
         #expect(comparison.changes == ["format()": .new, "old()": .same])
         let comment = MarkdownText().comment(comparison.answer())
@@ -40,7 +41,8 @@ import Testing
         fleet(hangs: hangs)
         addBurst(to: version)
         let comparison = try releases.compare()
-        #expect(comparison.verdict != .worse && comparison["hangRate"]?.payloads.both.reduce(0, +) == 1201)
+        #expect(comparison.verdict != .worse)
+        #expect(comparison["hangRate"]?.payloads.both.reduce(0, +) == 1201)
         guard version == "2" else { return }
         #expect(comparison.verdict == .inconclusive)
         #expect(
@@ -84,7 +86,7 @@ import Testing
         #expect([budget].check(candidateOf: comparison).map(\.outcome) == [.unknown])
         #expect(
             comparison.warnings() == [
-                "Warning for 2: No rate includes 1,500 bad exits in payloads that give no foreground time."
+                "Warning for 2: No rate includes 1,500 abnormal exits in payloads that give no foreground time."
             ])
     }
 

@@ -48,7 +48,8 @@ private let renderer = ["/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"].map {
         let wanted = names.flatMap {
             repeatElement($0.printable.split(whereSeparator: \.isWhitespace).joined(separator: " "), count: 9)
         }
-        #expect(shown.count == wanted.count && zip(shown, wanted).first(where: !=).map { [$0, $1] } == nil)
+        #expect(shown.count == wanted.count)
+        #expect(zip(shown, wanted).first(where: !=).map { [$0, $1] } == nil)
         // GitHub itself adds these links afterwards, outside code only.
         let prose = strip("<code>.*?</code>", from: html)
         #expect(["@", "#", "$", "GH-", ":smile", "deadbeef"].filter { prose.contains($0) } == [])
@@ -62,7 +63,8 @@ private let renderer = ["/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"].map {
         let file = FileManager.default.temporaryDirectory.appendingPathComponent("\(UUID()).md")
         try Data(markdown.utf8).write(to: file)
         defer { try? FileManager.default.removeItem(at: file) }
-        let (process, output) = (Process(), Pipe())
+        let process = Process()
+        let output = Pipe()
         process.executableURL = URL(fileURLWithPath: try #require(renderer))
         process.arguments =
             ["table", "autolink", "strikethrough", "tasklist", "footnotes"].flatMap { ["-e", $0] } + [

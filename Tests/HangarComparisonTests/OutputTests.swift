@@ -44,17 +44,22 @@ import Testing
         let metrics = try #require(document["metrics"] as? [String: [String: Any]])
         let exits = try #require(metrics["exits.foreground.illegalInstruction"])
         let causes = try #require(document["causes"] as? [[String: Any]])
-        #expect(document["verdict"] as? String == "worse" && metrics["hangRate"]?["ratio"] as? Double == 2)
-        #expect(exits["ratio"] is NSNull && exits["high"] is NSNull && exits["low"] is Double)
+        #expect(document["verdict"] as? String == "worse")
+        #expect(metrics["hangRate"]?["ratio"] as? Double == 2)
+        #expect(exits["ratio"] is NSNull)
+        #expect(exits["high"] is NSNull)
+        #expect(exits["low"] is Double)
         #expect(causes.map { $0["change"] as? String } == ["new", "same"])
         #expect((document["budgets"] as? [[String: Any]])?.map { $0["outcome"] as? String } == ["broken", "unknown"])
     }
 
     @Test func orderChangesNothing() throws {
         for model in 0..<20 { releases.add("\(model % 2 + 1)", 9, hangs: 0.7 * Double(model), device: "\(model / 2)") }
-        let (totals, text) = (releases.fold.cohorts, try json())
+        let totals = releases.fold.cohorts
+        let text = try json()
         releases.shuffle()
-        #expect(try releases.fold.cohorts == totals && json() == text)
+        #expect(releases.fold.cohorts == totals)
+        #expect(try json() == text)
     }
 
     @Test(arguments: ["x", "` ", "語", "\u{1b}"]) func aCommentStaysShort(piece: String) throws {
@@ -66,7 +71,9 @@ import Testing
         for number in 0..<12 { releases.add("2", .hang, ["f\(number)\(name)": 40]) }
         let comparison = try releases.compare()
         let comment = MarkdownText().comment(comparison.answer(budgets: try budgets(comparison)))
-        #expect(comment.utf8.count <= MarkdownText.commentLimit && comment.hasPrefix("### Worse"))
-        #expect(comment.contains("more changed causes") && comment.contains("Budget broken"))
+        #expect(comment.utf8.count <= MarkdownText.commentLimit)
+        #expect(comment.hasPrefix("### Worse"))
+        #expect(comment.contains("more changed causes"))
+        #expect(comment.contains("Budget broken"))
     }
 }

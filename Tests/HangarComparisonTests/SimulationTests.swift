@@ -21,6 +21,8 @@ import Testing
         let tallies = try Study(.plain, devices: 1000, trials: 1, sampling: 0.2).run([.moreHangs, .newCause])
         let planted = try #require(tallies[.newCause])
         #expect(tallies[.moreHangs]?.hangRateWorse == 1)
-        #expect(planted.plantedFound == 1 && planted.oldBlamed == 0 && planted.oldCredited == 0)
+        #expect(planted.plantedFound == 1)
+        #expect(planted.oldBlamed == 0)
+        #expect(planted.oldCredited == 0)
     }
 }

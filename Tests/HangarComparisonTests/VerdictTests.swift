@@ -12,14 +12,16 @@ import Testing
         releases.add("1", 1000)
         releases.add("2", 1000, hangs: hangs)
         let comparison = try releases.compare()
-        #expect(comparison.verdict == verdict && isClose(comparison["hangRate"]?.ratio?.value, hangs / 4))
+        #expect(comparison.verdict == verdict)
+        #expect(isClose(comparison["hangRate"]?.ratio?.value, hangs / 4))
     }
 
     @Test func worseOutranksBetter() throws {
         releases.add("1", 200) { $1.values[.peakMemory] = 2e8 + Double($0) * 1e5 }
         releases.add("2", 200, hangs: 2) { $1.values[.peakMemory] = 3e8 + Double($0) * 1e5 }
         let comparison = try releases.compare()
-        #expect(comparison.verdict == .worse && comparison["hangRate"]?.verdict == .better)
+        #expect(comparison.verdict == .worse)
+        #expect(comparison["hangRate"]?.verdict == .better)
         #expect(isClose(comparison["peakMemory"]?.rates?.base, 2.0995e8))
     }
 
@@ -46,7 +48,8 @@ import Testing
         releases.add("2", 400)
         releases.add("2", 600, hangs: 12, device: "slow")
         let hangs = try #require(releases.compare()["hangRate"])
-        #expect(isClose(hangs.ratio?.value, 1) && isClose(hangs.unadjusted.candidate, 8.8))
+        #expect(isClose(hangs.ratio?.value, 1))
+        #expect(isClose(hangs.unadjusted.candidate, 8.8))
     }
 
     @Test func devicesOnOneSideOnlyAreLeftOutAndCounted() throws {
@@ -55,18 +58,22 @@ import Testing
         releases.add("2", 100, hangs: 40, device: "new")
         releases.add("2", 100, hangs: 40, os: "26.0")
         let hangs = try #require(releases.compare()["hangRate"])
-        #expect(hangs.verdict == .same && hangs.leftOut == Pair(0, 0.25) && hangs.pooled == 0)
+        #expect(hangs.verdict == .same)
+        #expect(hangs.leftOut == Pair(0, 0.25))
+        #expect(hangs.pooled == 0)
     }
 
     @Test func minorVersionsArePooledOnlyWhereTheyHardlyOverlap() throws {
         releases.add("1", 400, os: "18.5")
         releases.add("2", 400, hangs: 8, os: "18.6")
         let pooled = try #require(releases.compare()["hangRate"])
-        #expect(pooled.verdict == .worse && pooled.pooled == 1)
+        #expect(pooled.verdict == .worse)
+        #expect(pooled.pooled == 1)
         releases.add("1", 100, hangs: 8, os: "18.6")
         releases.add("2", 100, os: "18.5")
         let apart = try #require(releases.compare()["hangRate"])
-        #expect(isClose(apart.ratio?.value, 1) && apart.pooled == 0)
+        #expect(isClose(apart.ratio?.value, 1))
+        #expect(apart.pooled == 0)
     }
 
     @Test(arguments: [
@@ -77,7 +84,8 @@ import Testing
         releases.add("1", 1000, days: days)
         releases.add("2", 1000, days: days) { if $0 < payloads { $1.exits[.foreground] = [.watchdog: UInt64(each)] } }
         let exits = try #require(releases.compare()["exits.foreground.watchdog"])
-        #expect(exits.verdict == verdict && exits.ratio?.value == .infinity)
+        #expect(exits.verdict == verdict)
+        #expect(exits.ratio?.value == .infinity)
         let reversed = try releases.compare("2", "1")["exits.foreground.watchdog"]
         #expect(reversed?.verdict == (verdict == .worse ? .better : .inconclusive))
     }
@@ -108,7 +116,8 @@ import Testing
             releases.add("1", 100)
             fill(releases)
             let comparison = try releases.compare()
-            #expect(comparison.verdict == .inconclusive && comparison["hangRate"]?.ratio == nil)
+            #expect(comparison.verdict == .inconclusive)
+            #expect(comparison["hangRate"]?.ratio == nil)
             return comparison["hangRate"]?.doubt
         }
         #expect(try doubt { $0.add("2", 2, hangs: 400) } == .tooFewPayloads)
@@ -136,12 +145,14 @@ import Testing
         releases.add("1", 40)
         releases.add("2", 40, hangs: 4.6)
         let factor = try #require(releases.compare()["hangRate"]?.dataNeeded)
-        let (enough, half) = (Releases(), Releases())
+        let enough = Releases()
+        let half = Releases()
         for (version, hangs) in [("1", 4), ("2", 4.6)] {
             enough.add(version, Int(40 * factor), hangs: hangs)
             half.add(version, Int(20 * factor), hangs: hangs)
         }
-        #expect(try enough.compare().verdict == .worse && half.compare().verdict == .inconclusive)
+        #expect(try enough.compare().verdict == .worse)
+        #expect(try half.compare().verdict == .inconclusive)
     }
 
     @Test func otherSourcesAndSpanningPayloadsCountInNoFigure() throws {
@@ -150,8 +161,10 @@ import Testing
         releases.add("2", 30, hangs: 900) { $1.spansVersions = true }
         releases.add("2", 50, hangs: 900) { $1.context.source = .monitor }
         let comparison = try releases.compare()
-        #expect(comparison.verdict == .same && comparison["hangRate"]?.source == .metrickit)
-        #expect(comparison.candidate.payloads == 600 && comparison.candidate.payloadsSpanningVersions == 30)
+        #expect(comparison.verdict == .same)
+        #expect(comparison["hangRate"]?.source == .metrickit)
+        #expect(comparison.candidate.payloads == 600)
+        #expect(comparison.candidate.payloadsSpanningVersions == 30)
     }
 
     @Test(arguments: [0, 5]) func oneAbsurdPayloadGivesNoVerdict(otherModels: Int) throws {

@@ -29,7 +29,8 @@ import Testing
     @Test func aHangThatEndsInDyldIsTurnedRound() throws {
         let tree = P.tree([[P.chain([("Shop", 16), ("Shop", 32), ("dyld", 48)], count: "9")]])
         let hang = try event(P.diagnostic(tree, #""hangDuration":"2 sec""#))
-        #expect(hang.path == ["Shop+16", "Shop+31", "dyld+47"] && hang.tree.samples == 9)
+        #expect(hang.path == ["Shop+16", "Shop+31", "dyld+47"])
+        #expect(hang.tree.samples == 9)
     }
 
     @Test func aStackThatRunsIntoDyldIsNotTurnedRound() throws {
@@ -93,7 +94,9 @@ import Testing
         ] as [(String, Kind, Double)])
     func aLoneDiagnosticIsKnownByItsMetadata(facts: String, kind: Kind, weight: Double) throws {
         let found = try event(P.diagnostic(leaf, facts))
-        #expect(found.kind == kind && found.weight == weight && found.date == nil)
+        #expect(found.kind == kind)
+        #expect(found.weight == weight)
+        #expect(found.date == nil)
     }
 
     @Test func aBareTreeIsACrashUnlessItShowsSignsOfSampling() throws {
@@ -121,7 +124,8 @@ import Testing
     func terminationsAreToldApart(text: String, signal: Int, kind: Kind, reason: ExitReason) throws {
         let found = try event(
             P.diagnostic(leaf, #""exceptionType":10,"signal":\#(signal),"terminationReason":"\#(text)""#))
-        #expect(found.kind == kind && found.termination?.reason == reason)
+        #expect(found.kind == kind)
+        #expect(found.termination?.reason == reason)
         #expect(found.termination?.basis == (reason == .unknown ? .unknown : .reported))
     }
 
@@ -139,8 +143,8 @@ import Testing
             #""signal":6,"objectiveCexceptionReason":{"exceptionName":"NSRangeException","composedMessage":"index 3"},"#
             + #""signpostData":[{"name":"Load","category":"Feed"}]"#
         let crash = try event(P.diagnostic(leaf, facts))
-        #expect(
-            crash.termination?.exceptionName == "NSRangeException" && crash.termination?.exceptionMessage == "index 3")
+        #expect(crash.termination?.exceptionName == "NSRangeException")
+        #expect(crash.termination?.exceptionMessage == "index 3")
         #expect(crash.signposts == ["Feed: Load"])
         let hang = #"{"hangType":"Main Runloop Hang","# + P.diagnostic(leaf, #""hangDuration":"1 sec""#).dropFirst()
         #expect(try event(hang).hangType == "Main Runloop Hang")
@@ -153,9 +157,11 @@ import Testing
         let hang = try event(
             #"{"version":"2.0.0","hangDiagnostic":{"callStackTree":\#(tree),"hangDuration":{"unit":"ms","value":1500}}}"#
         )
-        #expect(hang.path == ["Shop+8"] && hang.duration == 1.5)
+        #expect(hang.path == ["Shop+8"])
+        #expect(hang.duration == 1.5)
         let memory = try event(#"{"version":"2.0.0","memoryExceptionDiagnostic":{"callStackTree":\#(tree)}}"#)
-        #expect(memory.kind == .memory && memory.termination?.reason == .memoryLimit)
+        #expect(memory.kind == .memory)
+        #expect(memory.termination?.reason == .memoryLimit)
         let facts = #""signal":9,"exceptionCode":18446744073709551615,"terminationCategory":"fileLock""#
         #expect(
             try event(#"{"crashDiagnostic":{"callStackTree":\#(tree),\#(facts)}}"#).termination?.reason == .fileLock)

@@ -36,7 +36,8 @@ import Testing
     func nonsenseIsUnknownAndWarnedOf(text: String) throws {
         let reading = try Reading(Payloads.metrics(#""cpuMetrics":{"cumulativeCPUTime":"\#(text)"}"#).utf8)
         #expect(reading.reports[0].metrics?.values == [:])
-        #expect(reading.warnings.count == 1 && reading.warnings[0].hasPrefix("cpuTime"))
+        try #require(reading.warnings.count == 1)
+        #expect(reading.warnings[0].hasPrefix("cpuTime"))
     }
 
     @Test func aKilobyteIsAThousandBytesInAnyLanguage() throws {
@@ -88,9 +89,9 @@ import Testing
                 + #""stateEntries":[\#(entry(90000, 7))],"timeRange":{"begin":812844000},"environment":{"latestApplicationVersion":"3","#
                 + #""includesMultipleApplicationVersions":true,"osVersion":{"platform":"iPhone OS","number":"27.0"}}}"#)
         #expect(report.values == [.foregroundTime: 50, .hitchRate: 4.5])
-        #expect(
-            report.spansVersions && report.context.release.version == "3"
-                && report.context.os?.description == "iOS 27.0")
+        #expect(report.spansVersions)
+        #expect(report.context.release.version == "3")
+        #expect(report.context.os?.description == "iOS 27.0")
         #expect(report.date == Timestamps.parse("2026-10-04 22:00:00 +0000".utf8))
     }
 

@@ -22,7 +22,8 @@ import Testing
             }
         }
         #expect(counted == nodes)
-        #expect(graph.frames[0].weight.value == weight && below[0] == weight)
+        #expect(graph.frames[0].weight.value == weight)
+        #expect(below[0] == weight)
         #expect(zip(graph.frames, below).allSatisfy { $0.weight.value >= $1 })
     }
 

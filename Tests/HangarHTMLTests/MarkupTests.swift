@@ -26,7 +26,8 @@ import Testing
         // An Objective-C name, since a Swift one would lose what is in angle brackets as its generics.
         let name = #"-[x</script><!--<img src=x onerror="go('1')">&amp;"#
         let reports = Reports()
-        (reports.app, reports.device) = (name, name)
+        reports.app = name
+        reports.device = name
         for version in ["1", "2"] {
             reports.add(["main", name], version: version + name)
             reports.addDays(20, version: version + name, hangRate: 4)
@@ -37,7 +38,9 @@ import Testing
             reports.cause(reports.causes[0].id),
         ]
         for page in pages {
-            #expect(!page.contains("<img") && !page.contains("<!--") && !page.contains("onerror=\""))
+            #expect(!page.contains("<img"))
+            #expect(!page.contains("<!--"))
+            #expect(!page.contains("onerror=\""))
             #expect(page.occurrences(of: "<script") == page.occurrences(of: "</script>"))
             #expect(try page.graphs().first?.names.contains(name) == true)
         }

@@ -25,7 +25,8 @@ import Testing
         let reports = regression()
         let page = try reports.cause(reports.causes[1].id).content
         #expect(page.parts(from: "<h4>", to: "</h4>").starts(with: ["Lines", "Called from"]))
-        #expect(page.contains("/src/new().swift:7") && page.contains("iPhone15,2"))
+        #expect(page.contains("/src/new().swift:7"))
+        #expect(page.contains("iPhone15,2"))
         #expect(page.occurrences(of: "Read 0 payloads") == 1)
         #expect(try page.graphs().map(\.roles) == [["all", "app", "cause"]])
     }
@@ -35,7 +36,8 @@ import Testing
         for index in 0..<60 { reports.add(["main", "caller()", "small\(index)()"]) }
         let callee = try #require(reports.causes.first?.rolledUp.first?.item)
         let graph = try reports.cause(callee.causeID).graphs()[0]
-        #expect(graph.names == ["All", "main", "caller()", callee.title] && graph.weights[0] == 1)
+        #expect(graph.names == ["All", "main", "caller()", callee.title])
+        #expect(graph.weights[0] == 1)
     }
 
     @Test func theOrderOfReportsChangesNoByte() throws {
@@ -48,8 +50,10 @@ import Testing
     @Test func aNewCauseDoesNotMakeTheOldOneLookFixed() throws {
         let page = try regression().comparison()
         let graph = try #require(page.graphs().last)
-        #expect(graph.weights(of: "old()") == [4, 4] && graph.weights(of: "new()") == [0, 4])
-        #expect(page.contains("<h1>Worse: 2 is worse than 1</h1>") && page.contains("New cause of hangs: new()"))
+        #expect(graph.weights(of: "old()") == [4, 4])
+        #expect(graph.weights(of: "new()") == [0, 4])
+        #expect(page.contains("<h1>Worse: 2 is worse than 1</h1>"))
+        #expect(page.contains("New cause of hangs: new()"))
         #expect(page.contains("200 metric payloads from 1 day"))
     }
 
@@ -73,8 +77,10 @@ import Testing
         reports.add(["main", "old()"], seconds: nil)
         let page = try reports.report().content
         let chart = page.parts(from: "<b>Hang rate</b>", to: "</figure>")[0]
-        #expect(chart.contains("Unknown in 2") && chart.occurrences(of: "class=\"p50\"") == 1)
-        #expect(page.contains("Foreground exits are unknown") && page.contains("1 report, of unknown size"))
+        #expect(chart.contains("Unknown in 2"))
+        #expect(chart.occurrences(of: "class=\"p50\"") == 1)
+        #expect(page.contains("Foreground exits are unknown"))
+        #expect(page.contains("1 report, of unknown size"))
     }
 
     @Test func simulatedDataIsApartAndTakesNoRealAddress() throws {
@@ -96,7 +102,8 @@ import Testing
         reports.inputs.rejected = (100..<250).map { Inputs.Note(path: "\($0).json", reason: "ends mid-document") }
         let page = try reports.report()
         #expect(page.parts(from: "</h1>", to: "<section")[0].contains("rejected 150 inputs. The filters left out 12"))
-        #expect(page.contains("100.json: ends mid-document") && page.contains("And 50 more, not shown."))
+        #expect(page.contains("100.json: ends mid-document"))
+        #expect(page.contains("And 50 more, not shown."))
     }
 
     @Test func brokenBudgetsComeFirst() throws {
@@ -116,7 +123,8 @@ import Testing
         for version in 0..<70 { reports.addDays(1, version: "\(version)", hangRate: 4) }
         let page = try reports.report()
         #expect(page.utf8.count < 1_000_000)
-        #expect(page.contains("2,500 smaller causes") && page.contains("10 older not shown"))
+        #expect(page.contains("2,500 smaller causes"))
+        #expect(page.contains("10 older not shown"))
     }
 
     @Test func appsPastTheLimitAreCounted() throws {
@@ -126,6 +134,8 @@ import Testing
             reports.add(["main", "old()"])
         }
         let page = try reports.report()
-        #expect(page.contains("6 more apps not shown") && page.contains("app33") && !page.contains("app34"))
+        #expect(page.contains("6 more apps not shown"))
+        #expect(page.contains("app33"))
+        #expect(!page.contains("app34"))
     }
 }

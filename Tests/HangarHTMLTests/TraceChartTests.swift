@@ -17,7 +17,8 @@ private struct Run: SymbolSource {
     mutating func write(_ id: UInt32, _ property: String, action: String? = nil, view: String? = nil, in other: UInt32)
     {
         var change = Recording.Change(time: 0, id: id, property: text(property), stack: -1)
-        (change.action, change.update) = (action.map { text($0) } ?? -1, view.map { text($0) } ?? -1)
+        change.action = action.map { text($0) } ?? -1
+        change.update = view.map { text($0) } ?? -1
         change.enclosingID = other
         recording.changes.append(change)
     }
@@ -32,7 +33,8 @@ private struct Run: SymbolSource {
         if outcome == .check { recording.checks.append(update) } else { recording.updates.append(update) }
         for source in sources {
             var edge = Recording.Edge(time: 0, source: text("?"), sourceID: source, target: update.view, targetID: id)
-            (edge.kind, edge.outcome) = (kind, outcome)
+            edge.kind = kind
+            edge.outcome = outcome
             recording.edges.append(edge)
         }
     }
@@ -112,9 +114,12 @@ private struct Run: SymbolSource {
         for id: UInt32 in 21...25 { run.update(id, "Deep\(id)", .parent, of: [id == 21 ? 1 : id - 1]) }
         let graph = CauseChains(run.recording).graph(of: "List")
         let column = graph.nodes.filter { $0.column == 1 }
-        #expect(column.count == 8 && column.last?.kind == .rest && column.last?.count == 13)
+        #expect(column.count == 8)
+        #expect(column.last?.kind == .rest)
+        #expect(column.last?.count == 13)
         #expect(graph.links.filter { $0.source == 0 }.map(\.updates).reduce(0, +) == 20)
-        #expect(graph.isCut && graph.nodes.last?.name == "Deep23")
+        #expect(graph.isCut)
+        #expect(graph.nodes.last?.name == "Deep23")
     }
 
     @Test func aLongBodyIsNotBlamedForTheUpdatesInsideIt() {
@@ -138,7 +143,8 @@ private struct Run: SymbolSource {
         run.recording.hangs = [Recording.Hang(span: Span(start: 0, duration: 5), thread: 0, type: -1)]
         let lanes = run.analysed(rowLimit: 21).chart.lanes
         try #require(lanes.map(\.kind) == [.hangs, .updates, .samples])
-        #expect(lanes.map(\.rows.count) == [1, 10, 10] && lanes.map(\.total) == [1, 100, 95])
+        #expect(lanes.map(\.rows.count) == [1, 10, 10])
+        #expect(lanes.map(\.total) == [1, 100, 95])
         #expect(lanes[1].rows.allSatisfy { $0.span.duration == 5_000_000 })
         #expect(lanes[2].rows.map(\.amount).reduce(0, +) == 95_000_000)
     }

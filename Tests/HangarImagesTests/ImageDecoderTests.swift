@@ -18,7 +18,8 @@ import Testing
             (Int.max, [128, 64]), (500, [128, 64]), (127, [127, 64]), (50, [50, 25]), (14, [14, 7]),
         ] {
             let image = try await decoder.decode(data, longestSide: side)
-            #expect([image.width, image.height] == size && image.pixels.count == size[0] * size[1] * 4)
+            #expect([image.width, image.height] == size)
+            #expect(image.pixels.count == size[0] * size[1] * 4)
             #expect(image.shows(Picture.colors))
         }
         await #expect(throws: ImageError.tooLarge(width: 128, height: 64, limit: 8191)) {
@@ -43,9 +44,8 @@ import Testing
     }
 
     @Test(arguments: 1...8 as ClosedRange<UInt8>) func turnsEachOrientationAsVipsDoes(orientation: UInt8) async throws {
-        let (data, scratch) = (
-            try Picture.jpeg(orientation: orientation, isBigEndian: orientation % 2 == 0), try Scratch()
-        )
+        let data = try Picture.jpeg(orientation: orientation, isBigEndian: orientation % 2 == 0)
+        let scratch = try Scratch()
         try scratch.write("in.jpg", data)
         try scratch.shell("vips autorot in.jpg 'out.png[strip]'")
         let upright = try await decoder.decode(Data(contentsOf: URL(filePath: scratch["out.png"])))
@@ -79,15 +79,16 @@ import Testing
     }
 
     @Test func changedBytesGiveAnErrorOrAWholeImage() async throws {
-        var (random, failures) = (SeededRandom(seed: 1), 0)
+        var random = SeededRandom(seed: 1)
+        var failures = 0
         for original in [try Picture.jpeg(orientation: 6, isBigEndian: true), try Picture.png.get()] {
             for _ in 0..<300 {
                 var data = original
                 data[Int.random(in: data.indices, using: &random)] = UInt8.random(in: 0...255, using: &random)
                 do {
                     let image = try await decoder.decode(data, longestSide: 33)
-                    #expect(
-                        image.pixels.count == image.width * image.height * 4 && max(image.width, image.height) <= 33)
+                    #expect(image.pixels.count == image.width * image.height * 4)
+                    #expect(max(image.width, image.height) <= 33)
                 } catch is ImageError { failures += 1 }
             }
         }
@@ -95,7 +96,9 @@ import Testing
     }
 
     @MainActor @Test func workRunsOffTheMainThreadAFewAtATimeAndIsSkippedOnceCancelled() async throws {
-        let (lanes, running, release) = (Lanes(2), Locked(0), DispatchSemaphore(value: 0))
+        let workers = WorkerPool(2)
+        let running = Locked(0)
+        let release = DispatchSemaphore(value: 0)
         let started = AsyncStream<Void>.makeStream()
         let work: @Sendable () -> Bool = {
             running.with { $0 += 1 }
@@ -103,9 +106,9 @@ import Testing
             release.wait()
             return Thread.isMainThread
         }
-        let first = (0..<2).map { _ in Task { try await lanes.run(work) } }
+        let first = (0..<2).map { _ in Task { try await workers.run(work) } }
         for await _ in started.stream.prefix(2) {}
-        let third = Task { try await lanes.run(work) }
+        let third = Task { try await workers.run(work) }
         await Task {}.value
         third.cancel()
         for _ in 0..<3 { release.signal() }

@@ -13,7 +13,10 @@ import Testing
     let fetched = Locked<[String]>([])
     var files: [String] { ((try? FileManager.default.contentsOfDirectory(atPath: scratch.path)) ?? []).sorted() }
 
-    init() throws { (scratch, png) = (try Scratch(), try Picture.png.get()) }
+    init() throws {
+        scratch = try Scratch()
+        png = try Picture.png.get()
+    }
 
     func url(_ name: String) -> URL { URL(filePath: "/pictures/\(name)") }
 
@@ -29,9 +32,11 @@ import Testing
     @Test func memoryIsChargedInDecodedBytesAndTheDiskHoldsOnlyOriginals() async throws {
         let loader = makeLoader(memoryLimit: 128 * 64 * 4)
         for name in ["a", "b", "a"] { _ = try await loader.image(at: url(name)) }
-        #expect(loader.cachedImage(at: url("a")) != nil && loader.cachedImage(at: url("b")) == nil)
+        #expect(loader.cachedImage(at: url("a")) != nil)
+        #expect(loader.cachedImage(at: url("b")) == nil)
         #expect(try await makeLoader().image(at: url("b"), longestSide: 20).shows(Picture.colors))
-        #expect(fetched.with { $0 } == ["a", "b"] && files.count == 2)
+        #expect(fetched.with { $0 } == ["a", "b"])
+        #expect(files.count == 2)
         #expect(try files.allSatisfy { try Data(contentsOf: URL(filePath: scratch[$0])).suffix(png.count) == png })
     }
 
@@ -39,7 +44,8 @@ import Testing
         try scratch.write("notes.txt", "mine")
         let loader = makeLoader(memoryLimit: 0, diskLimit: png.count * 2 + 100)
         for name in ["a", "b", "a", "c", "a", "b"] { _ = try await loader.image(at: url(name)) }
-        #expect(fetched.with { $0 } == ["a", "b", "c", "b"] && files.count == 3)
+        #expect(fetched.with { $0 } == ["a", "b", "c", "b"])
+        #expect(files.count == 3)
         _ = try await makeLoader(diskLimit: 0).image(at: url("a"))
         #expect(files == ["notes.txt"])
     }
@@ -76,11 +82,14 @@ import Testing
         try await clock.waitForSleepers()
         #expect(phase(2, "a") == "placeholder")
         #expect(await changes.stream.first { @Sendable _ in true } == 2)
-        #expect(phase(2, "a") == "ready" && phase(1, "slow") == "placeholder")
+        #expect(phase(2, "a") == "ready")
+        #expect(phase(1, "slow") == "placeholder")
 
-        #expect(phase(1, "bad") == "placeholder" && clock.sleeperCount == 0)
+        #expect(phase(1, "bad") == "placeholder")
+        #expect(clock.sleeperCount == 0)
         #expect(await changes.stream.first { @Sendable _ in true } == 1)
-        #expect(phase(1, "bad") == "failed" && fetched.with { $0 } == ["slow", "a", "bad"])
+        #expect(phase(1, "bad") == "failed")
+        #expect(fetched.with { $0 } == ["slow", "a", "bad"])
         images.cancel(1)
         #expect(phase(1, "bad") == "placeholder")
         #expect(await changes.stream.first { @Sendable _ in true } == 1)

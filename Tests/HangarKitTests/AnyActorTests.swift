@@ -31,7 +31,8 @@ import Testing
     }
 
     @Test func eachDeliversOnTheActorThatUsesIt() async throws {
-        let (clock, output) = (TestClock(), AsyncStream<String>.makeStream())
+        let clock = TestClock()
+        let output = AsyncStream<String>.makeStream()
         let index = Index(clock: clock, output: output.continuation)
         var delivered = output.stream.makeAsyncIterator()
 
@@ -57,7 +58,8 @@ import Testing
 
             deinit { freed.finish() }
         }
-        let (clock, freed) = (TestClock(), AsyncStream<Void>.makeStream())
+        let clock = TestClock()
+        let freed = AsyncStream<Void>.makeStream()
         let cache = Cache<Int, Tracked>(lifetime: .seconds(10), clock: clock)
         cache[1] = Tracked(freed.continuation)
         clock.advance(by: .seconds(10))

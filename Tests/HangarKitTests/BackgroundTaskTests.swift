@@ -40,27 +40,34 @@ import Testing
         for task in tasks { outcomes.append("\(await task.value)") }
         for handler in system.handlers { handler() }
         #expect(outcomes == ["finished", "failed(HangarKitTests.Trouble())", "cancelled", "expired"])
-        #expect(system.ended.sorted() == [0, 1, 2, 3] && lifecycle.state.tasks.isEmpty)
+        #expect(system.ended.sorted() == [0, 1, 2, 3])
+        #expect(lifecycle.state.tasks.isEmpty)
     }
 
     @Test func expiryEndsTheTaskInsideTheHandlerEvenIfTheWorkGoesOn() async {
-        let (gate, log) = (Gate(), Inbox<String>())
+        let gate = Gate()
+        let log = Inbox<String>()
         _ = lifecycle.expiries.add { name in
             log.add("begin \(name)")
             return { log.add("end") }
         }
         let task = runner.start("upload", onExpiry: { log.add("open \(lifecycle.state.tasks.count)") }, work: gate.wait)
         system.handlers[0]()
-        #expect(system.ended == [0] && log.all == ["begin upload", "open 1", "end"])
+        #expect(system.ended == [0])
+        #expect(log.all == ["begin upload", "open 1", "end"])
         gate.open()
-        #expect("\(await task.value)" == "expired" && system.ended == [0])
+        #expect("\(await task.value)" == "expired")
+        #expect(system.ended == [0])
     }
 
     @Test(arguments: [true, false]) func workIsDeferredWithoutTime(isRefused: Bool) async {
-        (system.refuses, system.remaining) = (isRefused, .seconds(isRefused ? 30 : 4))
+        system.refuses = isRefused
+        system.remaining = .seconds(isRefused ? 30 : 4)
         let log = Inbox<String>()
         let task = runner.start("upload", onDefer: { log.add("deferred") }, work: { log.add("ran") })
-        #expect("\(await task.value)" == "deferred" && log.all == ["deferred"] && system.handlers.isEmpty)
+        #expect("\(await task.value)" == "deferred")
+        #expect(log.all == ["deferred"])
+        #expect(system.handlers.isEmpty)
     }
 
     @Test func whatATaskChangesDuringAShutdownIsSaved() async throws {
@@ -83,11 +90,13 @@ import Testing
         let shutdown = Task { await period.shutDown() }
         try await clock.waitForSleepers(2)
         clock.advance(by: .seconds(6))
-        #expect(lifecycle.isInBackground && period.remaining == .seconds(4))
+        #expect(lifecycle.isInBackground)
+        #expect(period.remaining == .seconds(4))
         #expect("\(await runner.start("late") {}.value)" == "deferred")
         clock.advance(by: .seconds(min(seconds, 10) - 6))
         await shutdown.value
         #expect("\(await task.value)" == (seconds < 10 ? "finished" : "expired"))
-        #expect(lifecycle.state.tasks.isEmpty && clock.sleeperCount == 0)
+        #expect(lifecycle.state.tasks.isEmpty)
+        #expect(clock.sleeperCount == 0)
     }
 }

@@ -28,7 +28,8 @@ import Testing
                 if let cost, cost <= 40 { model.append((key, cost)) }
                 while model.count > 6 || model.map(\.cost).reduce(0, +) > 40 { model.removeFirst() }
             }
-            #expect(cache.count == model.count && cache.totalCost == model.map(\.cost).reduce(0, +))
+            #expect(cache.count == model.count)
+            #expect(cache.totalCost == model.map(\.cost).reduce(0, +))
         }
     }
 
@@ -37,23 +38,26 @@ import Testing
         let cache = Cache<[String], String>(lifetime: .seconds(60), clock: clock)
         cache[["cafe", "Oslo"]] = "old"
         clock.advance(by: .seconds(59))
-        #expect(cache[["cafe", "Oslo"]] == "old" && cache[["cafe", "Rome"]] == nil)
+        #expect(cache[["cafe", "Oslo"]] == "old")
+        #expect(cache[["cafe", "Rome"]] == nil)
         clock.advance(by: .seconds(1))
-        #expect(cache[["cafe", "Oslo"]] == nil && cache.count == 0)
+        #expect(cache[["cafe", "Oslo"]] == nil)
+        #expect(cache.count == 0)
         #expect(try await cache.value(for: ["cafe", "Oslo"]) { "new" } == "new")
     }
 
     @Test func shrinksInTheBackgroundAndEmptiesUnderPressure() {
         let lifecycle = Lifecycle()
         let cache = Cache<Int, Int>(
-            countLimit: 100, costLimit: .max, lifetime: nil, timeline: Timeline(TestClock()), lifecycle: lifecycle
+            countLimit: 100, costLimit: .max, lifetime: nil, stopwatch: Stopwatch(TestClock()), lifecycle: lifecycle
         ) { _ in 1 }
         for key in 1...8 { cache[key] = key }
         lifecycle.isInBackground = true
         lifecycle.isInBackground = true
         #expect((1...8).compactMap { cache[$0] } == [7, 8])
         lifecycle.noteMemoryPressure()
-        #expect(cache.count == 0 && cache.totalCost == 0)
+        #expect(cache.count == 0)
+        #expect(cache.totalCost == 0)
     }
 
     @Test func aValueMayUseTheCacheAsItIsReleased() {
@@ -62,14 +66,16 @@ import Testing
             init(_ onRelease: @escaping @Sendable () -> Void) { self.onRelease = onRelease }
             deinit { onRelease() }
         }
-        let (cache, counts) = (Cache<Int, Noisy>(countLimit: 1), Inbox<Int>())
+        let cache = Cache<Int, Noisy>(countLimit: 1)
+        let counts = Inbox<Int>()
         for key in [1, 2, 2] { cache[key] = Noisy { counts.add(cache.count) } }
         cache.removeAll()
         #expect(counts.all == [1, 1, 0])
     }
 
     @Test func aSharedLoadIsCancelledOnlyWhenItsLastCallerGoes() async throws {
-        let (cache, clock) = (Cache<String, Int>(), TestClock())
+        let cache = Cache<String, Int>()
+        let clock = TestClock()
         let callers = (0..<3).map { _ in
             Task {
                 try await cache.value(for: "a") {
@@ -91,7 +97,9 @@ import Testing
     }
 
     @Test func aFailureReachesEveryCallerAndIsNotKept() async throws {
-        let (cache, gate, loads) = (Cache<String, Int>(), Gate(), Inbox<Void>())
+        let cache = Cache<String, Int>()
+        let gate = Gate()
+        let loads = Inbox<Void>()
         let callers = (0..<5).map { _ in
             Task {
                 try await cache.value(for: "a") {
@@ -109,7 +117,8 @@ import Testing
     }
 
     @Test(arguments: [true, false]) func aLoadDoesNotUndoALaterChange(clears: Bool) async throws {
-        let (cache, gate) = (Cache<String, Int>(), Gate())
+        let cache = Cache<String, Int>()
+        let gate = Gate()
         let caller = Task {
             try await cache.value(for: "a") {
                 await gate.wait()

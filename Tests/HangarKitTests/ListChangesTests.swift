@@ -19,14 +19,18 @@ private func someOf(_ ids: Range<Int>, _ random: inout SeededRandom) -> [Int] {
 
     @Test func indexesAreAsABatchUpdateTakesThem() {
         let changes = ListChanges(from: ["a", "b", "c", "d"], to: ["d", "x", "a", "c"])
-        #expect(changes.removals == [1] && changes.insertions == [1] && changes.moves == [.init(from: 3, to: 0)])
-        #expect(ListChanges(from: [Int](), to: []).isEmpty && !changes.isEmpty)
+        #expect(changes.removals == [1])
+        #expect(changes.insertions == [1])
+        #expect(changes.moves == [.init(from: 3, to: 0)])
+        #expect(ListChanges(from: [Int](), to: []).isEmpty)
+        #expect(!changes.isEmpty)
     }
 
     @Test(arguments: [false, true]) func applyingTheChangesGivesTheNewList(repeats: Bool) {
         var random = SeededRandom(seed: 7)
         for _ in 0..<300 {
-            let (old, new) = (someOf(0..<30, &random), someOf(0..<30, &random))
+            let old = someOf(0..<30, &random)
+            let new = someOf(0..<30, &random)
             let (before, after) = repeats ? (old.map { $0 / 2 }, new.map { $0 / 2 }) : (old, new)
             let changes = ListChanges(from: before, to: after)
             let placed = changes.insertions.map { ($0, after[$0]) } + changes.moves.map { ($0.to, before[$0.from]) }
@@ -36,7 +40,8 @@ private func someOf(_ ids: Range<Int>, _ random: inout SeededRandom) -> [Int] {
             guard !repeats else { continue }
             // The standard library finds a longest common subsequence too, so it moves as few.
             let least = new.difference(from: old).insertions.count - Set(new).subtracting(old).count
-            #expect(changes.moves.count == least && changes.insertions.count == Set(new).subtracting(old).count)
+            #expect(changes.moves.count == least)
+            #expect(changes.insertions.count == Set(new).subtracting(old).count)
         }
     }
 
@@ -47,15 +52,19 @@ private func someOf(_ ids: Range<Int>, _ random: inout SeededRandom) -> [Int] {
     @Test func aSnapshotLeavesOutAndReportsRepeats() {
         let snapshot = Snapshot([.init(0, items: [1, 2, 1]), .init(1, items: [2, 3]), .init(0, items: [4])])
         #expect(snapshot.sections == [.init(0, items: [1, 2]), .init(1, items: [3])])
-        #expect(snapshot.duplicateItems == [1, 2] && snapshot.duplicateSections == [0])
-        #expect(snapshot.position(of: 3) == ListPosition(section: 1, item: 0) && snapshot.position(of: 4) == nil)
+        #expect(snapshot.duplicateItems == [1, 2])
+        #expect(snapshot.duplicateSections == [0])
+        #expect(snapshot.position(of: 3) == ListPosition(section: 1, item: 0))
+        #expect(snapshot.position(of: 4) == nil)
     }
 
     @Test func onlyItemsPresentBeforeAndAfterAreReconfigured() {
-        let (old, new) = (Snapshot([.init(0, items: [1, 2, 3, 4])]), Snapshot([.init(0, items: [4, 1, 3, 5])]))
+        let old = Snapshot([.init(0, items: [1, 2, 3, 4])])
+        let new = Snapshot([.init(0, items: [4, 1, 3, 5])])
         let changes = SnapshotChanges(from: old, to: new, reconfiguring: [3, 2, 4, 4, 5, 9])
         #expect(changes.reconfigured.map(\.item) == [0, 2])
-        #expect(changes.moves.map(\.from.item) == [3] && changes.removals.map(\.item) == [1])
+        #expect(changes.moves.map(\.from.item) == [3])
+        #expect(changes.removals.map(\.item) == [1])
     }
 
     @Test func applyingSnapshotChangesGivesTheNewSnapshot() {
@@ -64,7 +73,8 @@ private func someOf(_ ids: Range<Int>, _ random: inout SeededRandom) -> [Int] {
             let pair = (0..<2).map { _ in
                 Snapshot(someOf(0..<5, &random).map { .init($0, items: someOf(0..<14, &random)) })
             }
-            let (old, new) = (pair[0].sections, pair[1].sections)
+            let old = pair[0].sections
+            let new = pair[1].sections
             let changes = SnapshotChanges(from: pair[0], to: pair[1])
             let leaving = changes.removals + changes.moves.map(\.from)
             let arriving =

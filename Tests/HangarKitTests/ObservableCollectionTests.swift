@@ -23,7 +23,8 @@ import Testing
         #expect(redrawn { rows["b"]?.isFavorite = true } == [])
         #expect(redrawn { rows["d"] = Row(id: "d") } == ["d", "list"])
         #expect(redrawn { rows["a"] = nil } == ["a", "list"])
-        #expect(rows.ids == ["b", "c", "d"] && rows["b"]?.isFavorite == true)
+        #expect(rows.ids == ["b", "c", "d"])
+        #expect(rows["b"]?.isFavorite == true)
     }
 
     @Test func aNewListRedrawsOnlyWhatDiffers() {
@@ -31,6 +32,7 @@ import Testing
             redrawn { rows.replaceAll(with: [Row(id: "a"), Row(id: "b", isFavorite: true), Row(id: "c")]) } == ["b"])
         #expect(redrawn { rows.replaceAll(with: [Row(id: "c"), Row(id: "a")]) } == ["b", "list"])
         #expect(rows.replaceAll(with: [Row(id: "a"), Row(id: "a", isFavorite: true)]) == ["a"])
-        #expect(rows.ids == ["a"] && rows["a"] == Row(id: "a"))
+        #expect(rows.ids == ["a"])
+        #expect(rows["a"] == Row(id: "a"))
     }
 }

@@ -14,7 +14,8 @@ import Testing
         clock.advance(by: .seconds(2))
         debouncer.send("sw")
         try await clock.waitForSleeper(dueIn: .seconds(3))
-        #expect(inbox.all == [] && clock.sleeperCount == 1)
+        #expect(inbox.all == [])
+        #expect(clock.sleeperCount == 1)
         clock.advance(by: .seconds(3))
         #expect(await inbox.next() == "sw")
         #expect(clock.sleeperCount == 0)
@@ -30,7 +31,8 @@ import Testing
             debouncer?.send(value)
             try await clock.waitForSleepers()
             stop()
-            #expect(inbox.all == ["a"] && clock.sleeperCount == 0)
+            #expect(inbox.all == ["a"])
+            #expect(clock.sleeperCount == 0)
         }
     }
 
@@ -48,7 +50,8 @@ import Testing
     }
 
     @Test func onlyTheLatestWorkIsDeliveredAndItRunsOffTheMainThread() async {
-        let (gate, started) = (Gate(), Inbox<Bool>())
+        let gate = Gate()
+        let started = Inbox<Bool>()
         let search = LatestWork<String> { inbox.add((try? $0.get()) ?? "failed") }
         search.run {
             started.add({ Thread.isMainThread }())

@@ -20,7 +20,8 @@ import Testing
         #expect(inbox.all == [])
         clock.advance(by: .seconds(1))
         await loop.value
-        #expect(inbox.all == [3] && clock.sleeperCount == 0)
+        #expect(inbox.all == [3])
+        #expect(clock.sleeperCount == 0)
     }
 
     @Test func aTimerDeliversTheTrailingValueOfAThrottle() async throws {
@@ -51,7 +52,8 @@ import Testing
         input.continuation.finish()
         var rest: [Int] = []
         while let value = await values.next() { rest.append(value) }
-        #expect(rest.last == 3 && !rest.contains(1))
+        #expect(rest.last == 3)
+        #expect(!rest.contains(1))
     }
 
     @Test func theHeldValueComesBeforeTheBasesError() async throws {
@@ -84,7 +86,8 @@ import Testing
     @Test func aCancelledLoopEndsWithNoTimerLeft() async throws {
         var left = 0
         for _ in 0..<500 {
-            let (clock, input) = (TestClock(), AsyncStream<Int>.makeStream())
+            let clock = TestClock()
+            let input = AsyncStream<Int>.makeStream()
             let loop = Task {
                 for await value in input.stream.debounced(for: .seconds(1), clock: clock) { inbox.add(value) }
                 return clock.sleeperCount
@@ -95,6 +98,7 @@ import Testing
             loop.cancel()
             left += await loop.value + clock.sleeperCount
         }
-        #expect(left == 0 && inbox.all == [])
+        #expect(left == 0)
+        #expect(inbox.all == [])
     }
 }

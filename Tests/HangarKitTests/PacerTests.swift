@@ -45,7 +45,9 @@ private func debounce(_ edge: DebounceEdge, maximumWait: Duration? = nil) -> Pac
     {
         var random = SeededRandom(seed: seed)
         var pacer = Pacer<Int>(.throttle(interval: .seconds(10), .latest))
-        var (now, last, delivered) = (Duration.zero, 0, [(time: Duration, value: Int)]())
+        var now = Duration.zero
+        var last = 0
+        var delivered = [(time: Duration, value: Int)]()
         for value in 1...300 {
             now += .seconds(Int.random(in: 0...7, using: &random))
             let sends = Bool.random(using: &random)

@@ -23,7 +23,8 @@ import Testing
         let prefetcher = makePrefetcher(lookahead: 4)
         prefetcher.show(10..<15)
         #expect(prefetcher.prepareRows(within: .zero) == 0)
-        #expect(prefetcher.prepareRows(within: .milliseconds(8)) == 2 && clock.now.offset == .milliseconds(6))
+        #expect(prefetcher.prepareRows(within: .milliseconds(8)) == 2)
+        #expect(clock.now.offset == .milliseconds(6))
         #expect(prefetcher.prepareRows(within: .milliseconds(2)) == 0)
         #expect(prefetcher.prepareRows(within: .seconds(1)) == 2)
         #expect(prepared.all == [15, 16, 17, 18])
@@ -35,7 +36,8 @@ import Testing
             prefetcher.show(visible)
             prefetcher.prepareRows(within: .seconds(1))
         }
-        #expect(prepared.all == [15, 16, 17, 18, 9, 8, 7] && cancelled.all.sorted() == [16, 17, 18])
+        #expect(prepared.all == [15, 16, 17, 18, 9, 8, 7])
+        #expect(cancelled.all.sorted() == [16, 17, 18])
     }
 
     @Test func requestsMayComeUnorderedAndRepeated() {
@@ -47,7 +49,8 @@ import Testing
             prefetcher.prepareRows(within: .seconds(1))
         }
         prefetcher.cancel([5, 5])
-        #expect(prepared.all == [3, 5, 6] && cancelled.all == [5])
+        #expect(prepared.all == [3, 5, 6])
+        #expect(cancelled.all == [5])
     }
 
     @Test func followsRowsThatComeAndGoUpToTheEndsOfTheList() {
@@ -56,7 +59,8 @@ import Testing
         prefetcher.prepareRows(within: .seconds(1))
         prefetcher.rows = Array(90..<99) + [200, 200]
         prefetcher.prepareRows(within: .seconds(1))
-        #expect(prepared.all == [98, 99, 200] && cancelled.all == [99])
+        #expect(prepared.all == [98, 99, 200])
+        #expect(cancelled.all == [99])
         prefetcher.rows = []
         #expect(cancelled.all.sorted() == [98, 99, 200])
     }

@@ -53,7 +53,8 @@ import Testing
     }
 
     @Test func aCrowdIsAdmittedAWindowAtATime() async throws {
-        let (quota, inbox) = (RequestQuota(limit: 10, per: .seconds(1), clock: clock), Inbox<Duration>())
+        let quota = RequestQuota(limit: 10, per: .seconds(1), clock: clock)
+        let inbox = Inbox<Duration>()
         for _ in 0..<100 {
             Task {
                 try await quota.acquire()

@@ -24,7 +24,9 @@ import Testing
         draft.value = "Dear"
         #expect(try open().value == "")
         lifecycle.isInBackground = true
-        #expect(try open().value == "Dear" && draft.setAside == nil && errors.all.isEmpty)
+        #expect(try open().value == "Dear")
+        #expect(draft.setAside == nil)
+        #expect(errors.all.isEmpty)
     }
 
     @Test(arguments: [
@@ -60,7 +62,8 @@ import Testing
 
     /// What a reader finds at any moment is what a kill at that moment would leave.
     @Test func theFileIsWholeAtEveryMomentOfASave() async throws {
-        let (draft, isDone) = (try open(), Locked(false))
+        let draft = try open()
+        let isDone = Locked(false)
         let texts = ["a", "b"].map { String(repeating: $0, count: 200_000) }
         draft.value = texts[0]
         try draft.save()
@@ -73,6 +76,7 @@ import Testing
         }
         var sizes: Set<Int> = []
         repeat { sizes.insert(try Data(contentsOf: file).count) } while !isDone.with({ $0 })
-        #expect(sizes == [200_024] && errors.all.isEmpty)
+        #expect(sizes == [200_024])
+        #expect(errors.all.isEmpty)
     }
 }

@@ -25,22 +25,23 @@ import Testing
         lifecycle.noteLaunch(readsAsBackground: true, hasForegroundRole: hasForegroundRole)
         #expect(lifecycle.isInBackground == !hasForegroundRole)
         lifecycle.isInBackground = false
-        let ledger = Ledger(lifecycle: lifecycle, memory: MemoryWatch(Monitor.Configuration(), lifecycle: lifecycle))
-        ledger.markLaunched()
-        #expect((ledger.summary.launchTime != nil) == hasForegroundRole)
+        let summaryBuilder = SummaryBuilder(
+            lifecycle: lifecycle, memory: MemoryWatch(Monitor.Configuration(), lifecycle: lifecycle))
+        summaryBuilder.markLaunched()
+        #expect((summaryBuilder.summary.launchTime != nil) == hasForegroundRole)
     }
 
     @Test func aModalLoopAnswersWhileTheMainQueueWaitsAndASleepingOneLetsTheWatcherSleep() {
         let queued = Locked<[@Sendable () -> Void]>([])
         let pinger = Pinger { work in queued.with { $0.append(work) } }
         let pulse = ExecutorPulse(name: "main", pinger: pinger, cadence: Cadence())
-        let process = ProcessView(notes: Notes())
+        let process = ProcessView(annotations: Annotations())
         #expect(pulse.read(at: uptime() + 1, in: process).isOverdue)
-        #expect(!pulse.allowsSleep(until: Bell()))
+        #expect(!pulse.allowsSleep(until: WakeUpSignal()))
 
         pinger.noteTurn(isAsleep: true)
         #expect(pulse.read(at: uptime() + 2, in: process).waitingSince == nil)
-        #expect(pulse.allowsSleep(until: Bell()))
+        #expect(pulse.allowsSleep(until: WakeUpSignal()))
 
         pinger.noteTurn(isAsleep: false)
         #expect(pulse.read(at: uptime() + 3, in: process).waitingSince != nil)

@@ -37,8 +37,10 @@ import Testing
     ])
     func aParkedMainThreadIsExcusedUnlessItWasNeeded(length: Double, isNeeded: Bool, wasAnswered: Bool, isExcused: Bool)
     {
-        let seen = Excuse.Seen(length: length, blocked: length, parked: length)
-        #expect(Excuse.applies(to: seen, Standing(keepsWorkWaiting: isNeeded), wasAnswered: wasAnswered) == isExcused)
+        let seen = HangExemption.Seen(length: length, blocked: length, parked: length)
+        #expect(
+            HangExemption.applies(to: seen, Standing(keepsWorkWaiting: isNeeded), wasAnswered: wasAnswered) == isExcused
+        )
     }
 
     @Test(arguments: [(0.0001, 1, true), (0.02, 1, false), (0.0001, 5, false)])
@@ -93,14 +95,14 @@ import Testing
         var run = RunState(id: "a", origin: ReportFile.Origin(platform: "Linux", osVersion: "6"))
         run.kills = RunState.Kills(counter: "one", count: 2)
         let reason = { ReportFile.Exit(of: run, signal: $0, hang: $1, kills: $2).reason }
-        #expect(
-            reason(nil, nil, run.kills) == "unknown"
-                && reason(nil, nil, RunState.Kills(counter: "other", count: 3)) == "unknown")
+        #expect(reason(nil, nil, run.kills) == "unknown")
+        #expect(reason(nil, nil, RunState.Kills(counter: "other", count: 3)) == "unknown")
         #expect(reason(nil, 4, RunState.Kills(counter: "one", count: 3)) == "memoryLimit")
-        #expect(
-            reason("SIGTERM", nil, nil) == "normal" && reason("SIGTERM", 4, nil) == "watchdog"
-                && reason("SIGBUS", 4, nil) == "badAccess")
-        (run.cpuTime, run.cpuTimeLimit) = (9.5, 10)
+        #expect(reason("SIGTERM", nil, nil) == "normal")
+        #expect(reason("SIGTERM", 4, nil) == "watchdog")
+        #expect(reason("SIGBUS", 4, nil) == "badAccess")
+        run.cpuTime = 9.5
+        run.cpuTimeLimit = 10
         #expect(ReportFile.Exit(of: run, signal: nil, hang: 4, kills: nil).reason == "cpuLimit")
     }
 }

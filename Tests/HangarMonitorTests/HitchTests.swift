@@ -9,14 +9,16 @@ import Testing
             let jitter = frame % 10 == 5 ? 0.3 : 0
             counter.add(frameAt: (Double(frame) + jitter) / hertz, interval: 1 / hertz)
         }
-        #expect(counter.hitches == 2 && abs(counter.totals.late / counter.totals.length - 4.0 / 600) < 1e-9)
+        #expect(counter.hitches == 2)
+        #expect(abs(counter.totals.late / counter.totals.length - 4.0 / 600) < 1e-9)
     }
 
     @Test func aChangeOfRateIsNoHitchAndALateFrameIsJudgedByItsOwnRate() {
         var counter = HitchCounter()
         let frames = [(0, 8), (8, 8), (24, 16), (40, 16), (88, 16), (104, 8), (112, 8), (128, 8)]
         for (time, interval) in frames { counter.add(frameAt: Double(time), interval: Double(interval)) }
-        #expect(counter.hitches == 2 && counter.totals == Summary.Hitches(late: 40, length: 128))
+        #expect(counter.hitches == 2)
+        #expect(counter.totals == Summary.Hitches(late: 40, length: 128))
     }
 
     @Test func badTimesAndAClockThatIsSetBackAddNothing() {

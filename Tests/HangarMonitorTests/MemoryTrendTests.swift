@@ -36,7 +36,7 @@ import Testing
                 _ = trend.add(size, at: Double(round * 5 + step), labels: label.map { [$0] } ?? [], room: nil)
             }
         }
-        #expect(trend.growth?.labels == [Growth.Label(label: "keep", bytes: 200_000_000)])
+        #expect(trend.growth?.labels == [FootprintGrowth.Label(label: "keep", bytes: 200_000_000)])
         #expect(trend.track.points.count <= 96)
     }
 }

@@ -28,14 +28,15 @@ import Testing
 
         func threads(in process: ProcessView) -> [HangarThread] { [thread.with { $0 }] }
 
-        func allowsSleep(until bell: Bell) -> Bool { false }
+        func allowsSleep(until wakeUp: WakeUpSignal) -> Bool { false }
     }
 
     private func hangs(_ detector: inout HangDetector, at times: some Sequence<Int>) -> [ReportFile.Event] {
         var numbering = 0
         return times.flatMap { time in
             let look = HangDetector.Look(
-                now: Double(time), process: ProcessView(notes: Notes()), isInBackground: false, stoppedAt: nil)
+                now: Double(time), process: ProcessView(annotations: Annotations()), isInBackground: false,
+                stoppedAt: nil)
             return detector.step(look, numbering: &numbering)
         }.compactMap { if case .hang(let hang) = $0 { hang.event } else { nil } }
     }

@@ -20,6 +20,7 @@ import Testing
             #expect(folder.names(in: folder.path).count - 2 <= 100 + 5 * (writers - 1))
         }
         let kept = Set(folder.names(in: folder.path)).subtracting([".hangar-runs"])
-        #expect(kept.count > 90 && kept == Set(names.suffix(kept.count - 1) + ["hangar-report.json"]))
+        #expect(kept.count > 90)
+        #expect(kept == Set(names.suffix(kept.count - 1) + ["hangar-report.json"]))
     }
 }

@@ -74,7 +74,9 @@ private final class Box: Equatable {
         let made = (0..<30_000).map { _ in table.beginRun(of: view) }.filter(\.registers)
         let fired = [made[0].id, made[made.count - 1].id].map { table.fire($0, of: view) }
         let next = table.beginRun(of: view)
-        #expect(made.count == 20_000 && fired == [false, true] && next.registers)
+        #expect(made.count == 20_000)
+        #expect(fired == [false, true])
+        #expect(next.registers)
     }
 
     @Test func theSameObjectIsNotTakenForAnUnchangedResult() {

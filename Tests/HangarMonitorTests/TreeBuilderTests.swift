@@ -12,7 +12,8 @@ import Testing
         let tree = try #require(builder.tree())
         var quarters = [0.0, 0, 0, 0]
         for leaf in tree.samples { quarters[Int(tree.frames[leaf.frame][1])] += leaf.weight }
-        #expect(tree.frames.count <= 5000 && quarters.reduce(0, +) == 4000)
+        #expect(tree.frames.count <= 5000)
+        #expect(quarters.reduce(0, +) == 4000)
         #expect(quarters.allSatisfy { abs($0 - 1000) < 50 })
     }
 }

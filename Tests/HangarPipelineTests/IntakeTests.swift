@@ -41,7 +41,8 @@ import Testing
         var query = Query(paths: [scratch.path])
         query.progress = { steps.append([$0, $1, $2]) }
         _ = try query.report()
-        #expect(steps.last == [600, 600, 600] && steps.contains { (1..<600).contains($0[2]) })
+        #expect(steps.last == [600, 600, 600])
+        #expect(steps.contains { (1..<600).contains($0[2]) })
         #expect(zip(steps, steps.dropFirst()).allSatisfy { $0[0] <= $1[0] && $0[2] <= $1[2] })
     }
 
@@ -58,7 +59,9 @@ import Testing
             let answer = try Query(paths: [scratch.write("\(index).json", form.text)]).show { _, _ in count += 1 }
             let inputs = answer.inputs
             #expect(answer.summary.releases.compactMap { $0.metrics[.hangRate]?.mean } == [2], "form \(index)")
-            #expect(count == form.hangs && inputs.read == form.read && inputs.rejected.isEmpty, "form \(index)")
+            #expect(count == form.hangs, "form \(index)")
+            #expect(inputs.read == form.read, "form \(index)")
+            #expect(inputs.rejected.isEmpty, "form \(index)")
         }
     }
 
@@ -80,11 +83,14 @@ import Testing
         for (index, form) in forms.enumerated() {
             try scratch.write("form\(index).json", form)
             let result = read("form\(index).json")
-            #expect(result.seconds == [1, 2, 3] && result.rejected == [], "form \(index)")
+            #expect(result.seconds == [1, 2, 3], "form \(index)")
+            #expect(result.rejected == [], "form \(index)")
         }
         try scratch.write("wide.json", try #require(forms[0].data(using: .utf16)))
         let all = read("")
-        #expect(all.seconds == [1, 2, 3] && all.inputs.read == 3 && all.inputs.duplicates == forms.count * 3)
+        #expect(all.seconds == [1, 2, 3])
+        #expect(all.inputs.read == 3)
+        #expect(all.inputs.duplicates == forms.count * 3)
     }
 
     @Test func archivesOpenWhateverTheyAreCalled() throws {
@@ -94,7 +100,8 @@ import Testing
             "zip -qr a.zip day; tar czf b.bin day; zip -q c.zip a.zip; for f in day/deep/*; do gzip -c $f >> d; done; gzip -k a.zip"
         )
         for name in ["a.zip", "b.bin", "c.zip", "d", "a.zip.gz"] {
-            #expect(read(name).seconds == [1, 2, 3] && read(name).rejected == [], "\(name)")
+            #expect(read(name).seconds == [1, 2, 3], "\(name)")
+            #expect(read(name).rejected == [], "\(name)")
         }
     }
 
@@ -110,7 +117,9 @@ import Testing
         try scratch.write("in/typo.json", #"{"a":1,}"#)
         try scratch.shell("ln -s .. in/a/loop; mkfifo in/pipe")
         let result = read("in", "gone.json")
-        #expect(result.seconds == [1] && result.inputs.duplicates == 0 && result.inputs.skipped.count == 3)
+        #expect(result.seconds == [1])
+        #expect(result.inputs.duplicates == 0)
+        #expect(result.inputs.skipped.count == 3)
         #expect(
             result.rejected == [
                 "gone.json cannot be read: No such file or directory", "in/cut.json ends mid-document at byte 100",
@@ -128,17 +137,15 @@ import Testing
             try scratch.write("a.jsonl", lines.joined(separator: "\n") + "\n")
             let result = read("a.jsonl")
             #expect(result.seconds == [1, 2, 3].filter { $0 != Double(line + 1) }, "cut at \(length)")
-            #expect(
-                result.rejected.count == 1
-                    && result.rejected[0].hasPrefix("a.jsonl line \(line + 1) ends mid-document"), "cut at \(length)")
+            try #require(result.rejected.count == 1, "cut at \(length)")
+            #expect(result.rejected[0].hasPrefix("a.jsonl line \(line + 1) ends mid-document"), "cut at \(length)")
         }
     }
 
     @Test func aDocumentThatLostItsStartYieldsNoFragments() throws {
         try scratch.write("a.jsonl", hangs[0].dropFirst(30) + "\n" + hangs[1])
-        #expect(
-            read("a.jsonl").seconds == [2]
-                && read("a.jsonl").rejected == ["a.jsonl line 1 is neither JSON nor a report that Hangar knows"])
+        #expect(read("a.jsonl").seconds == [2])
+        #expect(read("a.jsonl").rejected == ["a.jsonl line 1 is neither JSON nor a report that Hangar knows"])
     }
 
     @Test func damagedArchivesAreNamed() throws {
@@ -146,15 +153,14 @@ import Testing
             "a.jsonl", (1...3000).map { Payloads.hang(seconds: $0, at: UInt64($0) * 4) }.joined(separator: "\n"))
         try scratch.shell(
             "gzip -k a.jsonl; zip -q a.zip a.jsonl; head -c 9000 a.jsonl.gz > cut.gz; head -c 9000 a.zip > cut.zip")
-        #expect(
-            read("cut.gz").seconds.count > 100 && read("cut.gz").rejected == ["cut.gz is a gzip file that ends early"])
+        #expect(read("cut.gz").seconds.count > 100)
+        #expect(read("cut.gz").rejected == ["cut.gz is a gzip file that ends early"])
         #expect(read("cut.zip").rejected.contains { $0.contains("is a damaged zip file") })
         var bytes = try Data(contentsOf: URL(fileURLWithPath: scratch["a.jsonl.gz"]))
         bytes[bytes.count - 6] ^= 1
         try scratch.write("sum.gz", bytes)
-        #expect(
-            read("sum.gz").seconds == []
-                && read("sum.gz").rejected == ["sum.gz is a damaged gzip file: incorrect data check"])
+        #expect(read("sum.gz").seconds == [])
+        #expect(read("sum.gz").rejected == ["sum.gz is a damaged gzip file: incorrect data check"])
         try scratch.shell("echo x > n; for i in 1 2 3 4 5 6 7; do gzip n; mv n.gz n; done")
         #expect(read("n").rejected == ["n has archives nested more than 6 deep"])
     }
@@ -207,7 +213,8 @@ import Testing
                 !TerminalText(usesColour: false, wrapping: .screen).text(.event(detail, path: path, showsAll: true))
                     .isEmpty)
         }
-        #expect(inputs.read + inputs.duplicates + inputs.rejected.count >= 150 && inputs.read > 50)
+        #expect(inputs.read + inputs.duplicates + inputs.rejected.count >= 150)
+        #expect(inputs.read > 50)
         #expect(
             try JSONSerialization.jsonObject(with: Data(report.json.text().utf8))
                 is [String: Any])

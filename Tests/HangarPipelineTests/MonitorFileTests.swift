@@ -62,7 +62,8 @@ import Testing
             try scratch.write("hangar-\(number).json", bytes.prefix(length))
         }
         let inputs = try readAndRender()
-        #expect(inputs.read == 4 && inputs.rejected.count == 60)
+        #expect(inputs.read == 4)
+        #expect(inputs.rejected.count == 60)
     }
 
     @Test(arguments: 1...4 as ClosedRange<UInt64>) func mutatedFilesAreReadOrRejectedAndNeverTrap(seed: UInt64) throws {
@@ -82,6 +83,7 @@ import Testing
             try scratch.write("hangar-\(number).json", text)
         }
         let inputs = try readAndRender()
-        #expect(inputs.read + inputs.duplicates + inputs.rejected.count == 200 && inputs.read > 80)
+        #expect(inputs.read + inputs.duplicates + inputs.rejected.count == 200)
+        #expect(inputs.read > 80)
     }
 }

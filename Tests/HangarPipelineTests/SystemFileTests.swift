@@ -42,10 +42,12 @@ import Testing
             pages += 1
         }
         let inputs = answer.inputs
-        #expect(pages > 100 && answer.summary.groups.reduce(0) { $0 + $1.events } == pages)
+        #expect(pages > 100)
+        #expect(answer.summary.groups.reduce(0) { $0 + $1.events } == pages)
         #expect(
             inputs.read + inputs.duplicates + Set(inputs.rejected.map(\.path) + inputs.skipped.map(\.path)).count
                 >= 1200)
-        #expect(inputs.rejected.count > 100 && inputs.rejected.allSatisfy { !$0.reason.isEmpty })
+        #expect(inputs.rejected.count > 100)
+        #expect(inputs.rejected.allSatisfy { !$0.reason.isEmpty })
     }
 }

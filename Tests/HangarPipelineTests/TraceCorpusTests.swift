@@ -10,7 +10,9 @@ import Testing
         let query = Query(paths: files.map { "\(Corpus.folder)/\($0)" })
         let answer = try query.trace(extent: .everything)
         let inputs = answer.inputs
-        #expect(inputs.read == files.count && inputs.rejected.isEmpty && inputs.warnings.isEmpty, "\(inputs)")
+        #expect(inputs.read == files.count, "\(inputs)")
+        #expect(inputs.rejected.isEmpty, "\(inputs)")
+        #expect(inputs.warnings.isEmpty, "\(inputs)")
         return answer.trace
     }
 

@@ -26,12 +26,14 @@ import Testing
 
     @Test func columnsGoByMnemonicAndReferencesAreFollowed() throws {
         let (recording, inputs) = try read(Exports.sharing)
-        #expect(inputs.warnings.isEmpty && recording.samples.map(\.time) == [5, 9])
+        #expect(inputs.warnings.isEmpty)
+        #expect(recording.samples.map(\.time) == [5, 9])
         #expect(frames(recording) == frames(recording, 1))
         #expect(frames(recording).map { recording.stacks.names[Int($0.name)].symbols.count } == [1, 0])
         #expect(
             recording.stacks.names[0].symbols == [Symbol(function: "Cart.total()", file: "/src/Cart.swift", line: 4)])
-        #expect(recording.threads.map(\.title) == ["Main Thread 0x1"] && recording.name(ofProcess: 0) == "Shop")
+        #expect(recording.threads.map(\.title) == ["Main Thread 0x1"])
+        #expect(recording.name(ofProcess: 0) == "Shop")
     }
 
     /// The leaf is at 0x100, and its caller returns to 0x200.
@@ -51,7 +53,8 @@ import Testing
             #"<backtrace fmt="load() ← (2 other frames)">\#(Exports.process())<text-addresses>16</text-addresses>"#
             + "<text-addresses>34 50 0</text-addresses></backtrace>"
         let recording = try read(Exports.profile([(1, 1, stack)])).recording
-        #expect(frames(recording).map(\.offset) == [16, 34, 50] && frames(recording).map(\.name) == [0, -1, -1])
+        #expect(frames(recording).map(\.offset) == [16, 34, 50])
+        #expect(frames(recording).map(\.name) == [0, -1, -1])
         #expect(recording.stacks.names[0].symbols[0].function == "load()")
     }
 
@@ -60,7 +63,8 @@ import Testing
             "time-sample", "time:sample-time cp-user-callstack:kperf-bt",
             [Exports.time("sample-time", 3) + "<sentinel/>"])
         for recording in [try read(raw, Exports.sharing).recording, try read(Exports.sharing, raw).recording] {
-            #expect(recording.samples.count == 2 && recording.weightUnit == .nanoseconds)
+            #expect(recording.samples.count == 2)
+            #expect(recording.weightUnit == .nanoseconds)
             #expect(recording.tables.first { $0.name == "time-sample" }?.use == .superseded)
         }
         #expect(try read(Exports.profile([]), raw).recording.table(of: .samples)?.name == "time-sample")
@@ -68,10 +72,11 @@ import Testing
 
     @Test func otherRecordingsAreNotMixedIn() throws {
         let twice = try read(Exports.sharing, Exports.sharing)
-        #expect(
-            twice.recording.samples.count == 2 && twice.inputs.rejected[0].reason.hasPrefix("repeats the time-profile"))
+        #expect(twice.recording.samples.count == 2)
+        #expect(twice.inputs.rejected[0].reason.hasPrefix("repeats the time-profile"))
         let later = try read(Exports.sharing, Exports.hangs([(1, 300)], run: 2))
-        #expect(later.recording.hangs.isEmpty && later.inputs.rejected[0].reason.hasPrefix("is of run 2"))
+        #expect(later.recording.hangs.isEmpty)
+        #expect(later.inputs.rejected[0].reason.hasPrefix("is of run 2"))
         let stranger = try read(Exports.sharing, Exports.hangs([(1, 300)]).replacing(">7<", with: ">8<"))
         #expect(stranger.inputs.warnings[0].reason.hasPrefix("has no process in common"))
     }
@@ -81,9 +86,11 @@ import Testing
             Exports.hangs([(1, 300)]).replacing("</node>", with: "</node><node><row>\($0)</row></node>")
         }
         let alike = try read(more(Exports.span(900, 300) + "<sentinel/>" + Exports.thread()))
-        #expect(alike.recording.hangs.count == 2 && alike.inputs.rejected.isEmpty)
+        #expect(alike.recording.hangs.count == 2)
+        #expect(alike.inputs.rejected.isEmpty)
         let other = try read(more(Exports.span(900, 300) + Exports.cell("string", "x") + Exports.thread()))
-        #expect(other.recording.hangs.count == 1 && other.inputs.rejected[0].reason.contains("one table at a time"))
+        #expect(other.recording.hangs.count == 1)
+        #expect(other.inputs.rejected[0].reason.contains("one table at a time"))
     }
 
     @Test func signpostsArePairedByNameAndIdentifier() throws {
@@ -112,7 +119,9 @@ import Testing
         ]
         for form in forms {
             let (recording, inputs) = TraceIntake.read([try scratch.write("form", form)])
-            #expect(recording.samples.count == 2 && inputs.warnings.isEmpty && inputs.rejected.isEmpty, "\(inputs)")
+            #expect(recording.samples.count == 2, "\(inputs)")
+            #expect(inputs.warnings.isEmpty, "\(inputs)")
+            #expect(inputs.rejected.isEmpty, "\(inputs)")
         }
     }
 
@@ -127,7 +136,8 @@ import Testing
     ])
     func badInputIsNamed(text: String, reason: String) throws {
         let rejected = try read(text).inputs.rejected
-        #expect(rejected.count == 1 && rejected[0].reason.contains(reason), "\(rejected)")
+        try #require(rejected.count == 1, "\(rejected)")
+        #expect(rejected[0].reason.contains(reason), "\(rejected)")
     }
 
     @Test func piecesOfAnySizeReadAlike() throws {
@@ -143,11 +153,11 @@ import Testing
             for start in stride(from: 0, to: bytes.count, by: size) where end == nil {
                 end = try bytes[start...].prefix(size).withUnsafeBytes { try reader.feed($0) }.map { start + $0 }
             }
-            #expect(end == bytes.count - 1 && reader.end(isWhole: true).problems.isEmpty)
+            #expect(end == bytes.count - 1)
+            #expect(reader.end(isWhole: true).problems.isEmpty)
             let recording = reader.finish().recording
-            #expect(
-                recording.samples.count == 2
-                    && recording.stacks.names[0].symbols == [Symbol(function: "a<😀A>>", file: "/a&<&>.swift", line: 4)])
+            #expect(recording.samples.count == 2)
+            #expect(recording.stacks.names[0].symbols == [Symbol(function: "a<😀A>>", file: "/a&<&>.swift", line: 4)])
         }
     }
 

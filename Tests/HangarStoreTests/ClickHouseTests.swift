@@ -98,9 +98,8 @@ import Testing
             { try store.add([], at: 0) }, { try report(Query(store: store)) },
         ]
         for attempt in attempts { #expect(failure(attempt).contains("newer Hangar")) }
-        #expect(
-            try counts(store.cluster.table("payloads"), in: store).reduce(0, +) == 3
-                && counts(marks, in: store).allSatisfy { $0 == 2 })
+        #expect(try counts(store.cluster.table("payloads"), in: store).reduce(0, +) == 3)
+        #expect(try counts(marks, in: store).allSatisfy { $0 == 2 })
     }
 
     @Test func onlyTheStoresOwnShardsInTheirOrderAreTaken() throws {
@@ -122,11 +121,13 @@ import Testing
         let url = { (password: String) in place.location.replacing("//", with: "//tester:\(password)@") }
         #expect(try place.clickHouse(at: url("p@ss/w%25rd")).location == place.location)
         let refusal = failure { try place.clickHouse(at: url("secret")) }
-        #expect(refusal.contains("did not accept the user and password") && !refusal.contains(/secret|tester/))
+        #expect(refusal.contains("did not accept the user and password"))
+        #expect(!refusal.contains(/secret|tester/))
     }
 
     @Test func anOpenStoreFailsWhileTheServerIsDownAndThenRecovers() throws {
-        let (server, place) = (try ClickHouseServer(), try Place(.sqlite))
+        let server = try ClickHouseServer()
+        let place = try Place(.sqlite)
         let store = try place.clickHouse(at: "http://\(server.host)/fleet")
         let files = try [0..<4, 0..<9].map { try place.scratch.write("\($0.count)", days($0).joined()) }
         _ = try Ingestion(into: store, at: 0).addReports([files[0]])
@@ -135,7 +136,8 @@ import Testing
         #expect(failure { try place.clickHouse(at: store.location) }.contains("cannot be reached"))
         try server.start()
         let again = try Ingestion(into: store, at: 0).addReports([files[1]])
-        #expect(again.read == 5 && again.duplicates == 4)
+        #expect(again.read == 5)
+        #expect(again.duplicates == 4)
     }
 
     /// The server is this test's own, since its counters are for all queries.

@@ -78,13 +78,14 @@ import Testing
         }
         #expect(errors > 100)
         try store.database.script("UPDATE event_stacks SET body = x'ff'")
-        #expect(
-            try store.reread() == 2 && Query(store: store).report().summary.causes.count == 1)
+        #expect(try store.reread() == 2)
+        #expect(try Query(store: store).report().summary.causes.count == 1)
     }
 
     @Test func everyCaseHasACodeAndNoneMoves() {
         func check<Case: StoredCase & CaseIterable & Hashable>(_ type: Case.Type, first count: Int) -> UInt32 {
-            #expect(Set(Case.stored) == Set(Case.allCases) && Case.stored.count == Case.allCases.count)
+            #expect(Set(Case.stored) == Set(Case.allCases))
+            #expect(Case.stored.count == Case.allCases.count)
             return Case.stored.prefix(count).map { "\($0)" }.joined(separator: ",").utf8.reduce(0) {
                 $0 &* 31 &+ UInt32($1)
             }

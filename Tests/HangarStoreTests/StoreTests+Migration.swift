@@ -14,18 +14,26 @@ extension StoreTests {
     }
 
     @Test(arguments: Engine.all) func systemNamesOutlastTheReportsThatBroughtThem(engine: Engine) throws {
-        let (place, reference) = (try Place(engine), try Place(.sqlite))
+        let place = try Place(engine)
+        let reference = try Place(.sqlite)
         for each in [place, reference] { try each.ingest("a.crash", [namingReport]) }
-        let (store, names) = (try place.open(), try systemNames(reference.open()))
-        #expect(try !names.isEmpty && systemNames(store) == names)
-        #expect(try store.reread() == 1 && systemNames(store) == names)
-        #expect(try store.prune(before: .max, isTrial: false) == (1, 0) && systemNames(store) == names)
-        #expect(try store.reread() == 0 && systemNames(store) == names)
+        let store = try place.open()
+        let names = try systemNames(reference.open())
+        #expect(!names.isEmpty)
+        #expect(try systemNames(store) == names)
+        #expect(try store.reread() == 1)
+        #expect(try systemNames(store) == names)
+        #expect(try store.prune(before: .max, isTrial: false) == (1, 0))
+        #expect(try systemNames(store) == names)
+        #expect(try store.reread() == 0)
+        #expect(try systemNames(store) == names)
     }
 
     @Test(arguments: Engine.all, Engine.all) func aMigrationCarriesEverything(from: Engine, to: Engine) throws {
-        let (origin, destination) = (try Place(from), try Place(to))
-        let (source, target) = (try origin.open(), try destination.open())
+        let origin = try Place(from)
+        let destination = try Place(to)
+        let source = try origin.open()
+        let target = try destination.open()
         let pair = "[\(Payloads.hang(seconds: 1, date: "2026-01-01 00:00:00")),\(Payloads.hang(seconds: 2))]"
         try origin.ingest(
             "a", days(0..<20) + [pair, undated] + (3...9).map { Payloads.hang(seconds: $0) }, at: now - 50)
@@ -37,10 +45,8 @@ extension StoreTests {
             try symbols.write(to: URL(fileURLWithPath: $0))
         }
 
-        let (first, second) = (
-            try Migration(from: source, to: target, with: Rereader()),
-            try Migration(from: source, to: target, with: Rereader())
-        )
+        let first = try Migration(from: source, to: target, with: Rereader())
+        let second = try Migration(from: source, to: target, with: Rereader())
         #expect((first.copied, first.present, first.symbolFiles) == (29, 0, 1))
         #expect((second.copied, second.present, second.symbolFiles) == (0, 29, 0))
         #expect(try target.reread() == 29)
@@ -51,7 +57,8 @@ extension StoreTests {
 
         let file = try #require(target.symbolFiles().first)
         try target.fetch(file)
-        #expect(FileManager.default.contents(atPath: file.path) == symbols && (file.detail, file.added) == (7, 99))
+        #expect(FileManager.default.contents(atPath: file.path) == symbols)
+        #expect((file.detail, file.added) == (7, 99))
         // Only the undated payload is that new, and only by the date on which it was first stored.
         #expect(try [now - 50, now - 49].map { try target.prune(before: $0, isTrial: true).kept } == [1, 0])
     }

@@ -14,7 +14,8 @@ import Testing
         let place = try Place(engine)
         #expect(try place.ingest("a", days(0..<5) + days(0..<2)).duplicates == 2)
         let again = try place.ingest("b", days(0..<7))
-        #expect(again.read == 2 && again.duplicates == 5)
+        #expect(again.read == 2)
+        #expect(again.duplicates == 5)
         #expect(try place.open().payloads == 7)
     }
 
@@ -25,13 +26,13 @@ import Testing
             "a",
             ["[\(old),\(Payloads.hang(seconds: 2))]", Payloads.hang(seconds: 3, date: "2026-01-02 00:00:00"), undated])
         let store = try place.open()
-        #expect(
-            try store.prune(before: 1_780_000_000, isTrial: true) == (2, 2)
-                && store.payloads == 4)
+        #expect(try store.prune(before: 1_780_000_000, isTrial: true) == (2, 2))
+        #expect(try store.payloads == 4)
         #expect(try store.prune(before: 1_780_000_000, isTrial: false) == (2, 2))
         let pruned = try report(Query(store: store))
         #expect(try pruned == report(Query(paths: [place.scratch.write("rest", Payloads.hang(seconds: 2) + undated)])))
-        #expect(try store.reread() == 2 && report(Query(store: store)) == pruned)
+        #expect(try store.reread() == 2)
+        #expect(try report(Query(store: store)) == pruned)
         #expect(try store.prune(before: now + 1, isTrial: false) == (2, 0))
     }
 
@@ -53,7 +54,8 @@ import Testing
         #expect(throws: Fault.self) {
             try store.addSymbolFile(id: BuildID(high: 1, low: 1), name: "A", detail: 1, at: now) { _ in throw Fault() }
         }
-        #expect(try report(Query(store: store)) == before && store.symbolFiles().isEmpty)
+        #expect(try report(Query(store: store)) == before)
+        #expect(try store.symbolFiles().isEmpty)
     }
 
     @Test(arguments: Engine.all) func aBetterSymbolFileReplacesTheOldOneAndItsNames(engine: Engine) throws {
@@ -70,15 +72,16 @@ import Testing
             .max: [Symbol(function: "a()", module: "M", file: "a.swift", line: 3), Symbol(function: "b")]
         ]
         store.cache(names, in: first)
-        #expect(try !add(5) && !add(4) && store.cachedNames(in: first, at: [.max, 1]) == names)
+        #expect(try !add(5))
+        #expect(try !add(4))
+        #expect(try store.cachedNames(in: first, at: [.max, 1]) == names)
         #expect(try add(6))
         store.cache(names, in: first)
         let second = try #require(store.symbolFiles().first)
         try store.fetch(second)
-        #expect(
-            try store.cachedNames(in: second, at: [.max]).isEmpty
-                && String(contentsOfFile: second.path, encoding: .utf8) == "6"
-                && second.name == "../A'")
+        #expect(try store.cachedNames(in: second, at: [.max]).isEmpty)
+        #expect(try String(contentsOfFile: second.path, encoding: .utf8) == "6")
+        #expect(second.name == "../A'")
     }
 
     @Test(arguments: Engine.all) func usersTextStaysData(engine: Engine) throws {
@@ -88,9 +91,11 @@ import Testing
             $0.replacing("com.example.shop", with: text).replacing("Shop", with: text)
         }
         try place.ingest("it's `a` \\ file\n", lines)
-        let (stored, files) = (try Query(store: place.open()), Query(paths: [place.scratch["in"]]))
+        let stored = try Query(store: place.open())
+        let files = Query(paths: [place.scratch["in"]])
         let filter = "app='); DROP*"
-        #expect(try report(stored, filter) == report(files, filter) && report(stored, filter).contains("DROP TABLE"))
+        #expect(try report(stored, filter) == report(files, filter))
+        #expect(try report(stored, filter).contains("DROP TABLE"))
         #expect(try shown(stored) == shown(files))
     }
 

@@ -14,8 +14,8 @@ struct HostileHeaderTests {
     }
 
     /// Parsed as a file on disk, whose size is known, and as an entry of an archive.
-    func parse(_ bytes: [UInt8]) -> [Binary?] {
-        [UInt64(bytes.count), nil].map { Binary(ByteStream(bytes: bytes), fileSize: $0) }
+    func parse(_ bytes: [UInt8]) -> [BinaryFile?] {
+        [UInt64(bytes.count), nil].map { BinaryFile(ByteStream(bytes: bytes), fileSize: $0) }
     }
 
     @Test(arguments: names)
@@ -59,6 +59,6 @@ struct HostileHeaderTests {
         var bytes = try Fixtures.shared.bytes("fat64")
         bytes[8 + 16 + 3] = 3  // The first slice's size, now 12 GB.
         let stream = ByteStream(bytes: bytes)
-        #expect(Binary(stream)?.errors == [.tooLarge])
+        #expect(BinaryFile(stream)?.errors == [.tooLarge])
     }
 }

@@ -30,7 +30,8 @@ struct SymbolIndexTests {
     func findsAndExtractsEverySlice(name: String) throws {
         let index = fixtures.index(name)
         let scratch = try Scratch()
-        #expect(index.files.count == 2 && index.problems == [])
+        #expect(index.files.count == 2)
+        #expect(index.problems == [])
         for (binary, thin) in [("Kit", Fixtures.framework), ("Watch", "Watch.dwarf")] {
             let id = try fixtures.id(binary)
             try index.extract(try #require(index.files.first { $0.id == id }), to: scratch[binary])
@@ -42,7 +43,8 @@ struct SymbolIndexTests {
         let paths = ["Kit.stripped", "Kit", "archive.zip", Fixtures.framework].map { fixtures[$0] }
         for turn in paths.indices {
             let index = SymbolIndex(paths: Array(paths[turn...] + paths[..<turn]))
-            #expect(index.files.first?.path == fixtures[Fixtures.framework] && index.problems == [])
+            #expect(index.files.first?.path == fixtures[Fixtures.framework])
+            #expect(index.problems == [])
         }
     }
 
@@ -111,7 +113,8 @@ struct SymbolIndexTests {
         ])
         func fullerELFWins(pair: [String]) {
             for index in [fixtures.index(pair[0], pair[1]), fixtures.index(pair[1], pair[0])] {
-                #expect(index.files.map(\.path) == [fixtures[pair[1]]] && index.problems == [])
+                #expect(index.files.map(\.path) == [fixtures[pair[1]]])
+                #expect(index.problems == [])
             }
         }
 

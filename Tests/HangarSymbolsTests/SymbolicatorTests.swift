@@ -119,7 +119,8 @@ struct SymbolicatorTests {
         let names = ["hidden", "other", "shown"]
         let offsets = try names.map { try fixtures.offset(of: $0, in: "Kit") }
         let stacks = symbolicator.symbols(in: try fixtures.id("Kit"), at: (0..<40_000).map { offsets[$0 % 3] })
-        #expect(stacks.count == 40_000 && stacks.indices.allSatisfy { stacks[$0].first?.function == names[$0 % 3] })
+        try #require(stacks.count == 40_000)
+        #expect(stacks.indices.allSatisfy { stacks[$0].first?.function == names[$0 % 3] })
     }
 
     @Test(arguments: symbolizers)

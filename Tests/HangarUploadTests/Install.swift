@@ -44,11 +44,11 @@ final class Install: Sendable {
     func pass(to server: MockCollector, at second: Double) async -> Uploader.Outcome {
         await withCheckedContinuation { continuation in
             Thread.detachNewThread {
-                var courier = Courier(
+                var sender = ReportSender(
                     outbox: Outbox(path: self.folder.path),
-                    collector: Collector(address: server.address, token: Self.token), connection: Connection(),
+                    collector: CollectorEndpoint(address: server.address, token: Self.token), connection: Connection(),
                     configuration: .init(), now: { Date(timeIntervalSince1970: second) })
-                continuation.resume(returning: courier.send(isUrgent: false))
+                continuation.resume(returning: sender.send(isUrgent: false))
             }
         }
     }

@@ -8,17 +8,17 @@ struct PolicyTests {
 
     @Test(arguments: ["", "<html>", "{}", #"["inputs"]"#, #"{"inputs":null}"#, #"{"inputs":{"#])
     func onlyAReceiptAcknowledges(body: String) {
-        #expect(Verdict(.answer(.init(status: 200, body: Data(body.utf8)))) == .unavailable)
+        #expect(ReplyOutcome(.answer(.init(status: 200, body: Data(body.utf8)))) == .unavailable)
     }
 
     @Test func statusDecides() {
-        let verdicts: [Verdict: [Int]] = [
+        let verdicts: [ReplyOutcome: [Int]] = [
             .stored: [200], .refused: [400, 413], .unauthorized: [401, 403], .failed: [408, 500, 502, 504],
             .declined: [404, 415, 422], .unavailable: [202, 204, 302, 429, 503],
         ]
         for (verdict, statuses) in verdicts {
             for status in statuses {
-                #expect(Verdict(.answer(.init(status: status, body: Data(#"{"inputs":{}}"#.utf8)))) == verdict)
+                #expect(ReplyOutcome(.answer(.init(status: status, body: Data(#"{"inputs":{}}"#.utf8)))) == verdict)
             }
         }
     }
@@ -72,10 +72,10 @@ struct PolicyTests {
 
     @Test func requestKeepsAPathPrefixAndBadSettingsAreNamed() throws {
         let address = try #require(URL(string: "http://127.0.0.1/hangar/"))
-        let request = Collector(address: address, token: "abc\n").request(body: Data(), installID: nil)
+        let request = CollectorEndpoint(address: address, token: "abc\n").request(body: Data(), installID: nil)
         #expect(request.url?.path == "/hangar/v1/reports")
         #expect(request.value(forHTTPHeaderField: "Authorization") == "Bearer abc")
-        #expect(Collector(address: address, token: "a\nb").fault == "the token is not printable ASCII")
-        #expect(Collector(address: URL(fileURLWithPath: "reports"), token: "abc").fault != nil)
+        #expect(CollectorEndpoint(address: address, token: "a\nb").fault == "the token is not printable ASCII")
+        #expect(CollectorEndpoint(address: URL(fileURLWithPath: "reports"), token: "abc").fault != nil)
     }
 }

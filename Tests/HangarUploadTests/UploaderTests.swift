@@ -5,7 +5,8 @@ import Testing
 
 struct UploaderTests {
     @Test func sendsFinishedReportsOldestFirstAndNothingElse() async throws {
-        let (install, server) = (try Install("b", "a"), try MockCollector())
+        let install = try Install("b", "a")
+        let server = try MockCollector()
         try install.write("m", to: "metrickit-m.json", second: -1)
         let others = ["hangar-c.ongoing.json", "hangar-d.txt", "notes.json"]
         for name in others + [".hangar-runs/hangar-e.json"] { try install.write("no", to: name) }
@@ -13,13 +14,15 @@ struct UploaderTests {
             at: install.file("hangar-link.json"), withDestinationURL: install.file("notes.json"))
         #expect(await install.uploader(to: server).sendNow() == .init(sent: 3))
         #expect(server.bodies == ["m", "b", "a"])
-        #expect(install.names == (others + ["hangar-link.json"]).sorted() && install.troubles.isEmpty)
+        #expect(install.names == (others + ["hangar-link.json"]).sorted())
+        #expect(install.troubles.isEmpty)
         #expect(server.requests.first?.line == "POST /v1/reports HTTP/1.1")
         #expect(server.requests.first?.headers["authorization"] == "Bearer secret-token")
     }
 
     @Test func largeAndEmptyReportsArriveAsTheyAre() async throws {
-        let (install, server) = (try Install(), try MockCollector())
+        let install = try Install()
+        let server = try MockCollector()
         let large = String(repeating: "0123456789", count: 200_000)
         try install.write(large, to: "hangar-a.json")
         try install.write("", to: "hangar-b.json")
@@ -29,7 +32,8 @@ struct UploaderTests {
     }
 
     @Test func installIDLastsUntilItIsTurnedOff() async throws {
-        let (install, server) = (try Install(), try MockCollector())
+        let install = try Install()
+        let server = try MockCollector()
         try install.write("damaged", to: ".hangar-runs/install-id")
         var stored: [String?] = []
         for isOn in [true, true, false] {
@@ -84,11 +88,15 @@ struct UploaderTests {
 
     #if os(Linux)
         @Test func anotherProcessHasItsTurnUntilItEnds() async throws {
-            let (install, server) = (try Install("a"), try MockCollector())
-            let (other, input, output) = (Process(), Pipe(), Pipe())
+            let install = try Install("a")
+            let server = try MockCollector()
+            let other = Process()
+            let input = Pipe()
+            let output = Pipe()
             other.executableURL = URL(fileURLWithPath: "/usr/bin/env")
             other.arguments = ["flock", install.file(".hangar-runs").path, "sh", "-c", "echo; read line"]
-            (other.standardInput, other.standardOutput) = (input, output)
+            other.standardInput = input
+            other.standardOutput = output
             let (ends, end) = AsyncStream.makeStream(of: Void.self)
             other.terminationHandler = { _ in end.finish() }
             try other.run()
@@ -105,18 +113,22 @@ struct UploaderTests {
         let install = try Install("a", "b")
         let server = try MockCollector { _ in MockCollector.answer(200, body: "<html>Sign in</html>") }
         #expect(await install.uploader(to: server).sendNow() == .init(remaining: 2))
-        #expect(server.bodies == ["a"] && install.troubles.count == 1)
+        #expect(server.bodies == ["a"])
+        #expect(install.troubles.count == 1)
     }
 
     @Test(arguments: [401, 302, 304, 204, 100].map { MockCollector.answer($0) } + ["not HTTP\r\n\r\n"])
     func bareOrGarbledAnswerKeepsTheReport(answer: String) async throws {
-        let (install, server) = (try Install("a"), try MockCollector { _ in answer })
+        let install = try Install("a")
+        let server = try MockCollector { _ in answer }
         #expect(await install.uploader(to: server).sendNow() == .init(remaining: 1))
-        #expect(server.bodies == ["a"] && install.troubles.count == 1)
+        #expect(server.bodies == ["a"])
+        #expect(install.troubles.count == 1)
     }
 
     @Test(arguments: [301, 302, 307, 308]) func redirectIsNotFollowed(status: Int) async throws {
-        let (install, elsewhere) = (try Install("a"), try MockCollector())
+        let install = try Install("a")
+        let elsewhere = try MockCollector()
         let server = try MockCollector { _ in MockCollector.answer(status, "Location: \(elsewhere.address)/") }
         #expect(await install.uploader(to: server).sendNow() == .init(remaining: 1))
         #expect(elsewhere.requests.isEmpty)
@@ -124,14 +136,16 @@ struct UploaderTests {
     }
 
     @Test func collectorThatIsDownCostsOneTry() async throws {
-        let (install, server) = (try Install("a", "b"), try MockCollector(nil))
+        let install = try Install("a", "b")
+        let server = try MockCollector(nil)
         #expect(await install.uploader(to: server).sendNow() == .init(remaining: 2))
         #expect(install.troubles.map { $0.contains("out of reach") } == [true])
         withExtendedLifetime(server) {}
     }
 
     @Test(arguments: [429, 503]) func retryAfterBindsLaterProcesses(status: Int) async throws {
-        let (install, server) = (try Install("a", "b"), try MockCollector())
+        let install = try Install("a", "b")
+        let server = try MockCollector()
         let busy = try MockCollector { _ in MockCollector.answer(status, "retry-after: 600") }
         #expect(await install.pass(to: busy, at: 0) == .init(remaining: 2))
         #expect(await install.pass(to: server, at: 599) == .init(remaining: 2))
@@ -159,7 +173,8 @@ struct UploaderTests {
             return MockCollector.receipt
         }
         let server = try MockCollector()
-        let (first, second) = (install.uploader(to: slow), install.uploader(to: server))
+        let first = install.uploader(to: slow)
+        let second = install.uploader(to: server)
         async let abandoned = first.sendNow()
         for await _ in arrivals {}
         #expect(await second.sendNow() == .init(remaining: 2))
@@ -167,7 +182,8 @@ struct UploaderTests {
         #expect(await abandoned == .init(remaining: 2))
         #expect(await first.sendNow() == .init(remaining: 2))
         #expect(await second.sendNow() == .init(sent: 2))
-        #expect(slow.bodies == ["a"] && install.troubles.isEmpty)
+        #expect(slow.bodies == ["a"])
+        #expect(install.troubles.isEmpty)
     }
 
     @Test func sendsAtTheStartAndAgainUnasked() async throws {

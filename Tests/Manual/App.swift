@@ -14,8 +14,12 @@ struct PlaceModel {
 
 final class SearchModel {}
 
-let (model, list, landmark, feed) = (PlaceModel(), PlaceModel(), Place(), Data())
-let (address, uploadToken) = (URL(fileURLWithPath: "/"), "")
+let model = PlaceModel()
+let list = PlaceModel()
+let landmark = Place()
+let feed = Data()
+let address = URL(fileURLWithPath: "/")
+let uploadToken = ""
 
 func makeRow(_ place: Place) -> String { "" }
 func parse(_ feed: Data) -> Int { 0 }

@@ -25,6 +25,18 @@ def commands(page: Path) -> str:
     return re.sub(r"http://\S*example\.com\S*", "database", text)
 
 
+def doc_examples(source: Path) -> list[str]:
+    comments: str = "".join(re.findall(r"^ */// ?(.*\n)", source.read_text(), re.M))
+    return re.findall(r"^```swift\n(.*?)^```$", comments, re.M | re.S)
+
+
+def library_flags() -> list[str]:
+    flags: list[str] = ["-swift-version", "6", "-I", f"{ROOT}/.build/debug/Modules"]
+    for folder in (".build/debug/CHangarSystem.build", "Sources/Libraries/CHangarImages/include"):
+        flags += ["-Xcc", f"-fmodule-map-file={ROOT}/{folder}/module.modulemap"]
+    return flags
+
+
 def anchors(page: Path) -> set[str]:
     headings: list[str] = re.findall(r"^#+ (.*)", page.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -55,10 +67,22 @@ class ManualTests(unittest.TestCase):
                 script: str = f'source "$ROOT/Tests/Manual/reader.sh"\n{commands(page)}'
                 self.check(["bash", "-euxo", "pipefail", "-c", script], folder)
 
+    def test_the_examples_in_doc_comments_compile(self) -> None:
+        libraries: list[str] = ["HangarImages", "HangarKit", "HangarLifecycle", "HangarMonitor", "HangarTesting", "HangarUpload"]
+        program: str = "".join(f"import {name}\n" for name in ["Foundation", *libraries])
+        examples: list[str] = [
+            text for name in libraries for file in sorted((ROOT / "Sources/Libraries" / name).rglob("*.swift"))
+            for text in doc_examples(file)]
+        self.assertGreater(len(examples), 20)
+        for number, text in enumerate(examples):
+            program += f"@MainActor func example{number}() async throws {{\n{text}}}\n"
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "Examples.swift").write_text(program)
+            shutil.copy(ROOT / "Tests/Manual/App.swift", folder)
+            self.check(["swiftc", "-typecheck", "-suppress-warnings", *library_flags(), "Examples.swift", "App.swift"], folder)
+
     def test_swift_compiles(self) -> None:
-        flags: list[str] = ["-swift-version", "6", "-I", f"{ROOT}/.build/debug/Modules"]
-        for folder in (".build/debug/CHangarSystem.build", "Sources/Libraries/CHangarImages/include"):
-            flags += ["-Xcc", f"-fmodule-map-file={ROOT}/{folder}/module.modulemap"]
+        flags: list[str] = library_flags()
         compiled: int = 0
         for page in PAGES:
             snippets: list[str] = blocks(page, "swift")

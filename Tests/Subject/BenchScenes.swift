@@ -49,7 +49,8 @@ extension Subject {
         try? FileManager.default.removeItem(atPath: folder)
         let monitor = isMonitored ? Monitor.start(directory: folder) : nil
         defer { monitor?.stop() }
-        var (start, number) = (ownTime(), UInt64.random(in: 1...9))
+        var start = ownTime()
+        var number = UInt64.random(in: 1...9)
         for turn in -10..<130 {
             // The first turns are not timed: starting has a target of its own.
             if turn == 0 { start = ownTime() }

@@ -74,7 +74,9 @@ extension Subject {
     }
 
     private static func playExecutors(_ monitor: Monitor) async {
-        let (queue, loop, worker) = (DispatchQueue(label: "queue"), EventLoop(), Worker())
+        let queue = DispatchQueue(label: "queue")
+        let loop = EventLoop()
+        let worker = Worker()
         monitor.watch(queue)
         monitor.watch("loop", schedule: loop.schedule)
         monitor.watch("actor") { work in Task { await worker.run(work) } }

@@ -59,7 +59,8 @@ extension Subject {
             // The loop without the call is taken off.
             var best = [Double.infinity, .infinity]
             for turn in 0..<40 {
-                var (start, number) = (now(), turn)
+                let start = now()
+                var number = turn
                 for id in 0..<1_000_000 {
                     number = turn % 2 == 0 ? advance(number) : traceUpdate("Row", id: id) { advance(number) }
                 }
@@ -68,7 +69,8 @@ extension Subject {
             say("\((best[1] - best[0]) * 1000)")
         case "recordedLoop":
             for pair in 0..<40 {
-                let (first, second) = (lap(isRecorded: pair % 2 == 0, monitor), lap(isRecorded: pair % 2 == 1, monitor))
+                let first = lap(isRecorded: pair % 2 == 0, monitor)
+                let second = lap(isRecorded: pair % 2 == 1, monitor)
                 say("\(pair % 2 == 0 ? first / second : second / first)")
             }
         case "lap": say("\(lap(isRecorded: false, monitor))")
@@ -89,7 +91,8 @@ func resident() -> Int {
 private func lap(isRecorded: Bool, _ monitor: Monitor) -> Double {
     let recording = isRecorded ? try! monitor.record(to: CommandLine.arguments[1] + ".hangar") : nil
     defer { try! recording?.finish() }
-    var (start, number) = (ownTime(), UInt64.random(in: 1...9))
+    var start = ownTime()
+    var number = UInt64.random(in: 1...9)
     for turn in -10..<300 {
         if turn == 0 { start = ownTime() }
         number = scramble(number)

@@ -31,13 +31,23 @@ extension Subject {
         if scene == "recovering" { signal(SIGSEGV) { _ in } }
         var configuration = Monitor.Configuration()
         configuration.version = ProcessInfo.processInfo.environment["HANGAR_APP_VERSION"] ?? "1.0"
+        configuration.installID = ProcessInfo.processInfo.environment["SUBJECT_INSTALL"]
         if scene != "rest" { configuration.cgroupDirectory = URL(fileURLWithPath: "cgroup") }
         configuration.onTrouble = { say("trouble: \($0)") }
         configuration.onMemoryWarning = { say("memory \($0) \($1)") }
         if scene == "heir" { configuration.onPreviousExit = { say("\($0.reason) \($0.basis)") } }
-        if scene == "busy" { (configuration.cpuLimit, configuration.cpuWindow) = (0.1, .seconds(8)) }
-        if scene == "surge" { (configuration.cpuLimit, configuration.cpuWindow) = (0.2, .seconds(1)) }
-        if scene == "periods" { (configuration.summaryInterval, configuration.watchesMainActor) = (.zero, false) }
+        if scene == "busy" {
+            configuration.cpuLimit = 0.1
+            configuration.cpuWindow = .seconds(8)
+        }
+        if scene == "surge" {
+            configuration.cpuLimit = 0.2
+            configuration.cpuWindow = .seconds(1)
+        }
+        if scene == "periods" {
+            configuration.summaryInterval = .zero
+            configuration.watchesMainActor = false
+        }
         if scene == "periods" { configuration.watchesCooperativePool = false }
         prepareServer(scene, &configuration)
         if scene == "unwritable", geteuid() == 0 { precondition(setuid(65534) == 0) }
@@ -58,7 +68,8 @@ extension Subject {
             doze(60)
         case "idle": await waitForGo()
         case "task":
-            (Lifecycle.shared.isInBackground, _) = (true, Lifecycle.shared.noteTask(named: "upload"))
+            Lifecycle.shared.isInBackground = true
+            _ = Lifecycle.shared.noteTask(named: "upload")
             await waitForGo()
         case "shutdown":
             _ = Lifecycle.shared.events.add { say("\($0)") }

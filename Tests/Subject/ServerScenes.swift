@@ -59,7 +59,8 @@ extension Subject {
                 }
             }
         case "closed":
-            let (ending, stopped) = (EventLoop(), EventLoop())
+            let ending = EventLoop()
+            let stopped = EventLoop()
             monitor.watch("ending", schedule: ending.schedule)
             monitor.watch("dropping") { _ in say("dropped") }
             let watch = monitor.watch("stopped", schedule: stopped.schedule)

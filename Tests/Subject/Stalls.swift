@@ -13,7 +13,8 @@ import Synchronization
 
 /// Spends its time in the monitor's own code.
 @inline(never) func relabel(_ monitor: Monitor, _ seconds: Double) {
-    let (end, text) = (now() + seconds, String(repeating: "é", count: 300))
+    let end = now() + seconds
+    let text = String(repeating: "é", count: 300)
     while now() < end { monitor.expectingWait(text) {} }
 }
 
@@ -28,22 +29,26 @@ import Synchronization
 
 /// Reads from a port of its own, which never answers.
 @inline(never) func readSlowSocket() {
-    let (server, client) = (socket(AF_INET, 1, 0), socket(AF_INET, 1, 0))
+    let server = socket(AF_INET, 1, 0)
+    let client = socket(AF_INET, 1, 0)
     var address = sockaddr_in()
-    (address.sin_family, address.sin_addr.s_addr) = (sa_family_t(AF_INET), UInt32(0x7f00_0001).bigEndian)
+    address.sin_family = sa_family_t(AF_INET)
+    address.sin_addr.s_addr = UInt32(0x7f00_0001).bigEndian
     var size = socklen_t(MemoryLayout<sockaddr_in>.size)
     withUnsafeMutableBytes(of: &address) { bytes in
         let address = bytes.bindMemory(to: sockaddr.self).baseAddress!
         precondition(bind(server, address, size) == 0 && listen(server, 1) == 0)
         precondition(getsockname(server, address, &size) == 0 && connect(client, address, size) == 0)
     }
-    var (timeout, byte) = (timeval(tv_sec: 0, tv_usec: 350_000), UInt8(0))
+    var timeout = timeval(tv_sec: 0, tv_usec: 350_000)
+    var byte = UInt8(0)
     setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &timeout, socklen_t(MemoryLayout<timeval>.size))
     if recv(client, &byte, 1, 0) != -1 || errno != EAGAIN { say("interrupted") }
 }
 
 @inline(never) func waitForFileLock() {
-    let (held, wanted) = (open("orders.db", O_CREAT | O_RDWR, 0o600), open("orders.db", O_RDWR))
+    let held = open("orders.db", O_CREAT | O_RDWR, 0o600)
+    let wanted = open("orders.db", O_RDWR)
     flock(held, LOCK_EX)
     Thread.detachNewThread {
         doze(0.35)
@@ -108,7 +113,8 @@ private nonisolated(unsafe) let pthreadMutex = {
 }
 
 @inline(never) func waitForOwnReport() {
-    let (folder, end) = (CommandLine.arguments[1], now() + 10)
+    let folder = CommandLine.arguments[1]
+    let end = now() + 10
     while now() < end,
         (try? FileManager.default.contentsOfDirectory(atPath: folder))?.contains(where: isOngoing) != true
     {

@@ -57,7 +57,9 @@ package struct Outcome: Error {
     package let errors: String
 
     package init(status: Int32, output: String, errors: String) {
-        (self.status, self.output, self.errors) = (status, output, errors)
+        self.status = status
+        self.output = output
+        self.errors = errors
     }
 }
 

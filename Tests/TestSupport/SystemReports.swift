@@ -7,7 +7,10 @@ package enum SystemReports {
         let distance: UInt64
 
         package init(_ binary: String, _ offset: UInt64, _ name: String? = nil, plus distance: UInt64 = 8) {
-            (self.binary, self.offset, self.name, self.distance) = (binary, offset, name, distance)
+            self.binary = binary
+            self.offset = offset
+            self.name = name
+            self.distance = distance
         }
 
         var base: UInt64 { 0x1_0000_0000 + UInt64(binaries.firstIndex(of: binary)!) << 28 }

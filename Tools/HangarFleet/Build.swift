@@ -33,8 +33,8 @@ package struct Build: Codable, Sendable {
 
     /// Reads one release from a file such as `Sample/sites.json`.
     package init(version: String, sitesFile: String) throws {
-        let builds: [Build] = try JSONDecoder().decode([Build].self, from: Data(contentsOf: URL(filePath: sitesFile)))
-        guard let build: Build = builds.first(where: { $0.version == version }) else {
+        let builds = try JSONDecoder().decode([Build].self, from: Data(contentsOf: URL(filePath: sitesFile)))
+        guard let build = builds.first(where: { $0.version == version }) else {
             throw FleetError.unknownRelease(version, sitesFile: sitesFile)
         }
         self = build

@@ -10,7 +10,7 @@ struct GeneratedApp: SymbolSource {
     private static let weights: [Double] = (1...oldCauses).map { 1 / Double($0) }
 
     static func oldCause(using random: inout SeededRandom) -> Int {
-        var rest: Double = random.uniform() * weights.reduce(0, +)
+        var rest = random.uniform() * weights.reduce(0, +)
         for (cause, weight) in weights.enumerated() {
             rest -= weight
             if rest < 0 { return cause }
@@ -19,7 +19,7 @@ struct GeneratedApp: SymbolSource {
     }
 
     static func hang(in cause: Int, seconds: Double, context: Context, build: UInt64) -> Event {
-        var event: Event = Event(kind: .hang, context: context)
+        var event = Event(kind: .hang, context: context)
         event.duration = seconds
         event.binaries = [Binary(name: "UIKitCore", id: nil), Binary(name: "Shop", id: BuildID(high: build, low: 1))]
         event.threads = [

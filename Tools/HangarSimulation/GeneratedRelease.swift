@@ -14,21 +14,21 @@ struct GeneratedRelease {
 
     /// Adds the payloads to `totals`, and returns the diagnostics.
     func generate(into totals: inout MetricTotals) -> [Event] {
-        let cohort: Cohort = population.cohort(devices: devices, seed: seed, scenario: scenario ?? .unchanged)
-        let release: Release = Release(app: "shop", version: scenario == nil ? "1" : "2")
+        let cohort = population.cohort(devices: devices, seed: seed, scenario: scenario ?? .unchanged)
+        let release = Release(app: "shop", version: scenario == nil ? "1" : "2")
         var events: [Event] = []
         for id in 0..<devices {
-            let days: [DeviceDay] = cohort.days(ofDevice: id)
-            var random: SeededRandom = SeededRandom(seed: seed, stream: -1 - id)
-            let context: Context = Context(
+            let days = cohort.days(ofDevice: id)
+            var random = SeededRandom(seed: seed, stream: -1 - id)
+            let context = Context(
                 source: .metrickit, release: release, device: days[0].device.model.identifier,
                 os: population.system(of: days[0].device, isCandidate: scenario != nil, using: &random))
-            let habit: Double = population == .persistent ? exp(3 * random.uniform() - 1.5) : 1
+            let habit = population == .persistent ? exp(3 * random.uniform() - 1.5) : 1
             let loop = population.crashLoop(using: &random)
             // People use their own corner of an app, so half of a device's hangs have one cause.
-            let favourite: Int = GeneratedApp.oldCause(using: &random)
+            let favourite = GeneratedApp.oldCause(using: &random)
             for day in days {
-                let planted: [Int] = plantedHangs(on: day, using: &random)
+                let planted = plantedHangs(on: day, using: &random)
                 totals.add(Self.payload(day, adding: planted, context: context, habit: habit, loop: loop))
                 for length in planted where length >= 1000 && random.uniform() < sampling {
                     events.append(
@@ -36,8 +36,8 @@ struct GeneratedRelease {
                             in: GeneratedApp.oldCauses, seconds: Double(length) / 1000, context: context, build: 2))
                 }
                 for length in day.hangMilliseconds where length >= 1000 && random.uniform() < sampling {
-                    let old: Int = random.uniform() < 0.5 ? favourite : GeneratedApp.oldCause(using: &random)
-                    let isPlanted: Bool = scenario == .newCause && random.uniform() > 1 / cohort.hangFactor
+                    let old = random.uniform() < 0.5 ? favourite : GeneratedApp.oldCause(using: &random)
+                    let isPlanted = scenario == .newCause && random.uniform() > 1 / cohort.hangFactor
                     events.append(
                         GeneratedApp.hang(
                             in: isPlanted ? GeneratedApp.oldCauses : old, seconds: Double(length) / 1000,
@@ -51,7 +51,7 @@ struct GeneratedRelease {
     /// Hangs of the scenario's own lengths, which on average add its part to the day's hang time.
     private func plantedHangs(on day: DeviceDay, using random: inout SeededRandom) -> [Int] {
         guard let scenario, let lengths = scenario.plantedLengths else { return [] }
-        let expected: Double =
+        let expected =
             day.hangSeconds * (scenario.hangFactor - 1) * 2000 / Double(lengths.lowerBound + lengths.upperBound)
         return (0..<Int(expected + random.uniform())).map { _ in
             lengths.lowerBound + Int(random.uniform() * Double(lengths.count))
@@ -61,7 +61,7 @@ struct GeneratedRelease {
     static func payload(_ day: DeviceDay, adding planted: [Int], context: Context, habit: Double, loop: Int)
         -> Metrics
     {
-        var payload: Metrics = Metrics(context: context, date: Timestamp(day.day.sinceEpoch) * 86_400)
+        var payload = Metrics(context: context, date: Timestamp(day.day.sinceEpoch) * 86_400)
         payload.values = [
             .foregroundTime: Double(day.foregroundSeconds), .scrollHitchRate: Double(day.scrollHitchRatio) * habit,
             .peakMemory: Double(day.peakMemoryKilobytes) * 1000 * habit,
@@ -70,7 +70,7 @@ struct GeneratedRelease {
         payload.histograms = [
             .hangDuration: buckets(day.hangMilliseconds + planted), .launchTime: buckets(day.launchMilliseconds),
         ]
-        let exits: Exits = day.exits
+        let exits = day.exits
         payload.exits = [
             .foreground: [
                 .illegalInstruction: UInt64(exits.foregroundTraps + loop), .watchdog: UInt64(exits.foregroundWatchdog),

@@ -13,7 +13,7 @@ package enum Population: String, Sendable {
     case persistent
 
     func cohort(devices: Int, seed: UInt64, scenario: Scenario) -> Cohort {
-        var cohort: Cohort = Cohort(deviceCount: devices, seed: seed)
+        var cohort = Cohort(deviceCount: devices, seed: seed)
         cohort.days = self == .persistent ? 28...28 : 1...28
         cohort.hangFactor = scenario.plantedLengths == nil ? scenario.hangFactor : 1
         cohort.models = DeviceModel.mix(slowShare: scenario.slowShare).flatMap { model in
@@ -30,7 +30,7 @@ package enum Population: String, Sendable {
     func crashLoop(using random: inout SeededRandom) -> Int { self == .persistent && random.uniform() < 0.002 ? 20 : 0 }
 
     func system(of device: Device, isCandidate: Bool, using random: inout SeededRandom) -> OSVersion {
-        let lag: Int = self == .wide ? Int(-1.5 * log(random.uniform())) + (isCandidate ? 0 : 1) : 0
+        let lag = self == .wide ? Int(-1.5 * log(random.uniform())) + (isCandidate ? 0 : 1) : 0
         return OSVersion(platform: "iOS", number: "\(device.system == .iOS18 ? 18 : 26).\(max(0, 9 - lag))")
     }
 }

@@ -23,7 +23,7 @@ package struct Study: Sendable {
         var tallies: [Scenario: Tally] = [:]
         for trial in 0..<trials {
             var base = MetricTotals(hasFigures: false)
-            let baseEvents: [Event] = release(nil, trial: trial).generate(into: &base)
+            let baseEvents = release(nil, trial: trial).generate(into: &base)
             for scenario in scenarios {
                 var totals = base
                 let fold = Fold(table: SiteTable(symbols: GeneratedApp()))
@@ -39,8 +39,8 @@ package struct Study: Sendable {
 
     private func release(_ scenario: Scenario?, trial: Int) -> GeneratedRelease {
         // The base has a fixed stream, so that adding a scenario changes no other's draws.
-        let side: Int = scenario.flatMap(Scenario.allCases.firstIndex).map { $0 < 4 ? $0 : $0 + 1 } ?? 4
-        var seeds: SeededRandom = SeededRandom(seed: UInt64(devices) << 32 | UInt64(trial), stream: side)
+        let side = scenario.flatMap(Scenario.allCases.firstIndex).map { $0 < 4 ? $0 : $0 + 1 } ?? 4
+        var seeds = SeededRandom(seed: UInt64(devices) << 32 | UInt64(trial), stream: side)
         return GeneratedRelease(
             population: population, devices: devices, seed: seeds.next(), scenario: scenario, sampling: sampling)
     }

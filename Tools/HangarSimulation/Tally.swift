@@ -20,7 +20,7 @@ package struct Tally: Sendable {
     private var leftOutSum: Double = 0
 
     mutating func add(_ comparison: Comparison, of scenario: Scenario) {
-        let hangs: MetricComparison = comparison.metrics[0]
+        let hangs = comparison.metrics[0]
         trials += 1
         verdicts[comparison.verdict, default: 0] += 1
         leftOutSum += hangs.leftOut.candidate ?? 0
@@ -28,12 +28,12 @@ package struct Tally: Sendable {
         if hangs.unadjusted.candidate ?? 0 > (hangs.unadjusted.base ?? 0) * (1 + comparison.tolerance) {
             looksWorse += 1
         }
-        let hasMiss: Bool = comparison.metrics.contains { metric in
-            let truth: Double = metric.measure == hangs.measure ? scenario.hangFactor : 1
+        let hasMiss = comparison.metrics.contains { metric in
+            let truth = metric.measure == hangs.measure ? scenario.hangFactor : 1
             return metric.ratio.map { $0.low > truth || $0.high < truth } ?? false
         }
         if hasMiss { intervalMissed += 1 }
-        let old: [CauseComparison] = comparison.causes.filter { $0.cause.label.title != GeneratedApp.plantedFunction }
+        let old = comparison.causes.filter { $0.cause.label.title != GeneratedApp.plantedFunction }
         if comparison.causes.contains(where: {
             $0.change == .new && $0.cause.label.title == GeneratedApp.plantedFunction
         }) {

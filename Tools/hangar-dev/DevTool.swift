@@ -60,8 +60,8 @@ enum DevTool {
         case ("hangs", 3) where operands[2] == "--pretty":
             try writeHangs(count: operands[0], .pretty, to: operands[1])
         case ("table", 3):
-            guard let export: GeneratedExport = GeneratedExport(rawValue: operands[0]),
-                let bytes: Int = Int(operands[1])
+            guard let export = GeneratedExport(rawValue: operands[0]),
+                let bytes = Int(operands[1])
             else {
                 throw ToolError("table takes time-profile or swiftui-updates, a size in bytes and a path")
             }
@@ -78,13 +78,13 @@ enum DevTool {
     }
 
     private static func writeHangs(count: String, _ spelling: JSONWriter.Spelling, to path: String) throws {
-        let folder: HangFolder = try HangFolder(writing: BenchOptions.fileCount(count), spelling, to: path)
+        let folder = try HangFolder(writing: BenchOptions.fileCount(count), spelling, to: path)
         Console.note("Wrote \(folder.fileCount) generated hang reports, \(folder.byteCount / 1_000_000) MB, to \(path)")
     }
 
     private static func writeSites(ofBuildsIn folder: String, to path: String) throws {
-        let builds: [Build] = try SampleRelease.all.map {
-            let finder: SiteFinder = SiteFinder(folder: "\(folder)/\($0.version)")
+        let builds = try SampleRelease.all.map {
+            let finder = SiteFinder(folder: "\(folder)/\($0.version)")
             return try Build(version: $0.version, number: $0.number, uuid: finder.uuid(), sites: finder.sites())
         }
         try writeJSON(builds, to: path)

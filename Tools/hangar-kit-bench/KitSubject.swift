@@ -7,7 +7,7 @@ import HangarKit
 @main
 enum KitSubject {
     static func main() async throws {
-        let arguments: [String] = Array(CommandLine.arguments.dropFirst())
+        let arguments = Array(CommandLine.arguments.dropFirst())
         let figures: [Double] =
             switch (arguments.first, arguments.count) {
             case ("lists", 1): lists { $0 } + lists { "landmark-\($0)" }
@@ -19,22 +19,23 @@ enum KitSubject {
             FileHandle.standardError.write(Data("Usage: hangar-kit-bench lists | cache | thumbnail JPEG\n".utf8))
             exit(2)
         }
-        for figure: Double in figures { print(figure) }
+        for figure in figures { print(figure) }
     }
 
     /// Seconds for 5,000 rows, for those by the standard library, and for 100,000.
     private static func lists<ID: Hashable>(_ id: (Int) -> ID) -> [Double] {
-        var random: SeededRandom = SeededRandom(seed: 1)
-        let (small, large): ([ID], [ID]) = ((0..<5000).map(id), (0..<100_000).map(id))
+        var random = SeededRandom(seed: 1)
+        let small = (0..<5000).map(id)
+        let large = (0..<100_000).map(id)
         // A new shuffle each round, or the processor learns the branches of the last one.
         func time(_ old: [ID], moves: ([ID]) -> Int) -> Double {
-            let new: [ID] = old.shuffled(using: &random)
+            let new = old.shuffled(using: &random)
             return seconds { precondition(moves(new) > old.count * 9 / 10) }
         }
-        let ours: [Double] = best(of: 30) {
+        let ours = best(of: 30) {
             [small, large].map { old in time(old) { ListChanges(from: old, to: $0).moves.count } }
         }
-        let theirs: [Double] = best(of: 3) {
+        let theirs = best(of: 3) {
             [time(small) { $0.difference(from: small).inferringMoves().insertions.count }]
         }
         return [ours[0], theirs[0], ours[1]]
@@ -42,17 +43,17 @@ enum KitSubject {
 
     /// Seconds a hit, in `Cache` and in `NSCache`, whose keys are bridged beforehand.
     private static func cache() -> [Double] {
-        var random: SeededRandom = SeededRandom(seed: 1)
-        let keys: [String] = (0..<1000).map { "landmark-\($0)" }
-        let bridged: [NSString] = keys.map { NSString(string: $0) }
-        let ours: Cache<String, Int> = Cache(countLimit: keys.count)
-        let theirs: NSCache<NSString, NSNumber> = NSCache()
+        var random = SeededRandom(seed: 1)
+        let keys = (0..<1000).map { "landmark-\($0)" }
+        let bridged = keys.map { NSString(string: $0) }
+        let ours = Cache<String, Int>(countLimit: keys.count)
+        let theirs = NSCache<NSString, NSNumber>()
         theirs.countLimit = keys.count
         for index: Int in keys.indices {
             ours[keys[index]] = index
             theirs.setObject(NSNumber(value: index), forKey: bridged[index])
         }
-        let order: [Int] = (0..<100_000).map { _ in Int.random(in: keys.indices, using: &random) }
+        let order = (0..<100_000).map { _ in Int.random(in: keys.indices, using: &random) }
         return best(of: 20) {
             [
                 seconds { for index: Int in order { precondition(ours[keys[index]] != nil) } },
@@ -63,8 +64,8 @@ enum KitSubject {
 
     /// The process's peak resident bytes, before the file is read and after.
     private static func thumbnail(of path: String) async throws -> [Double] {
-        let before: Double = try peakBytes()
-        let image: DecodedImage = try await ImageDecoder().decode(
+        let before = try peakBytes()
+        let image = try await ImageDecoder().decode(
             Data(contentsOf: URL(filePath: path)), longestSide: 300)
         precondition(image.width == 300 && image.height == 225)
         return [before, try peakBytes()]
@@ -72,8 +73,8 @@ enum KitSubject {
 
     /// Not from `getrusage`, whose figure starts at the parent's.
     private static func peakBytes() throws -> Double {
-        let status: Data = try FileHandle(forReadingFrom: URL(filePath: "/proc/self/status")).readToEnd() ?? Data()
-        let words: [Substring] = String(decoding: status, as: UTF8.self).split(whereSeparator: \.isWhitespace)
+        let status = try FileHandle(forReadingFrom: URL(filePath: "/proc/self/status")).readToEnd() ?? Data()
+        let words = String(decoding: status, as: UTF8.self).split(whereSeparator: \.isWhitespace)
         return (words.firstIndex(of: "VmHWM:").flatMap { Double(words[$0 + 1]) } ?? .nan) * 1024
     }
 

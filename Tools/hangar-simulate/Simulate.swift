@@ -15,7 +15,7 @@ enum Simulate {
     ]
 
     static func main() throws {
-        let arguments: [String] = Array(CommandLine.arguments.dropFirst())
+        let arguments = Array(CommandLine.arguments.dropFirst())
         guard arguments.count <= 1, let share = Double(arguments.first ?? "1"), share > 0, share <= 1000 else {
             FileHandle.standardError.write(Data("usage: hangar-simulate [SHARE OF THE TRIALS, such as 0.1]\n".utf8))
             exit(2)
@@ -76,16 +76,16 @@ enum Simulate {
         row([String](repeating: "---", count: 13))
         var failures: [String] = []
         for (population, devices, trials) in plan {
-            let study: Study = Study(population, devices: devices, trials: Int((trials * share).rounded(.up)))
+            let study = Study(population, devices: devices, trials: Int((trials * share).rounded(.up)))
             // The persistent fleet is there for false alarms, which take many trials to measure.
-            let tallies: [Scenario: Tally] = try study.run(population == .persistent ? [.unchanged] : Scenario.allCases)
+            let tallies = try study.run(population == .persistent ? [.unchanged] : Scenario.allCases)
             for scenario in Scenario.allCases {
                 guard let tally = tallies[scenario] else { continue }
-                let counts: [Int] =
+                let counts =
                     [Verdict.worse, .better, .same].map { tally.verdicts[$0] ?? 0 } + [
                         tally.looksWorse, tally.intervalMissed, tally.plantedFound, tally.oldBlamed, tally.oldCredited,
                     ]
-                let shares: [Double] = counts.map { Double($0) / Double(tally.trials) } + [tally.leftOut]
+                let shares = counts.map { Double($0) / Double(tally.trials) } + [tally.leftOut]
                 row(
                     [population.rawValue, "\(devices)", "\(tally.trials)", scenario.rawValue]
                         + shares.map { String(format: "%.1f%%", $0 * 100) })

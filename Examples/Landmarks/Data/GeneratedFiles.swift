@@ -35,22 +35,23 @@ struct GeneratedFiles: Sendable {
 
     /// Two megapixels of grainy sky over grainy land.
     private static func png(seed: Int) -> Data {
-        let (width, height): (Int, Int) = (1600, 1200)
+        let width = 1600
+        let height = 1200
         var rows: [UInt8] = []
         for row in 0..<height {
-            let base: [Int] = row < 400 + seed * 80 ? [90, 140, 220] : [40 + seed * 30, 150 - seed * 15, 60]
+            let base = row < 400 + seed * 80 ? [90, 140, 220] : [40 + seed * 30, 150 - seed * 15, 60]
             rows.append(0)
             for place in 0..<width * 3 { rows.append(UInt8(base[place % 3] + (place * place + row * row * 31) % 29)) }
         }
-        var size: uLongf = compressBound(uLong(rows.count))
-        var packed: [UInt8] = [UInt8](repeating: 0, count: Int(size))
+        var size = compressBound(uLong(rows.count))
+        var packed = [UInt8](repeating: 0, count: Int(size))
         compress2(&packed, &size, rows, uLong(rows.count), 1)
         let word: (Int) -> [UInt8] = { withUnsafeBytes(of: UInt32($0).bigEndian, Array.init) }
         let chunk: (String, [UInt8]) -> [UInt8] = { type, content in
-            let body: [UInt8] = type.utf8 + content
+            let body = type.utf8 + content
             return word(content.count) + body + word(Int(crc32(0, body, uInt(body.count))))
         }
-        let chunks: [[UInt8]] = [
+        let chunks = [
             [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a],
             chunk("IHDR", word(width) + word(height) + [8, 2, 0, 0, 0]),
             chunk("IDAT", Array(packed.prefix(Int(size)))), chunk("IEND", []),

@@ -10,8 +10,8 @@ struct Landmark: Identifiable, Sendable {
     let opened: Date
 
     static let all: [Landmark] = (0..<400).map { id in
-        let first: [String] = ["Amber", "Birch", "Copper", "Dune", "Elder", "Fern", "Granite", "Heron", "Iris"]
-        let second: [String] = ["Falls", "Lake", "Ridge", "Cove", "Meadow", "Pass", "Springs"]
+        let first = ["Amber", "Birch", "Copper", "Dune", "Elder", "Fern", "Granite", "Heron", "Iris"]
+        let second = ["Falls", "Lake", "Ridge", "Cove", "Meadow", "Pass", "Springs"]
         return Landmark(
             id: id, name: "\(first[id % first.count]) \(second[id % second.count])", position: Double(id) * 1.7,
             visitors: 1000 + id * 7919 % 900_000, opened: Date(timeIntervalSince1970: Double(id) * 3_000_000))

@@ -12,7 +12,7 @@ struct RowContent: Equatable {
 
 /// Shows one row, and runs its body again when something that it read has changed, as a SwiftUI view does.
 @MainActor final class Cell {
-    private(set) var content: RowContent = RowContent()
+    private(set) var content = RowContent()
     var isStale: Bool = true
     private var needsCheck: Bool = false
     /// The answer of the last check, which the body takes without depending on the shared value.
@@ -20,12 +20,16 @@ struct RowContent: Equatable {
     /// Tells a change to what the last run read from one to what an earlier run did, perhaps for another row.
     private var runs: (body: Int, check: Int) = (0, 0)
 
-    func reset() { (isStale, needsCheck) = (true, true) }
+    func reset() {
+        isStale = true
+        needsCheck = true
+    }
 
     func refresh(_ landmark: Landmark, from model: Model) {
         if needsCheck, let location = model.location, location.isShared { check(landmark, against: location) }
         guard isStale else { return }
-        (isStale, runs.body) = (false, runs.body + 1)
+        isStale = false
+        runs.body = runs.body + 1
         content = withObservationTracking {
             traceUpdate("LandmarkRow", id: landmark.id) { body(landmark, model) }
         } onChange: { [weak self, run = runs.body] in
@@ -42,9 +46,10 @@ struct RowContent: Equatable {
     }
 
     private func check(_ landmark: Landmark, against location: any Location) {
-        (needsCheck, runs.check) = (false, runs.check + 1)
-        let before: Bool = isNearest
-        let hasChanged: Bool = withObservationTracking {
+        needsCheck = false
+        runs.check = runs.check + 1
+        let before = isNearest
+        let hasChanged = withObservationTracking {
             traceCheck("LandmarkRow", id: landmark.id) {
                 isNearest = location.isNearest(landmark)
                 return isNearest != before

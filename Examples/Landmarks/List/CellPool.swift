@@ -21,8 +21,8 @@ struct CellPool<Cell> {
 
     /// A cell that is fresh holds another row's content, or none.
     mutating func cell(for row: Int, as stage: Stage) -> (cell: Cell, isFresh: Bool) {
-        let kept: Cell? = assigned[row]?.cell
-        let cell: Cell = kept ?? reusable.popLast() ?? make()
+        let kept = assigned[row]?.cell
+        let cell = kept ?? reusable.popLast() ?? make()
         assigned[row] = (cell, stage)
         return (cell, kept == nil)
     }

@@ -6,9 +6,9 @@ import HangarMonitor
     static let height: Int = 20
 
     private let model: Model
-    private var pool: CellPool<Cell> = CellPool { Cell() }
+    private var pool = CellPool<Cell> { Cell() }
     private var delivered: Set<Int> = []
-    private lazy var prefetcher: Prefetcher<Int> = Prefetcher(
+    private lazy var prefetcher = Prefetcher<Int>(
         lookahead: 5,
         prepare: { [unowned self] row in traceAction("Prefetch") { _ = fill(row, as: .prepared) } },
         cancel: { [unowned self] row in
@@ -23,7 +23,7 @@ import HangarMonitor
     }
 
     func rows(from top: Int, frame: Int) -> [RowContent] {
-        let rows: Range<Int> = top..<top + Self.height
+        let rows = top..<top + Self.height
         for row in pool.advance(to: frame, showing: rows) { model.thumbnails?.cancel(row) }
         prefetcher.show(rows)
         // A picture goes to whichever cell has its row by now, if any has.
@@ -41,7 +41,7 @@ import HangarMonitor
     func prepareRows(within budget: Duration) { prefetcher.prepareRows(within: budget) }
 
     private func fill(_ row: Int, as stage: CellPool<Cell>.Stage) -> RowContent {
-        let (cell, isFresh): (Cell, Bool) = pool.cell(for: row, as: stage)
+        let (cell, isFresh) = pool.cell(for: row, as: stage)
         if isFresh { cell.reset() }
         cell.refresh(Landmark.all[row], from: model)
         return cell.content

@@ -18,20 +18,21 @@ struct CachedStrings: Details {
 }
 
 private struct DetailFormatter {
-    private let date: DateFormatter = DateFormatter()
-    private let count: NumberFormatter = NumberFormatter()
-    private let words: NumberFormatter = NumberFormatter()
+    private let date = DateFormatter()
+    private let count = NumberFormatter()
+    private let words = NumberFormatter()
 
     init() {
-        let locale: Locale = Locale(identifier: "en_GB")
+        let locale = Locale(identifier: "en_GB")
         (date.locale, count.locale, words.locale) = (locale, locale, locale)
         date.setLocalizedDateFormatFromTemplate("MMMyyyy")
-        (count.numberStyle, words.numberStyle) = (.decimal, .spellOut)
+        count.numberStyle = .decimal
+        words.numberStyle = .spellOut
     }
 
     func string(for landmark: Landmark) -> String {
-        let visitors: String = count.string(from: NSNumber(value: landmark.visitors)) ?? ""
-        let trails: String = words.string(from: NSNumber(value: 2 + landmark.id % 8)) ?? ""
+        let visitors = count.string(from: NSNumber(value: landmark.visitors)) ?? ""
+        let trails = words.string(from: NSNumber(value: 2 + landmark.id % 8)) ?? ""
         return "\(visitors) visitors since \(date.string(from: landmark.opened)), \(trails) trails"
     }
 }

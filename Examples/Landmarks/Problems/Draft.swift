@@ -5,7 +5,7 @@ import HangarKit
 @MainActor final class Draft {
     private let state: RestorableState<String>
     private let isFixed: Bool
-    private lazy var saves: Throttler<Void> = Throttler(for: .milliseconds(250)) { [state] in
+    private lazy var saves = Throttler<Void>(for: .milliseconds(250)) { [state] in
         // A save waits for the disk.
         Task.detached { try? state.save() }
     }

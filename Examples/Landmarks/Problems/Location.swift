@@ -30,7 +30,7 @@ struct NearestOnly: Location {
     }
 
     let isShared: Bool = false
-    private let marks: ObservableCollection<Mark> = ObservableCollection()
+    private let marks = ObservableCollection<Mark>()
 
     func isNearest(_ landmark: Landmark) -> Bool { marks[landmark.id] != nil }
 

@@ -6,13 +6,13 @@ import Observation
     private nonisolated static let categories: [String] = ["cafe", "camp", "fuel", "shelter", "viewpoint"]
 
     private(set) var summary: String = ""
-    let service: PlacesService = PlacesService()
+    let service = PlacesService()
     private let isFixed: Bool
     /// A second longer than the service's window, which starts when a request arrives.
-    private let quota: RequestQuota = RequestQuota(limit: PlacesService.limit, per: .seconds(61))
-    private let results: Cache<Int, Int> = Cache(countLimit: 100, lifetime: .seconds(300))
-    @ObservationIgnored private lazy var latest: LatestWork<Int> = LatestWork { [weak self] in self?.show($0) }
-    @ObservationIgnored private lazy var taps: Debouncer<Int> = Debouncer(
+    private let quota = RequestQuota(limit: PlacesService.limit, per: .seconds(61))
+    private let results = Cache<Int, Int>(countLimit: 100, lifetime: .seconds(300))
+    @ObservationIgnored private lazy var latest = LatestWork<Int> { [weak self] in self?.show($0) }
+    @ObservationIgnored private lazy var taps = Debouncer<Int>(
         for: .milliseconds(150), maximumWait: .seconds(1)
     ) {
         [weak self] in self?.searchWithinQuota(near: $0)

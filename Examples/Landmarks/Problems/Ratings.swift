@@ -7,7 +7,7 @@ import Observation
     private(set) var summary: String = ""
     private let file: URL
     private let isFixed: Bool
-    @ObservationIgnored private lazy var work: LatestWork<String> = LatestWork { [weak self] result in
+    @ObservationIgnored private lazy var work = LatestWork<String> { [weak self] result in
         self?.summary = (try? result.get()) ?? "no reviews"
     }
 
@@ -26,8 +26,8 @@ import Observation
     }
 
     private nonisolated static func read(_ file: URL, for landmark: Landmark) throws -> String {
-        let reviews: [Review] = try JSONDecoder().decode([Review].self, from: Data(contentsOf: file))
-        let stars: [Int] = reviews.filter { $0.place == landmark.id }.map(\.stars)
+        let reviews = try JSONDecoder().decode([Review].self, from: Data(contentsOf: file))
+        let stars = reviews.filter { $0.place == landmark.id }.map(\.stars)
         return "\(landmark.name): \(stars.reduce(0, +) / max(stars.count, 1)) stars from \(stars.count) reviews"
     }
 }

@@ -20,7 +20,7 @@ final class BlockingThumbnails: Thumbnails {
 
     var onChange: (Int) -> Void = { _ in }
     private let files: GeneratedFiles
-    private let decoder: ImageDecoder = ImageDecoder()
+    private let decoder = ImageDecoder()
     private var images: [Int: DecodedImage] = [:]
 
     init(files: GeneratedFiles) {
@@ -29,8 +29,9 @@ final class BlockingThumbnails: Thumbnails {
 
     func image(of id: Int) -> DecodedImage? {
         if let known = images[id] { return known }
-        let (outcome, done): (Outcome, DispatchSemaphore) = (Outcome(), DispatchSemaphore(value: 0))
-        let data: Data = FileManager.default.contents(atPath: files.photo(of: id).path) ?? Data()
+        let outcome = Outcome()
+        let done = DispatchSemaphore(value: 0)
+        let data = FileManager.default.contents(atPath: files.photo(of: id).path) ?? Data()
         Task.detached { [decoder] in
             outcome.image = try? await decoder.decode(data, longestSide: side)
             done.signal()
@@ -47,7 +48,7 @@ final class BlockingThumbnails: Thumbnails {
 final class DeliveredThumbnails: Thumbnails {
     var onChange: (Int) -> Void = { _ in }
     private let files: GeneratedFiles
-    private lazy var images: ItemImages<Int> = ItemImages(
+    private lazy var images = ItemImages<Int>(
         loader: ImageLoader(decoder: ImageDecoder(parallelism: 1)) { try Data(contentsOf: URL(filePath: $0.path)) },
         longestSide: side
     ) { [weak self] in self?.onChange($0) }

@@ -4,6 +4,10 @@
     import UIKit
 
     /// `UIApplication`'s background time, for a `BackgroundTaskRunner`.
+    ///
+    /// ```swift
+    /// let runner = BackgroundTaskRunner(source: ApplicationBackgroundTime())
+    /// ```
     @available(iOSApplicationExtension, unavailable)
     @MainActor public struct ApplicationBackgroundTime: BackgroundTimeSource {
         public init() {}

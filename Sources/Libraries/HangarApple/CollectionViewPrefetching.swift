@@ -5,6 +5,11 @@
 
     /// Passes a collection view's prefetch requests to a `Prefetcher`, whose `rows` the app keeps up to date.
     /// Set it as the view's `prefetchDataSource`, and keep it, since the view does not.
+    ///
+    /// ```swift
+    /// let prefetching = CollectionViewPrefetching(prefetcher) { dataSource.itemIdentifier(for: $0) }
+    /// collectionView.prefetchDataSource = prefetching
+    /// ```
     @MainActor
     public final class CollectionViewPrefetching<ID: Hashable>: NSObject, UICollectionViewDataSourcePrefetching {
         private let prefetcher: Prefetcher<ID>

@@ -4,6 +4,11 @@
     import HangarLifecycle
 
     /// Work that the system runs when it suits it, as a `BGProcessingTask`, perhaps in a later launch.
+    ///
+    /// ```swift
+    /// let cleanUp = DeferredWork(identifier: "com.example.clean-up") { try FileManager.default.removeItem(at: address) }
+    /// try cleanUp.schedule()
+    /// ```
     @available(iOSApplicationExtension, unavailable)
     @MainActor public struct DeferredWork {
         private let identifier: String
@@ -18,7 +23,7 @@
             BGTaskScheduler.shared.register(forTaskWithIdentifier: identifier, using: .main) { task in
                 nonisolated(unsafe) let task: BGTask = task
                 MainActor.assumeIsolated {
-                    let time: ProcessingTime = ProcessingTime(task)
+                    let time = ProcessingTime(task)
                     _ = BackgroundTaskRunner(source: time).start(identifier) {
                         try await work()
                         await time.noteSuccess()
@@ -29,7 +34,7 @@
 
         /// Asks for a run, in place of any that is pending. Throws `BGTaskScheduler.Error` if the system refuses.
         public func schedule(needsNetwork: Bool = false) throws {
-            let request: BGProcessingTaskRequest = BGProcessingTaskRequest(identifier: identifier)
+            let request = BGProcessingTaskRequest(identifier: identifier)
             request.requiresNetworkConnectivity = needsNetwork
             try BGTaskScheduler.shared.submit(request)
         }

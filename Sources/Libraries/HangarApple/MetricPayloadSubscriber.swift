@@ -16,7 +16,7 @@
         }
 
         @MainActor static func start(savingTo monitor: Monitor) {
-            let subscriber: MetricPayloadSubscriber = MetricPayloadSubscriber(monitor: monitor)
+            let subscriber = MetricPayloadSubscriber(monitor: monitor)
             current = subscriber
             MXMetricManager.shared.add(subscriber)
         }

@@ -10,6 +10,11 @@
 
     extension Monitor {
         /// A scroll or animation whose frames come from a display link, until it is ended or let go of.
+        ///
+        /// ```swift
+        /// let scroll = monitor.beginDisplayedAnimation("Feed", isScroll: true)
+        /// scroll.end()
+        /// ```
         @MainActor public final class DisplayedAnimation {
             private let animation: Monitor.Animation
             private let link: CADisplayLink

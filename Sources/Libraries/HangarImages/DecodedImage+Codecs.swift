@@ -4,14 +4,15 @@
 
     extension DecodedImage {
         init(decoding data: Data, longestSide: Int, pixelLimit: Int) throws {
-            var image: hangar_image = hangar_image()
-            (image.longest_side, image.pixel_limit) = (longestSide, pixelLimit)
+            var image = hangar_image()
+            image.longest_side = longestSide
+            image.pixel_limit = pixelLimit
             data.withUnsafeBytes {
                 hangar_decode_image($0.baseAddress?.assumingMemoryBound(to: UInt8.self), $0.count, &image)
             }
             switch image.status {
             case .decoded:
-                let pixels: Data = Data(
+                let pixels = Data(
                     bytesNoCopy: image.pixels, count: image.width * image.height * 4, deallocator: .free)
                 self.init(width: image.width, height: image.height, pixels: pixels)
             case .unknown_format: throw ImageError.unknownFormat

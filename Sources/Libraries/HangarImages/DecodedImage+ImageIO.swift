@@ -40,7 +40,7 @@
         }
 
         private init(drawing image: CGImage) throws {
-            var pixels: Data = Data(count: image.width * image.height * 4)
+            var pixels = Data(count: image.width * image.height * 4)
             try pixels.withUnsafeMutableBytes { (buffer: UnsafeMutableRawBufferPointer) in
                 guard let space = CGColorSpace(name: CGColorSpace.sRGB),
                     let context = CGContext(

@@ -5,6 +5,11 @@ import HangarLifecycle
 /// Fetches and decodes images, and keeps decoded pixels in memory and originals on disk. It may be used from any thread.
 ///
 /// A URL is taken to name one image for good. The memory is a `Cache`, so it shrinks as those do.
+///
+/// ```swift
+/// let loader = ImageLoader { try Data(contentsOf: $0) }
+/// let thumbnail = try await loader.image(at: address, longestSide: 300)
+/// ```
 public final class ImageLoader: Sendable {
     private struct Key: Hashable {
         let url: URL
@@ -13,9 +18,9 @@ public final class ImageLoader: Sendable {
 
     private let decoded: Cache<Key, DecodedImage>
     /// It keeps nothing, but lets two sizes of one image share a fetch.
-    private let fetches: Cache<URL, Data> = Cache(countLimit: 0)
+    private let fetches = Cache<URL, Data>(countLimit: 0)
     private let originals: Locked<OriginalsFolder>?
-    private let disk: Lanes = Lanes(1)
+    private let disk = WorkerPool(1)
     private let decoder: ImageDecoder
     private let fetch: @Sendable (URL) async throws -> Data
 
@@ -47,8 +52,8 @@ public final class ImageLoader: Sendable {
     public func image(at url: URL, longestSide: Int = .max) async throws -> DecodedImage {
         try await decoded.value(for: Key(url: url, longestSide: longestSide)) { [self] in
             if let image = try await imageFromDisk(at: url, longestSide: longestSide) { return image }
-            let original: Data = try await fetches.value(for: url) { [fetch] in try await fetch(url) }
-            let image: DecodedImage = try await decoder.decode(original, longestSide: longestSide)
+            let original = try await fetches.value(for: url) { [fetch] in try await fetch(url) }
+            let image = try await decoder.decode(original, longestSide: longestSide)
             if let originals { try await disk.run { originals.with { $0.write(original, for: url) } } }
             return image
         }

@@ -5,10 +5,16 @@ import HangarKit
 ///
 /// It never sees a cell, so a late image cannot land in one that has moved on to another item. It names the item
 /// instead; reconfigure that, and ask again.
+///
+/// ```swift
+/// let loader = ImageLoader { try Data(contentsOf: $0) }
+/// let images = ItemImages<Int>(loader: loader, longestSide: 300) { _ in list.reload() }
+/// if case .ready(let image) = images.image(for: landmark.id, at: address) { print(image.width) }
+/// ```
 @MainActor public final class ItemImages<ID: Hashable & Sendable> {
     /// What to show for an item.
     public enum Phase: Sendable {
-        /// It is on its way.
+        /// The image is still being fetched or decoded.
         case placeholder
         case ready(DecodedImage)
         case failed(any Error)
@@ -40,8 +46,8 @@ import HangarKit
             loads[id] = (url, .ready(image), nil)
             return .ready(image)
         }
-        let task: Task<Void, Never> = Task { [weak self, loader, longestSide] in
-            let result: Result<DecodedImage, any Error> = await Result(awaiting: {
+        let task = Task<Void, Never> { [weak self, loader, longestSide] in
+            let result = await Result<DecodedImage, any Error>(awaiting: {
                 try await loader.image(at: url, longestSide: longestSide)
             })
             if !Task.isCancelled { self?.finish(id, with: result) }

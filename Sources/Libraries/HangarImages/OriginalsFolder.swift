@@ -9,7 +9,7 @@ struct OriginalsFolder {
 
     private let folder: URL
     private let byteLimit: Int
-    private lazy var files: Shelf<String, Void> = list()
+    private lazy var files: LRUList<String, Void> = list()
 
     init(folder: URL, byteLimit: Int) {
         self.folder = folder
@@ -39,8 +39,8 @@ struct OriginalsFolder {
 
     /// The name is a hash (FNV-1a), so the file starts with the URL, to tell apart two that collide.
     private static func label(for url: URL) -> (name: String, header: Data) {
-        let header: Data = Data("\(url.absoluteString)\n".utf8)
-        let hash: UInt64 = header.reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 }
+        let header = Data("\(url.absoluteString)\n".utf8)
+        let hash = header.reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 }
         return ("\(String(hash, radix: 16)).\(suffix)", header)
     }
 
@@ -50,15 +50,15 @@ struct OriginalsFolder {
         for (name, _) in evicted { try? FileManager.default.removeItem(at: file(name)) }
     }
 
-    private func list() -> Shelf<String, Void> {
-        let names: [String] = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
+    private func list() -> LRUList<String, Void> {
+        let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []
         let found: [(name: String, size: Int, used: Date)] = names.filter { $0.hasSuffix(".\(Self.suffix)") }.map {
-            let facts: [FileAttributeKey: Any]? = try? FileManager.default.attributesOfItem(atPath: file($0).path)
+            let facts = try? FileManager.default.attributesOfItem(atPath: file($0).path)
             return ($0, (facts?[.size] as? NSNumber)?.intValue ?? 0, facts?[.modificationDate] as? Date ?? .distantPast)
         }
-        var shelf: Shelf<String, Void> = Shelf()
-        for (name, size, _) in found.sorted(by: { $0.used < $1.used }) { shelf.add((), cost: size, for: name) }
-        delete(shelf.trim(cost: byteLimit))
-        return shelf
+        var stored = LRUList<String, Void>()
+        for (name, size, _) in found.sorted(by: { $0.used < $1.used }) { stored.add((), cost: size, for: name) }
+        delete(stored.trim(cost: byteLimit))
+        return stored
     }
 }

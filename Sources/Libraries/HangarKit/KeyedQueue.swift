@@ -30,7 +30,7 @@
 
     /// The key must not be in the queue.
     @inlinable package mutating func append(_ value: Value, for key: Key) {
-        let slot: Int = freeSlots.popLast() ?? links.count
+        let slot = freeSlots.popLast() ?? links.count
         if slot == links.count {
             links.append((0, 0))
             entries.append(nil)
@@ -49,13 +49,13 @@
     }
 
     @inlinable mutating func unlink(_ slot: Int) {
-        let link: Link = links[slot]
+        let link = links[slot]
         links[link.previous].next = link.next
         links[link.next].previous = link.previous
     }
 
     @inlinable mutating func linkLast(_ slot: Int) {
-        let last: Int = links[0].previous
+        let last = links[0].previous
         links[slot] = (last, 0)
         links[last].next = slot
         links[0].previous = slot

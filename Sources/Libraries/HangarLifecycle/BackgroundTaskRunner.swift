@@ -2,6 +2,11 @@
 ///
 /// Each task is ended exactly once, however it turns out. While it is open the monitor knows its name. Tasks run on
 /// whether or not the runner is kept.
+///
+/// ```swift
+/// let runner = BackgroundTaskRunner(source: ShutdownGracePeriod(.seconds(30)))
+/// runner.start("Save the feed") { try feed.write(to: address) }
+/// ```
 @MainActor public struct BackgroundTaskRunner {
     /// How a task turned out.
     public enum Outcome: Sendable {
@@ -43,12 +48,12 @@
         _ name: String, needing needed: Duration = .seconds(5), onDefer: () -> Void = {},
         onExpiry: @escaping @MainActor () -> Void = {}, work: @escaping @Sendable () async throws -> Void
     ) -> Task<Outcome, Never> {
-        let lease: Lease = Lease(name: name, source: source, lifecycle: lifecycle)
+        let lease = Lease(name: name, source: source, lifecycle: lifecycle)
         guard source.remaining ?? needed >= needed, lease.begin(onExpiry: onExpiry) else {
             onDefer()
             return Task { .deferred }
         }
-        let task: Task<Outcome, Never> = Task.detached {
+        let task = Task.detached {
             var outcome: Outcome = .finished
             do {
                 try Task.checkCancellation()
@@ -86,7 +91,8 @@
     @discardableResult
     func end() -> Bool {
         guard let (token, note) = held else { return false }
-        (held, work) = (nil, nil)
+        held = nil
+        work = nil
         note.end()
         // Last, since the system may suspend the app from here on.
         source.end(token)
@@ -95,7 +101,7 @@
 
     private func expire(_ handler: () -> Void) {
         guard held != nil else { return }
-        let signposts: [@Sendable () -> Void] = lifecycle.expiries.all.map { $0(name) }
+        let signposts = lifecycle.expiries.all.map { $0(name) }
         work?.cancel()
         handler()
         for endSignpost in signposts { endSignpost() }

@@ -1,4 +1,9 @@
 /// What grants time to finish work: `ShutdownGracePeriod`, or on iOS `HangarApple`'s `ApplicationBackgroundTime`.
+///
+/// ```swift
+/// let source: any BackgroundTimeSource = ShutdownGracePeriod(.seconds(30))
+/// let runner = BackgroundTaskRunner(source: source)
+/// ```
 @MainActor public protocol BackgroundTimeSource {
     /// The time left before tasks expire, or nil while nothing limits it.
     var remaining: Duration? { get }

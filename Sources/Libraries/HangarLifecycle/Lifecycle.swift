@@ -1,12 +1,17 @@
 /// Whether the app is on screen or short of memory, and which of its background tasks are open. It may be used from
 /// any thread.
+///
+/// ```swift
+/// Lifecycle.shared.isInBackground = true
+/// Lifecycle.shared.noteMemoryPressure()
+/// ```
 public final class Lifecycle: Sendable {
     /// A background task that has begun. If the app is killed before `end()`, the monitor names it at the next start.
     public struct OpenTask: Sendable {
         fileprivate let lifecycle: Lifecycle
         fileprivate let number: Int
 
-        /// Later calls do nothing.
+        /// Ends it. Later calls do nothing.
         public func end() { lifecycle.change { $0.tasks[number] = nil } }
     }
 
@@ -24,14 +29,14 @@ public final class Lifecycle: Sendable {
     package typealias ExpiryObserver = @Sendable (String) -> @Sendable () -> Void
 
     /// The process's own, which the monitor, caches and saved state all follow.
-    public static let shared: Lifecycle = Lifecycle()
+    public static let shared = Lifecycle()
 
     /// Each is called on the thread that caused the event.
-    package let events: Observers<@Sendable (Event) -> Void> = Observers()
-    package let expiries: Observers<ExpiryObserver> = Observers()
-    private let changes: Observers<@Sendable () -> Void> = Observers()
-    private let current: Locked<State> = Locked(State())
-    private let lastTaskNumber: Locked<Int> = Locked(0)
+    package let events = Observers<@Sendable (Event) -> Void>()
+    package let expiries = Observers<ExpiryObserver>()
+    private let changes = Observers<@Sendable () -> Void>()
+    private let current = Locked<State>(State())
+    private let lastTaskNumber = Locked<Int>(0)
 
     package init() {}
 
@@ -60,7 +65,7 @@ public final class Lifecycle: Sendable {
 
     /// Notes that a background task has begun. It does not ask the system for time, as `BackgroundTaskRunner` does.
     public func noteTask(named name: String) -> OpenTask {
-        let number: Int = lastTaskNumber.with {
+        let number = lastTaskNumber.with {
             $0 += 1
             return $0
         }
@@ -79,8 +84,8 @@ public final class Lifecycle: Sendable {
 
     @discardableResult
     private func change(_ edit: (inout State) -> Void) -> Bool {
-        let isChanged: Bool = current.with { state in
-            let before: State = state
+        let isChanged = current.with { state in
+            let before = state
             edit(&state)
             return state != before
         }

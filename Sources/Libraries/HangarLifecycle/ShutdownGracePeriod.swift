@@ -1,8 +1,14 @@
 /// Background time for a program that is asked to stop and killed some time later, as systemd and Kubernetes do.
 /// Time is unlimited until `shutDown()`. It installs no signal handler.
+///
+/// ```swift
+/// let grace = ShutdownGracePeriod(.seconds(30))
+/// let runner = BackgroundTaskRunner(source: grace)
+/// await grace.shutDown()
+/// ```
 @MainActor public final class ShutdownGracePeriod: BackgroundTimeSource {
     private let length: Duration
-    private let timeline: Timeline
+    private let stopwatch: Stopwatch
     private let lifecycle: Lifecycle
     private var deadline: Duration?
     private var expiryHandlers: [Int: @MainActor @Sendable () -> Void] = [:]
@@ -17,11 +23,11 @@
 
     package init(_ length: Duration, clock: some Clock<Duration>, lifecycle: Lifecycle) {
         self.length = length
-        self.timeline = Timeline(clock)
+        self.stopwatch = Stopwatch(clock)
         self.lifecycle = lifecycle
     }
 
-    public var remaining: Duration? { isOver ? .zero : deadline.map { max(.zero, $0 - timeline.now) } }
+    public var remaining: Duration? { isOver ? .zero : deadline.map { max(.zero, $0 - stopwatch.now) } }
 
     public func begin(named name: String, onExpiry: @escaping @MainActor @Sendable () -> Void) -> Int? {
         guard !isOver else { return nil }
@@ -38,11 +44,11 @@
     /// Starts the period and puts the program in the background. Returns once every task has ended or expired, after
     /// which new ones are deferred. Neither a second call nor cancellation changes the deadline.
     public func shutDown() async {
-        let deadline: Duration = self.deadline ?? timeline.now + length
+        let deadline = self.deadline ?? stopwatch.now + length
         self.deadline = deadline
         lifecycle.isInBackground = true
         guard !isOver, !expiryHandlers.isEmpty else { return finish() }
-        let timer: Task<Void, any Error> = timeline.timer(at: deadline) { await self.finish() }
+        let timer = stopwatch.timer(at: deadline) { await self.finish() }
         await withCheckedContinuation { waiters.append($0) }
         timer.cancel()
     }
@@ -53,7 +59,7 @@
         for (_, expire) in expiryHandlers.sorted(by: { $0.key < $1.key }) { expire() }
         // So that what the tasks changed is saved too.
         lifecycle.send(.enteredBackground)
-        for waiter: CheckedContinuation<Void, Never> in waiters { waiter.resume() }
+        for waiter in waiters { waiter.resume() }
         waiters = []
     }
 }

@@ -1,11 +1,11 @@
 /// How the system that the monitor runs on treats a program.
 struct Host {
     #if os(iOS)
-        static let current: Host = Host(platform: "iOS")
+        static let current = Host(platform: "iOS")
     #elseif os(macOS)
-        static let current: Host = Host(platform: "macOS")
+        static let current = Host(platform: "macOS")
     #else
-        static let current: Host = Host(platform: "Linux")
+        static let current = Host(platform: "Linux")
     #endif
 
     let platform: String

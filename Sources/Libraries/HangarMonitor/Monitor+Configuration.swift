@@ -2,6 +2,12 @@ import HangarPlatform
 
 extension Monitor {
     /// A monitor's settings. Its handlers are called on a background queue.
+    ///
+    /// ```swift
+    /// var configuration = Monitor.Configuration()
+    /// configuration.hangThreshold = .milliseconds(50)
+    /// let monitor = Monitor.start(directory: "reports", configuration: configuration)
+    /// ```
     public struct Configuration: Sendable {
         /// These name the release in every report. Unless set, they are the main bundle's on Apple's systems; on Linux, the
         /// program's name, `HANGAR_APP_VERSION`, and the start of its build id.

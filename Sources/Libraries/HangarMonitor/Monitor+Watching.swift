@@ -2,6 +2,11 @@ import HangarPlatform
 
 extension Monitor {
     /// One thing that is watched. The watch goes on whether or not this is kept.
+    ///
+    /// ```swift
+    /// let watch = Monitor.start(directory: "reports").watch(DispatchQueue(label: "database"))
+    /// watch.stop()
+    /// ```
     public struct Watch: Sendable {
         let pinger: Pinger?
 
@@ -10,6 +15,11 @@ extension Monitor {
     }
 
     /// A hang that has ended, as `onHang` gets it.
+    ///
+    /// ```swift
+    /// var configuration = Monitor.Configuration()
+    /// configuration.onHang = { print($0.watched, "hung for", $0.duration) }
+    /// ```
     public struct Hang: Sendable {
         /// `main`, `cooperative pool`, or the name of a watch.
         public let watched: String

@@ -11,9 +11,9 @@ import HangarPlatform
 /// exit, whether or not it is kept.
 public final class Monitor: Sendable {
     /// Nil where monitoring is turned off.
-    let session: Session?
+    let session: MonitorSession?
 
-    private init(session: Session?) {
+    private init(session: MonitorSession?) {
         self.session = session
     }
 
@@ -28,9 +28,10 @@ public final class Monitor: Sendable {
     /// Starts with the folder at a path.
     @discardableResult
     public static func start(directory: String, configuration: Configuration = Configuration()) -> Monitor {
-        let setting: String? = getenv("HANGAR_MONITOR").map { String(cString: $0).lowercased() }
+        let setting = getenv("HANGAR_MONITOR").map { String(cString: $0).lowercased() }
         guard !["off", "0", "false", "no"].contains(setting) else { return Monitor(session: nil) }
-        return Monitor(session: Session.start(folder: directory, configuration: configuration, lifecycle: .shared))
+        return Monitor(
+            session: MonitorSession.start(folder: directory, configuration: configuration, lifecycle: .shared))
     }
 
     /// Writes what is pending and the run's summary, and counts the run as having ended normally. It waits for the disk
@@ -40,17 +41,17 @@ public final class Monitor: Sendable {
     /// Marks a wait that is no fault, such as for a system prompt. A hang that it explains is reported with this reason,
     /// and counts in no rate and for no cause. There is no `async` form, since an `await` blocks no thread.
     public func expectingWait<Result>(_ reason: String, _ body: () throws -> Result) rethrows -> Result {
-        let wait: Int? = session?.notes.beginWait(reason)
-        defer { if let wait { session?.notes.endWait(wait) } }
+        let wait = session?.annotations.beginWait(reason)
+        defer { if let wait { session?.annotations.endWait(wait) } }
         return try body()
     }
 
     /// Records the time since the process began as its launch time. Only the first call counts, and none does after a
     /// launch that the system prewarmed or made in the background.
-    public func markLaunched() { session?.ledger.markLaunched() }
+    public func markLaunched() { session?.summaryBuilder.markLaunched() }
 
     /// Records the time since the program left the background as a resume time. Only the first call after that counts.
-    public func markResumed() { session?.ledger.markResumed() }
+    public func markResumed() { session?.summaryBuilder.markResumed() }
 
     /// Puts a report from elsewhere, such as a MetricKit payload, into the folder.
     package func save(_ payload: Data, prefix: String) {

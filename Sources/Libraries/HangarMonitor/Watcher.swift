@@ -18,20 +18,23 @@ final class Watcher: Sendable {
 
     private let configuration: Monitor.Configuration
     private let cadence: Cadence
-    private let notes: Notes
-    private let ledger: Ledger
+    private let annotations: Annotations
+    private let summaryBuilder: SummaryBuilder
     private let memory: MemoryWatch
     private let recorder: Recorder
-    private let inbox: Locked<Inbox> = Locked(Inbox())
-    private let bell: Bell = Bell()
-    private let finished: DispatchGroup = DispatchGroup()
+    private let inbox = Locked<Inbox>(Inbox())
+    private let wakeUp = WakeUpSignal()
+    private let finished = DispatchGroup()
     /// Its own queue gets a thread even while the pool has none.
-    private let handlers: DispatchQueue = DispatchQueue(label: "hangar.handlers")
+    private let handlers = DispatchQueue(label: "hangar.handlers")
 
-    init(configuration: Monitor.Configuration, notes: Notes, ledger: Ledger, memory: MemoryWatch, recorder: Recorder) {
+    init(
+        configuration: Monitor.Configuration, annotations: Annotations, summaryBuilder: SummaryBuilder,
+        memory: MemoryWatch, recorder: Recorder
+    ) {
         self.configuration = configuration
-        self.notes = notes
-        self.ledger = ledger
+        self.annotations = annotations
+        self.summaryBuilder = summaryBuilder
         self.memory = memory
         self.recorder = recorder
         cadence = Cadence(threshold: configuration.hangThreshold / .seconds(1))
@@ -53,7 +56,7 @@ final class Watcher: Sendable {
     func watch(_ name: String, schedule: @escaping Pinger.Schedule) -> Pinger? {
         guard inbox.with({ $0.stoppedAt == nil }) else { return nil }
         let pinger = Pinger(
-            onFirstAnswer: { [notes] in if !$0.moves, $0.queue == nil { notes.addLoop(on: $0.thread) } },
+            onFirstAnswer: { [annotations] in if !$0.moves, $0.queue == nil { annotations.addLoop(on: $0.thread) } },
             schedule: schedule)
         inbox.with { $0.named.append((name, pinger)) }
         add(HangDetector(ExecutorPulse(name: name.shortened, pinger: pinger, cadence: cadence), cadence: cadence))
@@ -81,25 +84,26 @@ final class Watcher: Sendable {
             return inbox.named
         }
         for watch in named { watch.pinger.close() }
-        bell.ring()
+        wakeUp.signalForGood()
         _ = finished.wait(timeout: deadline)
     }
 
     private func add(_ detector: HangDetector) {
-        if detector.countsInRate { ledger.noteWatches(1) }
+        if detector.countsInRate { summaryBuilder.noteWatches(1) }
         inbox.with { $0.detectors.append(detector) }
-        bell.nudge()
+        wakeUp.signal()
     }
 
     private func run() {
         var detectors: [HangDetector] = []
-        var chores = Chores(configuration, notes: notes, ledger: ledger, memory: memory, recorder: recorder)
+        var periodicWork = PeriodicWork(
+            configuration, annotations: annotations, summaryBuilder: summaryBuilder, memory: memory, recorder: recorder)
         var stops = StopFinder()
-        let process = ProcessView(notes: notes)
+        let process = ProcessView(annotations: annotations)
         var hangs = 0
         while true {
-            let rest = rest(for: detectors, isQuiet: chores.isQuiet)
-            bell.wait(rest)
+            let rest = rest(for: detectors, isQuiet: periodicWork.isQuiet)
+            wakeUp.wait(rest)
             let now = uptime()
             let stop = stops.find(at: now, afterResting: rest)
             let news = takeNews(at: now, wasStoppedForLong: stop?.seconds ?? 0 > Self.longPause)
@@ -109,18 +113,18 @@ final class Watcher: Sendable {
             }
             if let stop {
                 for index in detectors.indices { detectors[index].paused(stop.stretch) }
-                ledger.discount(stop.seconds)
+                summaryBuilder.discount(stop.seconds)
             }
             process.beginLook(at: now)
             let look = HangDetector.Look(
-                now: now, process: process, isInBackground: ledger.lifecycle.state.isInBackground,
+                now: now, process: process, isInBackground: summaryBuilder.lifecycle.state.isInBackground,
                 stoppedAt: news.stoppedAt)
             for index in detectors.indices { detectors[index].step(look, numbering: &hangs).forEach(publish) }
             guard news.stoppedAt == nil else { return }
             if detectors.contains(where: \.isClosed) { removeClosed(from: &detectors) }
             detectors += detectors.flatMap(\.offspring)
             let earliestWait = detectors.compactMap(\.waitingSince).min() ?? now - cadence.interval
-            let didChores = chores.step(at: now, earliestWait: earliestWait)
+            let didChores = periodicWork.step(at: now, earliestWait: earliestWait)
             // During a stall it is asked each time, so that only the last turn's time is set against a stop.
             if didChores || rest < cadence.interval { stops.forgetOwnTime() }
         }
@@ -130,8 +134,8 @@ final class Watcher: Sendable {
         // An app that is about to be suspended is followed closely, so that the suspension is not taken for time in use.
         let maySleep =
             isQuiet && detectors.contains { $0.pulse.place == .main }
-            && !(Host.current.suspendsApps && ledger.lifecycle.state.isInBackground)
-            && detectors.allSatisfy { $0.pulse.allowsSleep(until: bell) }
+            && !(Host.current.suspendsApps && summaryBuilder.lifecycle.state.isInBackground)
+            && detectors.allSatisfy { $0.pulse.allowsSleep(until: wakeUp) }
         guard maySleep else { return detectors.map(\.rest).min() ?? cadence.interval }
         inbox.with { $0.lastWake = .infinity }
         return Self.longSleep
@@ -147,14 +151,14 @@ final class Watcher: Sendable {
     }
 
     private func removeClosed(from detectors: inout [HangDetector]) {
-        ledger.noteWatches(-detectors.filter { $0.isClosed && $0.pulse.place != .task }.count)
+        summaryBuilder.noteWatches(-detectors.filter { $0.isClosed && $0.pulse.place != .task }.count)
         detectors.removeAll(where: \.isClosed)
         let closed = inbox.with { inbox in
             let closed = inbox.named.map(\.pinger).filter { $0.closedAt != nil }
             inbox.named.removeAll { watch in closed.contains { $0 === watch.pinger } }
             return closed
         }
-        for pinger in closed { notes.removeLoop(on: pinger.home.thread) }
+        for pinger in closed { annotations.removeLoop(on: pinger.home.thread) }
     }
 
     private func publish(_ news: HangDetector.News) {
@@ -162,7 +166,7 @@ final class Watcher: Sendable {
         case .withdrawn(let number): recorder.withdrawHang(number)
         case .hang(let hang):
             let event = hang.event
-            if let counted = hang.counted { ledger.addHang(counted) }
+            if let counted = hang.counted { summaryBuilder.addHang(counted) }
             guard let duration = event.duration, duration >= cadence.threshold else {
                 return recorder.withdrawHang(hang.number)
             }

@@ -11,7 +11,7 @@ struct Baseline: Codable, Equatable {
 extension Baseline {
     init(_ times: [Double]) {
         let middle: ([Double]) -> Double = { $0.sorted()[$0.count / 2] }
-        let median: Double = middle(times)
+        let median = middle(times)
         self.init(median: median, deviation: middle(times.map { abs($0 - median) }))
     }
 }

@@ -9,12 +9,12 @@ struct Caller {
 
     func fail(_ message: String) {
         guard Test.current != nil else { return XCTFail(message, file: filePath, line: UInt(line)) }
-        let place: SourceLocation = SourceLocation(fileID: fileID, filePath: "\(filePath)", line: line, column: 1)
+        let place = SourceLocation(fileID: fileID, filePath: "\(filePath)", line: line, column: 1)
         Issue.record(Comment(rawValue: message), sourceLocation: place)
     }
 }
 
 extension Double {
-    /// These seconds as milliseconds.
+    /// Words a number of seconds as milliseconds.
     var inMilliseconds: String { String(format: self < 0.01 ? "%.3f ms" : "%.0f ms", self * 1000) }
 }

@@ -8,7 +8,7 @@ public func expectNoHang<Value>(
     line: Int = #line,
     _ body: () throws -> Value
 ) rethrows -> Value {
-    let probe: StallProbe = StallProbe()
+    let probe = StallProbe()
     defer { probe.finish().judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
     return try body()
 }
@@ -21,7 +21,7 @@ public func expectNoHang<Value>(
     line: Int = #line,
     _ body: () async throws -> Value
 ) async rethrows -> Value {
-    let probe: StallProbe = StallProbe()
+    let probe = StallProbe()
     defer { probe.finish().judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
     return try await body()
 }
@@ -30,10 +30,10 @@ extension StallProbe.Finding {
     private static let framesShown: Int = 30
 
     fileprivate func judge(_ limit: Duration, for caller: Caller) {
-        let allowed: Double = limit / .seconds(1)
+        let allowed = limit / .seconds(1)
         guard seconds - starved >= allowed else { return }
-        let path: [String] = heaviestPath
-        let stack: String =
+        let path = heaviestPath
+        let stack =
             path.isEmpty
             ? "No stack could be taken." : "Its heaviest stack, innermost first:\n  " + path.joined(separator: "\n  ")
         caller.fail(
@@ -42,7 +42,7 @@ extension StallProbe.Finding {
 
     /// From the outermost frame in, it follows the callee that has the most time.
     private var heaviestPath: [String] {
-        var names: FunctionNames = FunctionNames()
+        var names = FunctionNames()
         var rest: [(functions: ArraySlice<String>, seconds: Double)] = stacks.map { stack, seconds in
             (
                 stack.map { names.name(at: $0) }.filter { !$0.contains("thunk ") && !$0.hasPrefix("partial apply") }[

@@ -11,23 +11,23 @@ public func expectNoSlower(
     thanBaseline name: String, tolerance: Double = 0.1, runs: Int = 10, directory: URL? = nil,
     fileID: String = #fileID, filePath: StaticString = #filePath, line: Int = #line, _ body: () throws -> Void
 ) rethrows {
-    let caller: Caller = Caller(fileID: fileID, filePath: filePath, line: line)
-    let folder: URL =
+    let caller = Caller(fileID: fileID, filePath: filePath, line: line)
+    let folder =
         directory ?? URL(fileURLWithPath: "\(filePath)").deletingLastPathComponent().appending(path: "Baselines")
-    let file: BaselineFile = BaselineFile(name, in: folder)
-    let isSaving: Bool = ProcessInfo.processInfo.environment["HANGAR_BASELINES"] == "save"
+    let file = BaselineFile(name, in: folder)
+    let isSaving = ProcessInfo.processInfo.environment["HANGAR_BASELINES"] == "save"
     let saved: Baseline?
     do {
         saved = isSaving ? nil : try file.read()
     } catch {
         return caller.fail("The baseline \(file.url.path) cannot be read. Remove it to save a new one. \(error)")
     }
-    let limit: Double? = saved?.limit(tolerance: tolerance)
+    let limit = saved?.limit(tolerance: tolerance)
     var times: [Double] = []
     // The first run fills caches, and is left out of a baseline.
     for _ in 0...max(runs, 1) * (saved == nil ? 1 : 3) where times.last ?? .infinity > limit ?? -1 {
-        let before: Double = timeStarved()
-        let seconds: Double = try SuspendingClock().measure(body) / .seconds(1)
+        let before = timeStarved()
+        let seconds = try SuspendingClock().measure(body) / .seconds(1)
         times.append(max(seconds - (timeStarved() - before), 0))
     }
     guard let saved, let limit, let best = times.min() else {
@@ -49,7 +49,7 @@ public func expectNoSlower(
 
 /// How long this thread has waited for a CPU, which says nothing about the code. Darwin does not count it.
 private func timeStarved() -> Double {
-    var times: HangarThreadTimes = HangarThreadTimes()
+    var times = HangarThreadTimes()
     return hangar_thread_times(hangar_thread_current(), &times) ? times.starved : 0
 }
 
@@ -62,16 +62,16 @@ private struct BaselineFile {
         #else
             let build: String = "release"
         #endif
-        var system: utsname = utsname()
+        var system = utsname()
         uname(&system)
-        let kind: [String] = [system.sysname, system.machine].map { field in
+        let kind = [system.sysname, system.machine].map { field in
             withUnsafeBytes(of: field) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
         }
-        let machine: String =
+        let machine =
             ProcessInfo.processInfo.environment["HANGAR_MACHINE"]
             ?? (kind + ["\(ProcessInfo.processInfo.processorCount)"]).joined(separator: "-")
-        let title: String = "\(name).\(machine).\(build).json"
-        let allowed: CharacterSet = CharacterSet.alphanumerics.union(CharacterSet(charactersIn: " .-_"))
+        let title = "\(name).\(machine).\(build).json"
+        let allowed = CharacterSet.alphanumerics.union(CharacterSet(charactersIn: " .-_"))
         url = folder.appendingPathComponent(title.addingPercentEncoding(withAllowedCharacters: allowed) ?? title)
     }
 

@@ -21,7 +21,7 @@ public func expectReleased(
     filePath: StaticString = #filePath, line: Int = #line,
     _ body: () async throws -> some AnyObject
 ) async rethrows {
-    let watched: Watched = Watched(object: try await body())
+    let watched = Watched(object: try await body())
     let deadline: ContinuousClock.Instant = .now + patience
     while watched.object != nil, .now < deadline, (try? await Task.sleep(for: .milliseconds(5))) != nil {}
     watched.judge(for: Caller(fileID: fileID, filePath: filePath, line: line))

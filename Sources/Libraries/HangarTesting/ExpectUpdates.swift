@@ -9,7 +9,7 @@ public func expectUpdates(
     atMost limit: Int, fileID: String = #fileID, filePath: StaticString = #filePath, line: Int = #line,
     after setUp: () throws -> Void, _ action: () throws -> Void
 ) rethrows {
-    let log: UpdateLog = UpdateLog()
+    let log = UpdateLog()
     defer { log.judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
     try UpdateTracer.$scoped.withValue(log.tracer) {
         try setUp()
@@ -24,7 +24,7 @@ public func expectUpdates(
     filePath: StaticString = #filePath, line: Int = #line,
     after setUp: () async throws -> Void, _ action: () async throws -> Void
 ) async rethrows {
-    let log: UpdateLog = UpdateLog()
+    let log = UpdateLog()
     defer { log.judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
     try await UpdateTracer.$scoped.withValue(log.tracer) {
         try await setUp()

@@ -16,10 +16,10 @@ struct FunctionNames {
     /// A function with no name goes by its binary's.
     mutating func name(at address: UInt64) -> String {
         if let name = known[address] { return name }
-        var image: HangarImage = HangarImage()
+        var image = HangarImage()
         guard hangar_image_at(address, &image) else { return "unknown code" }
-        let path: String = withUnsafeBytes(of: image.path) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
-        let name: String =
+        let path = withUnsafeBytes(of: image.path) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
+        let name =
             symbol(at: address, in: path, start: image.start).map(Self.demangled)
             ?? URL(fileURLWithPath: path).lastPathComponent
         known[address] = name
@@ -32,7 +32,7 @@ struct FunctionNames {
             if tables[path] == nil { tables[path] = .some(SymbolTable(path: path)) }
             return tables[path]??.name(at: address - start)
         #else
-            var info: Dl_info = Dl_info()
+            var info = Dl_info()
             guard dladdr(UnsafeRawPointer(bitPattern: UInt(address)), &info) != 0 else { return nil }
             return info.dli_sname.map { String(cString: $0) }
         #endif
@@ -44,7 +44,7 @@ struct FunctionNames {
             let text = unsafeBitCast(function, to: Demangle.self)(symbol, symbol.utf8.count, nil, nil, 0)
         else { return symbol }
         defer { free(text) }
-        let name: String = String(cString: text).components(separatedBy: "> of ").last ?? ""
+        let name = String(cString: text).components(separatedBy: "> of ").last ?? ""
         return name.components(separatedBy: " : ")[0].replacingOccurrences(of: " -> ()", with: "")
     }
 }

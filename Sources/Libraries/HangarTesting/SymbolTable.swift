@@ -14,9 +14,9 @@
                 return nil
             }
             self.file = file
-            let segments: [Int] = (0..<place(0x38, 2)).map { place(0x20, 8) + $0 * place(0x36, 2) }
+            let segments = (0..<place(0x38, 2)).map { place(0x20, 8) + $0 * place(0x36, 2) }
             base = segments.filter { number($0, 4) == 1 }.map { number($0 + 16, 8) }.min() ?? 0
-            let sections: [Int] = (0..<place(0x3c, 2)).map { place(0x28, 8) + $0 * place(0x3a, 2) }
+            let sections = (0..<place(0x3c, 2)).map { place(0x28, 8) + $0 * place(0x3a, 2) }
             // The whole table or, in a stripped file, that of the exports.
             guard
                 let table = [2, 11].lazy.compactMap({ [self] type in sections.first { number($0 + 4, 4) == type } })
@@ -28,7 +28,7 @@
         }
 
         func name(at offset: UInt64) -> String? {
-            let found: Int? = file.withUnsafeBytes { bytes in
+            let found = file.withUnsafeBytes { bytes in
                 stride(from: symbols.lowerBound, through: min(symbols.upperBound, bytes.count) - 24, by: 24).first {
                     base &+ offset &- bytes.loadUnaligned(fromByteOffset: $0 + 8, as: UInt64.self)
                         < bytes.loadUnaligned(fromByteOffset: $0 + 16, as: UInt64.self) && bytes[$0 + 4] & 0xf == 2

@@ -4,6 +4,14 @@ import Foundation
 ///
 /// Wait for the code under test to go to sleep, then advance. Nothing here yields and hopes, so a busy machine makes a
 /// test slower and no less right.
+///
+/// ```swift
+/// let clock = TestClock()
+/// let search = Debouncer<String>(for: .seconds(1), clock: clock) { print($0) }
+/// search.send("swift")
+/// try await clock.waitForSleepers()
+/// clock.advance(by: .seconds(1))
+/// ```
 public final class TestClock: Clock, @unchecked Sendable {
     /// A moment on a test clock.
     public struct Instant: InstantProtocol {
@@ -32,8 +40,8 @@ public final class TestClock: Clock, @unchecked Sendable {
     }
 
     // Unchecked: the lock guards the state.
-    private let lock: NSLock = NSLock()
-    private var state: State = State()
+    private let lock = NSLock()
+    private var state = State()
 
     public init() {}
 
@@ -67,7 +75,7 @@ public final class TestClock: Clock, @unchecked Sendable {
     }
 
     private func wait(deadline: Duration?, until isOver: @escaping @Sendable (State) -> Bool) async throws {
-        let id: UUID = UUID()
+        let id = UUID()
         try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { (continuation: CheckedContinuation<Void, any Error>) in
                 change { state in
@@ -76,7 +84,7 @@ public final class TestClock: Clock, @unchecked Sendable {
                 }
             }
         } onCancel: {
-            let wait: Wait? = lock.withLock {
+            let wait = lock.withLock {
                 state.waits.firstIndex { $0.id == id }.map { state.waits.remove(at: $0) }
             }
             wait?.continuation.resume(throwing: CancellationError())
@@ -84,17 +92,17 @@ public final class TestClock: Clock, @unchecked Sendable {
     }
 
     private func change(_ edit: (inout State) -> Void) {
-        let over: [Wait] = lock.withLock {
+        let over = lock.withLock {
             edit(&state)
             // Sleepers go first, so that a test does not count those that are waking.
             return takeWaits { $0.deadline != nil } + takeWaits { $0.deadline == nil }
         }
-        for wait: Wait in over { wait.continuation.resume() }
+        for wait in over { wait.continuation.resume() }
     }
 
     private func takeWaits(where isWanted: (Wait) -> Bool) -> [Wait] {
-        let over: [Wait] = state.waits.filter { isWanted($0) && $0.isOver(state) }
-        let ids: Set<UUID> = Set(over.map(\.id))
+        let over = state.waits.filter { isWanted($0) && $0.isOver(state) }
+        let ids = Set<UUID>(over.map(\.id))
         state.waits.removeAll { ids.contains($0.id) }
         return over.sorted { $0.deadline ?? .zero < $1.deadline ?? .zero }
     }

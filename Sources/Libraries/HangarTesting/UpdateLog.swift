@@ -8,12 +8,12 @@ final class UpdateLog {
     private static let chainsShown: Int = 20
 
     let tracer: UpdateTracer
-    private let steps: Locked<[UpdateStep]> = Locked([])
-    /// The first step that counts.
+    private let steps = Locked<[UpdateStep]>([])
+    /// The first step that belongs to this expectation.
     private var first: Int = .max
 
     init() {
-        let test: Test.ID? = Test.current?.id
+        let test = Test.current?.id
         tracer = UpdateTracer(
             mayBeOwn: { Test.current.map { $0.id == test } ?? true },
             report: { [steps] step in steps.with { $0.append(step) } })
@@ -24,7 +24,7 @@ final class UpdateLog {
 
     func judge(_ limit: Int, for caller: Caller) {
         tracer.stop()
-        let all: [UpdateStep] = steps.with { $0 }
+        let all = steps.with { $0 }
         guard first == .max || all.contains(where: { if case .update = $0.what { true } else { false } }) else {
             return caller.fail("No traceUpdate ran, so nothing could be counted. Show the views in `after:`.")
         }
@@ -32,16 +32,16 @@ final class UpdateLog {
             if case .update(let update) = step.what, update.outcome != .checked { (step, update) } else { nil }
         }
         guard counted.count > limit else { return }
-        let byID: [Int: UpdateStep] = Dictionary(all.map { ($0.id, $0) }) { first, _ in first }
-        var names: FunctionNames = FunctionNames()
+        let byID = Dictionary(all.map { ($0.id, $0) }) { first, _ in first }
+        var names = FunctionNames()
         var chains: [String: (count: Int, unnecessary: Int)] = [:]
         for (step, update) in counted {
             let path: [UpdateStep] = Array(sequence(first: step) { $0.cause.flatMap { byID[$0] } })
-            let chain: String = path.reversed().map { $0.title(&names) }.joined(separator: " → ")
+            let chain = path.reversed().map { $0.title(&names) }.joined(separator: " → ")
             chains[chain, default: (0, 0)].count += 1
             if update.outcome == .unnecessary { chains[chain]?.unnecessary += 1 }
         }
-        let lines: [String] = chains.sorted { ($1.value.count, $0.key) < ($0.value.count, $1.key) }
+        let lines = chains.sorted { ($1.value.count, $0.key) < ($0.value.count, $1.key) }
             .prefix(Self.chainsShown).map {
                 "\n  \($0) × \($1.count)" + ($1.unnecessary > 0 ? " (\($1.unnecessary) changed nothing)" : "")
             }
@@ -61,11 +61,11 @@ extension UpdateStep {
         case .action(let name): return name
         case .update(let update): return update.name + (update.isFirst ? " (first run)" : "")
         case .write(let stack):
-            let functions: [String] = stack.prefix(40).map { names.name(at: $0) }
+            let functions = stack.prefix(40).map { names.name(at: $0) }
             guard let accessor = functions.firstIndex(where: { $0.hasSuffix(".modify") || $0.hasSuffix(".setter") })
             else { return "a write" }
-            let property: String = String(functions[accessor].dropLast(".setter".count))
-            let writer: String? = functions[accessor...].first {
+            let property = String(functions[accessor].dropLast(".setter".count))
+            let writer = functions[accessor...].first {
                 !$0.contains(property) && !$0.contains("withMutation") && !$0.contains("Observation")
                     && !$0.contains("HangarKit.")
             }

@@ -1,4 +1,5 @@
 import Foundation
+import HangarLifecycle
 
 /// Sends a folder of reports to a collector, and deletes each one that the collector has stored.
 ///
@@ -10,6 +11,11 @@ import Foundation
 /// whether or not it is kept. Several processes may send the same folder to the same collector.
 public final class Uploader: Sendable {
     /// What one pass over the folder did.
+    ///
+    /// ```swift
+    /// let outcome = await Uploader.start(directory: "reports", collector: address, token: uploadToken).sendNow()
+    /// print(outcome.sent, outcome.remaining)
+    /// ```
     public struct Outcome: Sendable, Equatable {
         /// How many reports the collector stored.
         public internal(set) var sent: Int = 0
@@ -19,16 +25,16 @@ public final class Uploader: Sendable {
         public internal(set) var remaining: Int = 0
     }
 
-    private let queue: DispatchQueue = DispatchQueue(label: "hangar.upload", qos: .utility)
+    private let queue = DispatchQueue(label: "hangar.upload", qos: .utility)
     private let connection: Connection
-    private let courier: Locked<Courier>
+    private let sender: Locked<ReportSender>
 
-    private init(directory: String, collector: Collector, configuration: Configuration) {
+    private init(directory: String, collector: CollectorEndpoint, configuration: Configuration) {
         // Absolute, since the app may change its directory.
-        let path: String = URL(fileURLWithPath: directory).path
+        let path = URL(fileURLWithPath: directory).path
         connection = Connection()
-        courier = Locked(
-            Courier(
+        sender = Locked(
+            ReportSender(
                 outbox: Outbox(path: path), collector: collector, connection: connection,
                 configuration: configuration))
     }
@@ -52,10 +58,11 @@ public final class Uploader: Sendable {
     public static func start(
         directory: String, collector: URL, token: String, configuration: Configuration = Configuration()
     ) -> Uploader {
-        let uploader: Uploader = Uploader(
-            directory: directory, collector: Collector(address: collector, token: token), configuration: configuration)
+        let uploader = Uploader(
+            directory: directory, collector: CollectorEndpoint(address: collector, token: token),
+            configuration: configuration)
         if let interval = configuration.interval {
-            let seconds: TimeInterval = min(max(interval, .seconds(1)), .seconds(86_400)) / .seconds(1)
+            let seconds = min(max(interval, .seconds(1)), .seconds(86_400)) / .seconds(1)
             uploader.queue.async { uploader.send(every: seconds) }
         }
         return uploader
@@ -68,7 +75,7 @@ public final class Uploader: Sendable {
     @discardableResult
     public func sendNow() async -> Outcome {
         await withCheckedContinuation { continuation in
-            queue.async { continuation.resume(returning: self.courier.with { $0.send(isUrgent: true) }) }
+            queue.async { continuation.resume(returning: self.sender.with { $0.send(isUrgent: true) }) }
         }
     }
 
@@ -77,10 +84,33 @@ public final class Uploader: Sendable {
 
     private func send(every interval: TimeInterval) {
         guard !connection.isClosed else { return }
-        let wait: TimeInterval? = courier.with { courier in
-            _ = courier.send(isUrgent: false)
-            return courier.wait
+        let wait = sender.with { sender in
+            _ = sender.send(isUrgent: false)
+            return sender.wait
         }
         queue.asyncAfter(deadline: .now() + (wait ?? interval)) { self.send(every: interval) }
     }
 }
+
+extension Uploader {
+    /// An uploader's settings.
+    ///
+    /// ```swift
+    /// var configuration = Uploader.Configuration()
+    /// configuration.sendsInstallID = false
+    /// ```
+    public struct Configuration: Sendable {
+        /// Whether requests carry a random id, kept in the folder, by which a collector can tell installs apart.
+        /// When off, none is sent or stored, and the first pass removes one that was stored before.
+        public var sendsInstallID: Bool = true
+        /// How often to look for reports after the pass at the start, held to between a second and a day.
+        /// With nil, only `sendNow()` sends.
+        public var interval: Duration? = .seconds(60)
+        /// Gets a sentence on what went wrong, which never holds the token. Sending waits for it to return.
+        public var onTrouble: (@Sendable (String) -> Void)?
+
+        public init() {}
+    }
+}
+
+typealias Locked<Value> = HangarLifecycle.Locked<Value>

@@ -62,7 +62,7 @@ package struct EventsRequest: Request {
     }
 }
 
-/// What follows the events.
+/// The totals that are shown after the events themselves.
 package struct EventsAnswer: Answer {
     package let summary: Summary
     /// How many events a search found. Nil where all were asked for.

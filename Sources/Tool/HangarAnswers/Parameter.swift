@@ -126,7 +126,7 @@ package struct Parameters {
         return (start, text.contains(":") ? 1 : Timestamp.secondsInDay)
     }
 
-    /// Of `36h`, `7d` or `4w`.
+    /// The seconds in an age such as `36h`, `7d` or `4w`. Nil for any other text.
     package static func seconds(inAge text: String) -> Timestamp? {
         let units: [String: Timestamp] = ["h": 3600, "d": 86400, "w": 604_800]
         guard let unit = units[text.suffix(1).lowercased()], let count = UInt32(text.dropLast()) else { return nil }

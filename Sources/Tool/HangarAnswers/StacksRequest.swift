@@ -30,7 +30,7 @@ package struct StacksAnswer: Answer {
 
 package struct TraceAnswer: Answer {
     package let trace: TraceSummary
-    /// For a page.
+    /// The timeline's data. Nil unless the answer is for a page.
     package let chart: TraceChart?
     package var inputs: Inputs
 }

@@ -32,7 +32,7 @@ package struct TrendRequest: Request {
 package struct TrendAnswer: Answer {
     /// By app and channel, and within those oldest first.
     package let series: [ReleaseTrend]
-    /// Those that were added up.
+    /// The metrics that each day has figures for.
     package let metrics: [Metric]
     package var inputs: Inputs
 }

@@ -6,7 +6,7 @@ package final class Allowance {
     package private(set) var isExceeded: Bool = false
     private let limit: Int
     private var checkpoint: (bytes: Int, mayGoOn: () -> Bool)?
-    private var spent: [Int] = [Int](repeating: 0, count: Unwrapper.nestingLimit)
+    private var spent = [Int](repeating: 0, count: Unwrapper.nestingLimit)
 
     package init(bytes: Int) {
         limit = bytes

@@ -32,8 +32,8 @@ final class ArchiveReader {
             @convention(c) (OpaquePointer?, UnsafeMutableRawPointer?, UnsafeMutablePointer<UnsafeRawPointer?>?)
                 -> Int = { _, context, bytes in
                     guard let context else { return -1 }
-                    let stream: ByteStream = Unmanaged<ByteStream>.fromOpaque(context).takeUnretainedValue()
-                    let window: UnsafeRawBufferPointer = stream.fill(to: 1)
+                    let stream = Unmanaged<ByteStream>.fromOpaque(context).takeUnretainedValue()
+                    let window = stream.fill(to: 1)
                     stream.consume(window.count)
                     bytes?.pointee = window.baseAddress
                     return window.count
@@ -54,7 +54,7 @@ final class ArchiveReader {
         defer { uselocale(usualLocale) }
         while true {
             if let meter, isInEntry { try drain(meter) }
-            let status: Int32 = archive_read_next_header(archive, &entry)
+            let status = archive_read_next_header(archive, &entry)
             isInEntry = true
             if status == ARCHIVE_EOF { return nil }
             // A warning here is about the name's encoding; the content is still good.
@@ -65,7 +65,7 @@ final class ArchiveReader {
     }
 
     func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
-        let count: Int = archive_read_data(archive, buffer.baseAddress, buffer.count)
+        let count = archive_read_data(archive, buffer.baseAddress, buffer.count)
         if count < 0 { try check(ARCHIVE_FATAL) }
         try meter?(count)
         return count
@@ -82,7 +82,7 @@ final class ArchiveReader {
 
     private func check(_ status: Int32) throws {
         guard status != ARCHIVE_OK else { return }
-        let detail: String = archive_error_string(archive).map { String(cString: $0) } ?? "it ends early"
+        let detail = archive_error_string(archive).map { String(cString: $0) } ?? "it ends early"
         throw input.failure ?? FileError.damaged(format: format, detail: detail)
     }
 }

@@ -9,9 +9,9 @@ extension ByteStream {
         var rest: ArraySlice<UInt8> = []
         return ByteStream { [self] buffer in
             if rest.isEmpty {
-                let wide: UnsafeRawBufferPointer = fill(to: 4)
-                var units: [UInt16] = (0..<min(wide.count / 2, 1 << 16)).map {
-                    let unit: UInt16 = wide.loadUnaligned(fromByteOffset: $0 * 2, as: UInt16.self)
+                let wide = fill(to: 4)
+                var units = (0..<min(wide.count / 2, 1 << 16)).map {
+                    let unit = wide.loadUnaligned(fromByteOffset: $0 * 2, as: UInt16.self)
                     return isBigEndian ? unit.bigEndian : unit.littleEndian
                 }
                 if units.count > 1, UTF16.isLeadSurrogate(units[units.count - 1]) { units.removeLast() }
@@ -19,7 +19,7 @@ extension ByteStream {
                 consume(units.count * 2)
                 rest = ArraySlice(String(decoding: units, as: UTF16.self).utf8)
             }
-            let count: Int = min(buffer.count, rest.count)
+            let count = min(buffer.count, rest.count)
             buffer.copyBytes(from: rest.prefix(count))
             rest = rest.dropFirst(count)
             return count

@@ -31,8 +31,8 @@ package final class ByteStream {
 
     /// Reads an open file, which stays the caller's to close.
     package convenience init(file: Int32) {
-        var status: stat = stat()
-        let isRegular: Bool = fstat(file, &status) == 0 && status.st_mode & S_IFMT == S_IFREG
+        var status = stat()
+        let isRegular = fstat(file, &status) == 0 && status.st_mode & S_IFMT == S_IFREG
         // One byte more than the file, so that finding its end needs no larger buffer.
         self.init(capacity: isRegular ? min(Int(status.st_size) + 1, 1 << 22) : 1 << 16) {
             try Self.read(file, into: $0)
@@ -49,9 +49,9 @@ package final class ByteStream {
     }
 
     package convenience init(bytes: [UInt8]) {
-        var rest: ArraySlice<UInt8> = bytes[...]
+        var rest = bytes[...]
         self.init { buffer in
-            let count: Int = min(buffer.count, rest.count)
+            let count = min(buffer.count, rest.count)
             buffer.copyBytes(from: rest.prefix(count))
             rest = rest.dropFirst(count)
             return count
@@ -69,7 +69,7 @@ package final class ByteStream {
         while end - start < count, !isExhausted {
             if end == capacity { makeRoom(for: count) }
             do {
-                let added: Int = try source(UnsafeMutableRawBufferPointer(start: storage + end, count: capacity - end))
+                let added = try source(UnsafeMutableRawBufferPointer(start: storage + end, count: capacity - end))
                 end += added
                 isExhausted = added == 0
             } catch {
@@ -90,10 +90,10 @@ package final class ByteStream {
     /// Moves forward by any distance, and returns whether the stream was that long.
     @discardableResult
     package func skip(_ count: Int) -> Bool {
-        var left: Int = count
+        var left = count
         if let seekableFile, left > capacity + (end - start), !isExhausted {
             // Seeking past the end succeeds, so the last byte is left to be read.
-            let jump: Int = left - (end - start) - 1
+            let jump = left - (end - start) - 1
             if lseek(seekableFile, off_t(jump), SEEK_CUR) >= 0 {
                 consume(end - start)
                 position += jump
@@ -101,7 +101,7 @@ package final class ByteStream {
             }
         }
         while left > 0, !fill(to: 1).isEmpty {
-            let step: Int = min(left, end - start)
+            let step = min(left, end - start)
             consume(step)
             left -= step
         }
@@ -109,7 +109,7 @@ package final class ByteStream {
     }
 
     private func makeRoom(for count: Int) {
-        let held: Int = end - start
+        let held = end - start
         storage.copyMemory(from: storage + start, byteCount: start > 0 ? held : 0)
         if held > capacity / 2 || start == 0 {
             // Grows with what has arrived, not with what was asked for: a header may claim any size.

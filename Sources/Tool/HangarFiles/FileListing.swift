@@ -27,8 +27,8 @@ package struct FileListing: Sendable {
                 files.append(File(path: path, isNamed: true))
                 continue
             }
-            var pending: [String] = [path]
-            let first: Int = files.count
+            var pending = [path]
+            let first = files.count
             defer { files[first...].sort { $0.path < $1.path } }
             while let folder = pending.popLast() {
                 if enters(folder) { pending += list(folder).reversed() } else { foldersNotEntered.append(folder) }
@@ -57,19 +57,19 @@ package struct FileListing: Sendable {
             return []
         }
         defer { closedir(directory) }
-        var status: stat = stat()
+        var status = stat()
         fstat(dirfd(directory), &status)
         guard entered.insert([UInt64(truncatingIfNeeded: status.st_dev), UInt64(status.st_ino)]).inserted else {
             return []
         }
-        let prefix: String = folder.hasSuffix("/") ? folder : folder + "/"
+        let prefix = folder.hasSuffix("/") ? folder : folder + "/"
         var folders: [String] = []
         var found: [String] = []
         while let entry = readdir(directory) {
             guard let start = entry.pointer(to: \.d_name) else { continue }
-            let name: String = String(cString: UnsafeRawPointer(start).assumingMemoryBound(to: CChar.self))
+            let name = String(cString: UnsafeRawPointer(start).assumingMemoryBound(to: CChar.self))
             if name == "." || name == ".." || Self.isLitter(name[...]) { continue }
-            let path: String = prefix + name
+            let path = prefix + name
             switch Int(entry.pointee.d_type) == Int(DT_REG) ? S_IFREG : Self.type(of: path) {
             case S_IFDIR: folders.append(path)
             case S_IFREG, nil: found.append(path)
@@ -81,7 +81,7 @@ package struct FileListing: Sendable {
     }
 
     private static func type(of path: String) -> mode_t? {
-        var status: stat = stat()
+        var status = stat()
         return stat(path, &status) == 0 ? status.st_mode & S_IFMT : nil
     }
 }

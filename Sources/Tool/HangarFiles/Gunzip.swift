@@ -21,20 +21,20 @@ final class Gunzip {
     }
 
     func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
-        let room: UInt32 = UInt32(clamping: buffer.count)
+        let room = UInt32(clamping: buffer.count)
         state.pointee.next_out = buffer.baseAddress?.assumingMemoryBound(to: UInt8.self)
         state.pointee.avail_out = room
         while state.pointee.avail_out == room {
-            let packed: UnsafeRawBufferPointer = input.fill(to: 2)
+            let packed = input.fill(to: 2)
             if isBetweenMembers {
                 guard Self.recognises(packed) else { return 0 }
                 inflateReset(state)
             }
-            let offered: UInt32 = UInt32(clamping: packed.count)
+            let offered = UInt32(clamping: packed.count)
             state.pointee.next_in = UnsafeMutablePointer(
                 mutating: packed.baseAddress?.assumingMemoryBound(to: UInt8.self))
             state.pointee.avail_in = offered
-            let status: Int32 = inflate(state, Z_NO_FLUSH)
+            let status = inflate(state, Z_NO_FLUSH)
             input.consume(Int(offered - state.pointee.avail_in))
             isBetweenMembers = status == Z_STREAM_END
             if status == Z_BUF_ERROR { throw input.failure ?? FileError.cutOff(format: "gzip") }

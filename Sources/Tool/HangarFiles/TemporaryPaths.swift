@@ -2,10 +2,10 @@ import Foundation
 
 /// The temporary files and folders that this process has, so that an interrupt can remove them.
 package final class TemporaryPaths: @unchecked Sendable {
-    package static let shared: TemporaryPaths = TemporaryPaths()
+    package static let shared = TemporaryPaths()
 
     // Unchecked: `lock` guards `paths`.
-    private let lock: NSLock = NSLock()
+    private let lock = NSLock()
     private var paths: Set<String> = []
 
     /// `make` creates a file or a folder, and returns its path. No interrupt comes between that and its being noted.

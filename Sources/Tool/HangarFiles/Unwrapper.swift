@@ -35,28 +35,28 @@ package enum Unwrapper {
     private static func visit(
         _ stream: ByteStream, path: String, depth: Int, allowance: Allowance?, _ visitor: Visitor
     ) -> Bool {
-        let head: UnsafeRawBufferPointer = stream.fill(to: 512)
-        let format: String? = ArchiveReader.format(of: head)
+        let head = stream.fill(to: 512)
+        let format = ArchiveReader.format(of: head)
         guard format != nil || Gunzip.recognises(head) else {
             if head.isEmpty, let failure = stream.failure { return visitor(path, .failure(failure)) }
             return visitor(path, .success(stream))
         }
         guard depth < nestingLimit else { return visitor(path, .failure(FileError.nestedTooDeep(limit: nestingLimit))) }
         guard let format else {
-            let gunzip: Gunzip = Gunzip(stream)
-            let inflated: ByteStream = ByteStream { buffer in
-                let count: Int = try gunzip.read(into: buffer)
+            let gunzip = Gunzip(stream)
+            let inflated = ByteStream { buffer in
+                let count = try gunzip.read(into: buffer)
                 return try allowance?.spend(count, atDepth: depth) ?? count
             }
             return visit(inflated, path: path, depth: depth + 1, allowance: allowance, visitor)
         }
         do {
-            let archive: ArchiveReader = try ArchiveReader(stream, format: format)
+            let archive = try ArchiveReader(stream, format: format)
             archive.meter = allowance.map { allowance in { try allowance.spend($0, atDepth: depth) } }
             while let name = try archive.nextFile() {
                 try allowance?.spend(Allowance.costOfEntry + path.utf8.count + name.utf8.count, atDepth: depth)
                 if name.split(separator: "/").contains(where: FileListing.isLitter) { continue }
-                let entry: ByteStream = ByteStream(source: archive.read)
+                let entry = ByteStream(source: archive.read)
                 guard visit(entry, path: "\(path)/\(name)", depth: depth + 1, allowance: allowance, visitor) else {
                     return false
                 }

@@ -1,6 +1,6 @@
 import HangarModel
 
-/// Why some input gave no report. Each description reads on from a file's name.
+/// Why some input gave no report. Each description is worded to follow a file's name.
 package enum ReadError: Error, Equatable, CustomStringConvertible {
     case empty
     case notJSON

@@ -7,7 +7,7 @@ package final class ReportReader {
     /// Gets a report and its warnings, and returns whether to go on.
     package typealias Receiver = (Report, _ warnings: [String]) -> Bool
 
-    /// For one JSON document, after unpacking.
+    /// The most bytes that one JSON document may have, after unpacking.
     package static let sizeLimit: Int = 256 << 20
     private static let faultLimit: Int = 100
 

@@ -25,10 +25,10 @@ package struct BuildID: Hashable, Comparable, Sendable, CustomStringConvertible 
         var high: UInt64 = 0
         var low: UInt64 = 0
         var tail: UInt32 = 0
-        var digits: Int = 0
+        var digits = 0
         for byte in hex where byte != UInt8(ascii: "-") {
-            let letter: UInt8 = (byte | 0x20) &- UInt8(ascii: "a")
-            let number: UInt8 = byte &- UInt8(ascii: "0")
+            let letter = (byte | 0x20) &- UInt8(ascii: "a")
+            let number = byte &- UInt8(ascii: "0")
             guard number < 10 || letter < 6 else { return nil }
             if digits < 32 {
                 high = high << 4 | low >> 60
@@ -59,7 +59,7 @@ package struct BuildID: Hashable, Comparable, Sendable, CustomStringConvertible 
 extension UInt64 {
     /// Sixteen lower-case hex digits.
     package var paddedHex: String {
-        let digits: String = String(self, radix: 16)
+        let digits = String(self, radix: 16)
         return String(repeating: "0", count: 16 - digits.count) + digits
     }
 }

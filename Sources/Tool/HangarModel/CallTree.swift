@@ -55,9 +55,9 @@ package struct CallTree: Equatable, Sendable {
 
     /// Adds the other tree's roots beside this one's.
     package mutating func append(_ other: CallTree) {
-        let shift: Int32 = Int32(nodes.count)
+        let shift = Int32(nodes.count)
         nodes += other.nodes.map { node in
-            var moved: Node = node
+            var moved = node
             if node.parent >= 0 { moved.parent += shift }
             return moved
         }
@@ -67,15 +67,15 @@ package struct CallTree: Equatable, Sendable {
     /// It ends where a frame's own samples outweigh each of its callees.
     package var heaviestPath: [Frame] {
         // Slot 0 stands for the parent of all roots.
-        var totals: [Double] = [0] + nodes.map(\.samples)
-        var heaviest: [Int] = [Int](repeating: 0, count: totals.count)
+        var totals = [0] + nodes.map(\.samples)
+        var heaviest = [Int](repeating: 0, count: totals.count)
         for slot in totals.indices.dropFirst().reversed() {
-            let parent: Int = Int(nodes[slot - 1].parent) + 1
+            let parent = Int(nodes[slot - 1].parent) + 1
             totals[parent] += totals[slot]
             if heaviest[parent] == 0 || totals[slot] >= totals[heaviest[parent]] { heaviest[parent] = slot }
         }
         var path: [Frame] = []
-        var slot: Int = heaviest[0]
+        var slot = heaviest[0]
         while slot != 0 {
             path.append(nodes[slot - 1].frame)
             slot = totals[heaviest[slot]] < nodes[slot - 1].samples ? 0 : heaviest[slot]

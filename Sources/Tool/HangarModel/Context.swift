@@ -16,9 +16,9 @@ package struct OSVersion: Hashable, Sendable, CustomStringConvertible {
 
     /// Reads `iPhone OS 26.0 (23A341)`, `iOS18` or `18.5`.
     package init(_ text: String) {
-        let bytes: String.UTF8View = text.utf8
+        let bytes = text.utf8
         let start: String.Index = bytes.firstIndex { $0 &- UInt8(ascii: "0") < 10 } ?? bytes.endIndex
-        let platform: Substring = text[..<start]
+        let platform = text[..<start]
         self.init(
             platform: String(platform.utf8.last == UInt8(ascii: " ") ? platform.dropLast() : platform),
             number: String(Substring(bytes[start...].prefix { $0 != UInt8(ascii: " ") })))

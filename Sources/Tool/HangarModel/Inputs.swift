@@ -2,7 +2,7 @@
 package struct Inputs: Equatable, Sendable {
     package struct Note: Hashable, Comparable, Sendable {
         package let path: String
-        /// Reads on from the path.
+        /// Worded to follow the path in a sentence, as in "is empty".
         package let reason: String
 
         package init(path: String, reason: String) {
@@ -17,7 +17,7 @@ package struct Inputs: Equatable, Sendable {
 
     /// Distinct payloads.
     package var read: Int = 0
-    /// Further copies of them.
+    /// Copies of those payloads, which were dropped.
     package var duplicates: Int = 0
     /// Metric payloads and events that the filters left out, and how many of those only for want of a date.
     package var filtered: Int = 0

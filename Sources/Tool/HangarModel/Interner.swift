@@ -26,7 +26,7 @@ extension Interner: Sendable where Value: Sendable {}
 @usableFromInline
 package struct RowInterner<Row: SIMD> where Row.Scalar == Int32 {
     @usableFromInline var list: [Row] = []
-    @usableFromInline var slots: [Int32] = [Int32](repeating: -1, count: 16)
+    @usableFromInline var slots = [Int32](repeating: -1, count: 16)
 
     package init() {}
 
@@ -36,7 +36,7 @@ package struct RowInterner<Row: SIMD> where Row.Scalar == Int32 {
 
     @inlinable
     package mutating func number(for row: Row) -> Int32 {
-        let slot: Int = slot(for: row)
+        let slot = slot(for: row)
         if slots[slot] >= 0 { return slots[slot] }
         slots[slot] = Int32(list.count)
         list.append(row)
@@ -53,7 +53,7 @@ package struct RowInterner<Row: SIMD> where Row.Scalar == Int32 {
         for index in row.indices {
             hash = (hash ^ hash >> 29 ^ UInt64(UInt32(bitPattern: row[index]))) &* 0x9e37_79b9_7f4a_7c15
         }
-        var slot: Int = Int(truncatingIfNeeded: hash >> 32) & (slots.count - 1)
+        var slot = Int(truncatingIfNeeded: hash >> 32) & (slots.count - 1)
         while slots[slot] >= 0, list[Int(slots[slot])] != row { slot = (slot + 1) & (slots.count - 1) }
         return slot
     }

@@ -15,11 +15,11 @@ package enum Metric: String, CaseIterable, Sendable {
 
     /// How much of the reader's attention a metric gets. Each level has all that the ones below it have.
     package enum Prominence: Comparable, Sendable {
-        /// In JSON, and with `--all`.
+        /// Shown only in JSON, and with `--all`.
         case full
-        /// In a release's table.
+        /// Shown in a release's table too.
         case listed
-        /// In charts and trends.
+        /// Shown in charts and trends too.
         case charted
         /// In view as soon as a page opens.
         case headline

@@ -20,10 +20,10 @@ package struct NamedRanges {
         for range in ranges { reach.append(max(reach.last ?? 0, range.offsets.upperBound)) }
     }
 
-    /// Nil too where reports disagree.
+    /// The function at an offset. Nil where none is known, or where reports disagree.
     package func function(at offset: UInt64) -> String? {
         var found: String?
-        var index: Int = ranges.countOfLeading { $0.offsets.lowerBound <= offset } - 1
+        var index = ranges.countOfLeading { $0.offsets.lowerBound <= offset } - 1
         while index >= 0, reach[index] >= offset {
             if ranges[index].offsets.contains(offset) {
                 guard found == nil || found == ranges[index].function else { return nil }
@@ -42,7 +42,7 @@ extension Event {
         var found: [Binary: Set<NamedRange>] = [:]
         for node in (threads + [particulars?.exceptionStack ?? CallTree()]).lazy.flatMap(\.nodes)
         where node.frame.name >= 0 {
-            let (binary, name): (Binary, CarriedName) = (binaries[Int(node.frame.binary)], names[Int(node.frame.name)])
+            let (binary, name) = (binaries[Int(node.frame.binary)], names[Int(node.frame.name)])
             guard binary.isInSystemPlace, let offset = node.frame.offset, let distance = name.distance,
                 distance <= offset, let function = name.symbols.last?.function
             else { continue }

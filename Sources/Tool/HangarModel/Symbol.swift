@@ -23,7 +23,7 @@ package struct Symbol: Hashable, Sendable {
 
     /// Stands for code that has no name even in a binary with debug information: a linker's stub, or a part of a library
     /// that was stripped before it was linked in.
-    package static let nameless: Symbol = Symbol(function: "")
+    package static let nameless = Symbol(function: "")
 }
 
 /// The name that a report itself gives an address. Debug information, where there is any, comes before it.

@@ -33,7 +33,7 @@ package struct Termination: Equatable, Sendable {
         }
     }
 
-    /// Darwin's number for it.
+    /// The signal's number, as Darwin has it.
     package var signal: Int?
     package var machException: Int?
     package var machCode: UInt64?
@@ -136,7 +136,7 @@ package struct Termination: Equatable, Sendable {
     }
 
     private var signalledReason: ExitReason {
-        let signal: Int? = signal ?? (namespace == "SIGNAL" ? code.map { Int(clamping: $0) } : nil)
+        let signal = signal ?? (namespace == "SIGNAL" ? code.map { Int(clamping: $0) } : nil)
         return switch (machException, signal) {
         // EXC_RESOURCE keeps the resource in its code's top three bits, and 3 is memory.
         case (11, _): machCode.map { $0 >> 61 } == 3 ? .memoryLimit : .resourceLimit

@@ -8,14 +8,14 @@ import HangarStore
 package struct Collector {
     private static let drainTime: Duration = .seconds(20)
 
-    package var limits: Limits = Limits()
-    /// In seconds. With none, reports stay.
+    package var limits = Limits()
+    /// How many seconds reports are kept for. With nil, they stay.
     package var retention: Timestamp?
-    package var ownership: Ownership = Ownership()
+    package var ownership = Ownership()
 
     package var envelopeKeys = EnvelopeKeys()
     private let address: ListenAddress
-    /// Those that the user set.
+    /// The tokens from the environment, which may be none.
     private let tokens: Tokens
     private let isOpen: Bool
 
@@ -45,14 +45,15 @@ package struct Collector {
         openStore: @escaping @Sendable () throws -> any Store, say: @escaping @Sendable (String) -> Void,
         ready: (_ url: String) -> Void
     ) throws {
-        let (log, counters): (Log, Locked<Counters>) = (Log(say), Locked(Counters()))
-        let (listener, url): (Int32, String) = try address.listen()
+        let log = Log(say)
+        let counters = Locked<Counters>(Counters())
+        let (listener, url) = try address.listen()
         let store = try openStore()
         let (tokens, notes) = try access(to: store, at: url)
         let installKey = try store.installKey()
         let commits = GroupCommit(to: store, counters: counters, log: log)
-        let router: Router = Router(
-            gate: Gate(tokens: tokens),
+        let router = Router(
+            accessControl: AccessControl(tokens: tokens),
             uploads: ReportUploads(
                 commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys, installKey: installKey
             ),
@@ -60,21 +61,20 @@ package struct Collector {
             openStore: openStore,
             limits: limits,
             counters: counters, log: log)
-        let stop: DispatchSemaphore = DispatchSemaphore(value: 0)
-        let signals: [any DispatchSourceSignal] = [SIGTERM, SIGINT].map { number in
+        let stop = DispatchSemaphore(value: 0)
+        let signals = [SIGTERM, SIGINT].map { number in
             signal(number, SIG_IGN)
-            let source: any DispatchSourceSignal = DispatchSource.makeSignalSource(signal: number, queue: .global())
+            let source = DispatchSource.makeSignalSource(signal: number, queue: .global())
             source.setEventHandler { stop.signal() }
             source.resume()
             return source
         }
         defer { for source in signals { source.cancel() } }
-        let daemon: Daemon = try Daemon(listener: listener, limits: limits, counters: counters, admit: router.admit)
-        let housekeeping: Housekeeping = Housekeeping(
+        let daemon = try Daemon(listener: listener, limits: limits, counters: counters, admit: router.admit)
+        let housekeeping = Housekeeping(
             openStore: openStore, retention: retention, ownership: ownership, counters: counters, log: log)
-        let (stopHousekeeping, chores): (DispatchSemaphore, DispatchGroup) = (
-            DispatchSemaphore(value: 0), DispatchGroup()
-        )
+        let stopHousekeeping = DispatchSemaphore(value: 0)
+        let chores = DispatchGroup()
         DispatchQueue.global().async(group: chores) { housekeeping.run(until: stopHousekeeping) }
         notes.forEach(say)
         ready(url)
@@ -94,7 +94,7 @@ package struct Collector {
         let own = Tokens(upload: kept.upload, admin: kept.admin)
         guard !own.areSame else { throw StartError("the two tokens in \(store.placeOfTokens) must differ.") }
         let origin = url.replacing("//0.0.0.0:", with: "//localhost:").replacing("//[::]:", with: "//localhost:")
-        let link = Gate(tokens: own).signInLink(at: origin)
+        let link = AccessControl(tokens: own).signInLink(at: origin)
         let place =
             "\(kept == fresh ? "Made an upload token and an admin token. They are" : "The tokens are") in \(store.placeOfTokens)"
         return (own, [place, "This link signs a browser in, for the next hour: \(link)"])

@@ -13,7 +13,7 @@ struct Counters {
     var commitTime: Duration = .zero
 
     var exposition: Exposition {
-        var page: Exposition = Exposition()
+        var page = Exposition()
         page.add(
             "responses_total", .counter, "Responses, by status.",
             responses.sorted { $0.key < $1.key }.map { ([("code", "\($0)")], Double($1)) })

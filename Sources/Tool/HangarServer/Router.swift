@@ -5,7 +5,7 @@ import HangarStore
 
 /// Decides from its headers what becomes of a request, before any of its body is read.
 struct Router: Sendable {
-    let gate: Gate
+    let accessControl: AccessControl
     let uploads: ReportUploads
     let views: Views
     let openStore: @Sendable () throws -> any Store
@@ -21,12 +21,12 @@ struct Router: Sendable {
             return Reception { Response(headers: ["Content-Type": "text/plain"], body: "ok\n") }
         case "/v1/reports":
             try request.expect("POST")
-            try gate.require(.upload, of: request)
+            try accessControl.require(.upload, of: request)
             return try uploads.reception(from: request.headers["hangar-install"].flatMap(Install.init))
         case "/v1/symbols":
             try request.expect("PUT")
-            try gate.require(.addSymbols, of: request)
-            let upload: SymbolUpload = try SymbolUpload(name: request.items["name"]?.last ?? "upload", log: log)
+            try accessControl.require(.addSymbols, of: request)
+            let upload = try SymbolUpload(name: request.items["name"]?.last ?? "upload", log: log)
             return Reception(limit: limits.symbols, take: upload.append) {
                 defer { counters.with { $0.symbolUploads += 1 } }
                 return try upload.finish(in: openStore)
@@ -37,10 +37,10 @@ struct Router: Sendable {
             }
         case "/sign-in":
             try request.expect("GET")
-            return Reception { gate.signIn(byLink: request) }
+            return Reception { accessControl.signIn(byLink: request) }
         case "/sign-out":
             try request.expect("POST")
-            return Reception { gate.signOut(request) }
+            return Reception { accessControl.signOut(request) }
         default:
             if let (view, id) = View.at(request.path, among: \.jsonPath) {
                 return try reading(request) {
@@ -56,22 +56,22 @@ struct Router: Sendable {
 
     private func reading(_ request: HTTPRequest, answer: @escaping () throws -> Response) throws -> Reception {
         try request.expect("GET")
-        try gate.require(.read, of: request)
+        try accessControl.require(.read, of: request)
         return Reception(answer: answer)
     }
 
     private func page(_ site: Site, _ request: HTTPRequest) throws -> Reception {
-        if request.method == "POST", request.headers["authorization"] == nil, !gate.tokens.isEmpty {
-            return gate.signIn(request, to: site)
+        if request.method == "POST", request.headers["authorization"] == nil, !accessControl.tokens.isEmpty {
+            return accessControl.signIn(request, to: site)
         }
         do {
             return try reading(request) {
                 var site = site
-                site.offersSignOut = gate.isSignedIn(request)
+                site.offersSignOut = accessControl.isSignedIn(request)
                 return views.page(site)
             }
         } catch let refusal as Refusal where refusal.status == 401 {
-            return Reception { Gate.signInPage(site) }
+            return Reception { AccessControl.signInPage(site) }
         }
     }
 

@@ -6,7 +6,7 @@ import HangarModel
 /// several processes may share it. In a folder, every change happens whole or not at all, and is on disk for good when its
 /// call returns. `ClickHouseStore` says where it promises less.
 package protocol Store: SymbolStore {
-    /// As the user would name it.
+    /// The store's folder or URL, with no password, for messages.
     var location: String { get }
 
     // MARK: Writing
@@ -51,7 +51,7 @@ package protocol Store: SymbolStore {
     func collectorTokens() throws -> CollectorTokens?
     /// Keeps these tokens unless it has some already, and returns those that it then has.
     func keep(_ tokens: CollectorTokens) throws -> CollectorTokens
-    /// Where a user finds the tokens. Reads on from "in".
+    /// Where a user finds the tokens. Worded to follow "in".
     var placeOfTokens: String { get }
 }
 
@@ -110,7 +110,7 @@ package struct StoreError: Error, CustomStringConvertible {
     package enum Cause: Sendable { case damage, fullDisk, other }
 
     package let location: String
-    /// Reads on from "the store at …".
+    /// Worded to follow "the store at …".
     package let reason: String
     package var cause: Cause = .other
 

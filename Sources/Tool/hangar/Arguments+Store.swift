@@ -50,7 +50,7 @@ extension Arguments {
     }
 
     private static var folders: (data: String, cache: String) {
-        let home: String = environment["HOME"] ?? NSHomeDirectory()
+        let home = environment["HOME"] ?? NSHomeDirectory()
         #if os(macOS)
             return ("\(home)/Library/Application Support", "\(home)/Library/Caches")
         #else

@@ -14,23 +14,23 @@ struct Arguments {
     @MainActor
     init(_ words: [String], options: [Option], command: String) throws(Failure) {
         self.options = options
-        let words: [String] = [command] + words
-        let strings: [UnsafeMutablePointer<CChar>?] = words.map { strdup($0) }
-        let names: [UnsafeMutablePointer<CChar>?] = options.map { strdup($0.name) }
+        let words = [command] + words
+        let strings = words.map { strdup($0) }
+        let names = options.map { strdup($0.name) }
         defer { for string in strings + names { free(string) } }
         let firstCode: Int32 = 1000
-        let table: [option] = options.indices.map {
+        let table = options.indices.map {
             option(name: names[$0], has_arg: options[$0].value == nil ? 0 : 1, flag: nil, val: firstCode + Int32($0))
         }
         // The dash keeps operands in their place, and the colon tells a missing value from an unknown flag.
-        let letters: String =
+        let letters =
             "-:" + options.map { flag in flag.letter.map { "\($0)\(flag.value == nil ? "" : ":")" } ?? "" }.joined()
         while true {
-            let word: String = words[min(Int(max(optind, 1)), words.count - 1)]
-            let code: Int32 = getopt_long(Int32(words.count), strings + [nil], letters, table + [option()], nil)
-            let value: String = optarg.map { String(cString: $0) } ?? ""
-            let spelled: Substring = word.prefix { $0 != "=" }
-            let byLetter: Option? = options.first { $0.letter?.asciiValue.map(Int32.init) == code }
+            let word = words[min(Int(max(optind, 1)), words.count - 1)]
+            let code = getopt_long(Int32(words.count), strings + [nil], letters, table + [option()], nil)
+            let value = optarg.map { String(cString: $0) } ?? ""
+            let spelled = word.prefix { $0 != "=" }
+            let byLetter = options.first { $0.letter?.asciiValue.map(Int32.init) == code }
             if code == -1 { break }
             if code == 1 {
                 operands.append(value)
@@ -40,7 +40,7 @@ struct Arguments {
                 values[flag, default: []].append(value)
             } else {
                 // Short forms are refused: one that works today could become ambiguous when a flag is added.
-                let near: Option? = options.first {
+                let near = options.first {
                     "--\($0.name)".hasPrefix(spelled.prefix(5)) || spelled == "-\($0.name)"
                 }
                 throw Failure(

@@ -17,16 +17,16 @@ struct Command: Sendable {
     @MainActor
     static func parse(_ words: [String]) throws(Failure) -> (Command?, Arguments) {
         if words.first == "help" { return try parse(words.dropFirst() + ["--help"]) }
-        let names: String = all.map(\.name).joined(separator: ", ")
+        let names = all.map(\.name).joined(separator: ", ")
         guard let first = words.first, !["-h", "--help", "--version"].contains(first) else {
             return (nil, try Arguments(Array(words.prefix(1)), options: [.help, .version], command: "hangar"))
         }
         guard let command = all.first(where: { $0.name == first }) else {
-            let hint: String =
+            let hint =
                 first.contains(where: "./".contains) ? "Try hangar show or hangar report" : "Start with one of \(names)"
             throw Failure("\"\(first.prefix { $0 != ":" })\" is not a command. \(hint), or see hangar --help.")
         }
-        let options: [Option] = command.options + [.help, .version]
+        let options = command.options + [.help, .version]
         return (command, try Arguments(Array(words.dropFirst()), options: options, command: "hangar \(first)"))
     }
 }

@@ -20,7 +20,7 @@ enum Console {
             ("skipped", inputs.skipped, 5), ("warning", inputs.warnings, 10), ("rejected", inputs.rejected, 50),
         ]
         for (word, notes, limit) in lists {
-            let shown: ArraySlice<Inputs.Note> = notes.prefix(showsAll ? .max : limit)
+            let shown = notes.prefix(showsAll ? .max : limit)
             write(
                 shown.map { "\(word): \($0.path == "-" ? "standard input" : $0.path): \($0.reason)".printable + "\n" }
                     .joined())
@@ -45,7 +45,7 @@ final class ProgressLine {
         guard ContinuousClock.now >= due else { return }
         due = .now + (isTerminal ? .milliseconds(200) : .seconds(10))
         isShowing = isTerminal
-        let text: String = progress()
+        let text = progress()
         Console.write(isTerminal ? "\r\(text)\u{1b}[K" : text + "\n")
     }
 

@@ -21,7 +21,7 @@ enum Main {
     @MainActor
     private static func run(_ words: [String]) -> ExitStatus {
         do {
-            let (command, arguments): (Command?, Arguments) = try Command.parse(words)
+            let (command, arguments) = try Command.parse(words)
             if arguments.has(.version) {
                 try Output().finish("hangar \(Help.version)\n")
             } else if let command, !arguments.has(.help) {

@@ -13,22 +13,22 @@ struct Option: Hashable {
     /// `-o, --output FILE`.
     var spelling: String { (letter.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " \($0)" } ?? "") }
 
-    static let help: Option = Option(name: "help", letter: "h", help: "Show this help.")
-    static let version: Option = Option(name: "version", help: "Show the version.")
-    static let symbols: Option = Option(
+    static let help = Option(name: "help", letter: "h", help: "Show this help.")
+    static let version = Option(name: "version", help: "Show the version.")
+    static let symbols = Option(
         name: "symbols", value: "PATH",
         help: "A .dSYM, .xcarchive, ELF file, DeviceSupport folder, zip, or a folder of those. Repeats.")
-    static let format: Option = Option(
+    static let format = Option(
         name: "format", value: "FORMAT", help: "text (the default), json or markdown.",
         choices: ["text", "json", "markdown"])
-    static let formatWithPages: Option = Option(
+    static let formatWithPages = Option(
         name: "format", value: "FORMAT", help: "text (the default), json, markdown or html.",
         choices: format.choices + ["html"])
-    static let store: Option = Option(
+    static let store = Option(
         name: "store", value: "FOLDER|URL", help: "The store, if not HANGAR_STORE or the one in your data folder.")
-    static let output: Option = Option(name: "output", letter: "o", value: "FILE", help: "Write the result to a file.")
-    static let all: Option = Option(name: "all", help: "Cut no list short.")
-    static let strict: Option = Option(
+    static let output = Option(name: "output", letter: "o", value: "FILE", help: "Write the result to a file.")
+    static let all = Option(name: "all", help: "Cut no list short.")
+    static let strict = Option(
         name: "strict", help: "Exit with 2 if an input was rejected, or names could not be looked up.")
     static let installKey = Option(
         name: "install-key", value: "NAME",

@@ -10,7 +10,7 @@ struct Presenter {
     let extent: Extent
 
     init(_ arguments: Arguments) throws {
-        let option: Option? = [Option.format, .formatWithPages].first(where: arguments.options.contains)
+        let option = [Option.format, .formatWithPages].first(where: arguments.options.contains)
         let formats: [Format] = [.text, .json, .markdown] + (option == .formatWithPages ? [.html] : [])
         let path = try arguments.outputPath()
         let implied: Format? = formats.first {

@@ -52,7 +52,7 @@ struct Reading {
         }
     }
 
-    /// The same for a recording.
+    /// Reads a recording, says what was not read, and throws if nothing was.
     func readRecording<Result: Answer>(_ run: (Query) throws -> Result) throws -> Result {
         let progress = ProgressLine()
         defer { progress.clear() }

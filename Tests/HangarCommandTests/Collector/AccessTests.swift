@@ -17,7 +17,8 @@ extension CollectorTests {
             for (method, path) in reads.map({ ("GET", $0) }) + [("PUT", "/v1/symbols")] {
                 for (token, status) in [(nil, 401), (String(Served.admin.dropLast()), 401), (Served.upload, 403)] {
                     let reply = try server.ask(method, path, token: token)
-                    #expect(reply.status == status && !reply.body.contains("com.example"), "\(path)")
+                    #expect(reply.status == status, "\(path)")
+                    #expect(!reply.body.contains("com.example"), "\(path)")
                 }
             }
             #expect(
@@ -40,9 +41,9 @@ extension CollectorTests {
             #expect(try signIn(Served.upload)["Set-Cookie"] == nil)
             let reply = try signIn("admin+token%2Bfor%26tests")
             let cookie = try #require(reply["Set-Cookie"])
-            #expect(
-                reply["Location"] == "/?os=18" && cookie.hasSuffix("HttpOnly; SameSite=Lax; Secure")
-                    && !cookie.contains("token"))
+            #expect(reply["Location"] == "/?os=18")
+            #expect(cookie.hasSuffix("HttpOnly; SameSite=Lax; Secure"))
+            #expect(!cookie.contains("token"))
             let headers = ["Cookie: \(cookie.prefix { $0 != ";" })"]
             #expect(try server.ask("GET", "/v1/report", token: nil, headers: headers).status == 200)
             #expect(try server.ask("PUT", "/v1/symbols", token: nil, headers: headers).status == 401)
@@ -52,7 +53,8 @@ extension CollectorTests {
         @Test func aSessionEndsOnTimeAndWithItsToken() throws {
             let tokens = Tokens(upload: "u", admin: "a")
             let session = try #require(tokens.signed(.session, until: 100))
-            #expect(tokens.isValid(session, as: .session, at: 99) && !tokens.isValid(session, as: .session, at: 100))
+            #expect(tokens.isValid(session, as: .session, at: 99))
+            #expect(!tokens.isValid(session, as: .session, at: 100))
             #expect(!tokens.isValid("9" + session, as: .session, at: 99))
             #expect(!Tokens(upload: "u", admin: "b").isValid(session, as: .session, at: 99))
         }
@@ -130,7 +132,8 @@ extension CollectorTests {
                 """)
             let crash = SystemReports.json([SystemReports.mainLoop]).replacing(
                 SystemReports.path("Shop"), with: server.scratch["pipe"])
-            #expect(try crash.contains("pipe") && server.post(crash).status == 200)
+            #expect(crash.contains("pipe"))
+            #expect(try server.post(crash).status == 200)
             #expect(
                 try server.ask("PUT", "/v1/symbols", body: server.bytes(of: "up.tar")).json.symbols.items.count == 1)
             #expect(

@@ -33,7 +33,8 @@ extension CollectorTests {
                 clients.wait()
                 try server.exitStatus()
                 let stored = try numbers(in: scratch)
-                #expect(Set(stored).count == stored.count && acknowledged.with { $0.isSubset(of: stored) })
+                #expect(Set(stored).count == stored.count)
+                #expect(acknowledged.with { $0.isSubset(of: stored) })
             }
         }
 
@@ -48,10 +49,13 @@ extension CollectorTests {
                 try server.post(batch(10, 3000)),
                 try server.ask("PUT", "/v1/symbols", body: Array(repeating: 0, count: 1 << 20)),
             ] {
-                #expect(reply.status == 503 && reply.asksToRetry && !reply.body.contains(scratch.path))
+                #expect(reply.status == 503)
+                #expect(reply.asksToRetry)
+                #expect(!reply.body.contains(scratch.path))
             }
             #expect(server.log.contains("uploads get 503, because the store at store"))
-            #expect(try server.post(batch(4, 1)).status == 200 && server.stored() == 4)
+            #expect(try server.post(batch(4, 1)).status == 200)
+            #expect(try server.stored() == 4)
             #expect(try numbers(in: scratch) == [1, 2, 3, 4])
         }
 
@@ -73,17 +77,20 @@ extension CollectorTests {
             try server.scratch.shell(
                 "tar c -b1 -C '\(repository)/Sample' dSYMs > all; head -c $(($(wc -c < all) * 3 / 4)) all > cut")
             let reply = try server.ask("PUT", "/v1/symbols", body: server.bytes(of: "cut"))
-            #expect(reply.status == 400 && reply.json.error.text?.contains("other symbols were stored") == true)
+            #expect(reply.status == 400)
+            #expect(reply.json.error.text?.contains("other symbols were stored") == true)
         }
 
         @Test func stoppingLetsAnUploadUnderWayEnd() throws {
             let server = try Served()
-            let (client, body) = (try Client(server), Array(Payloads.hang(seconds: 7).utf8))
+            let client = try Client(server)
+            let body = Array(Payloads.hang(seconds: 7).utf8)
             try client.beginUpload(of: body.count)
             server.send(SIGTERM)
             try eventually { (try? Client(server)) == nil }
             client.send(body)
-            #expect(try client.reply().status == 200 && server.exitStatus() == 0)
+            #expect(try client.reply().status == 200)
+            #expect(try server.exitStatus() == 0)
             #expect(try numbers(in: server.scratch) == [7])
         }
 

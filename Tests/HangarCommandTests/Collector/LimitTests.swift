@@ -27,14 +27,16 @@ extension CollectorTests {
                 "gzip -k fits.json over.json; cp over.json ._a; zip -q over.zip over.json; zip -q litter.zip ._a")
             for file in ["over.json.gz", "over.zip", "litter.zip"] {
                 let reply = try server.post(file: file)
-                #expect(reply.status == 413 && reply.body.contains("unpacks to more than the limit of 4 MB"), "\(file)")
+                #expect(reply.status == 413, "\(file)")
+                #expect(reply.body.contains("unpacks to more than the limit of 4 MB"), "\(file)")
             }
             let small = #"{"hangarMonitor":1,"id":"a","date":1,"origin":{},"summary":{}}"#
             try server.scratch.shell("yes '\(small)' | head -50001 | gzip > many.gz")
             #expect(
                 try server.post(file: "many.gz").json.error.text == "upload has more reports than the limit of 50000")
             #expect(try server.stored() == 0)
-            #expect(try server.post(padded(1 << 20)).status == 200 && server.post(file: "fits.json.gz").status == 200)
+            #expect(try server.post(padded(1 << 20)).status == 200)
+            #expect(try server.post(file: "fits.json.gz").status == 200)
         }
 
         @Test func bodiesOnTheirWayInShareALimit() throws {
@@ -62,14 +64,17 @@ extension CollectorTests {
             var held = try (0..<2).map { _ in try Client(server) }
             for client in held { try client.beginUpload(of: 10) }
             let reply = try server.post(Payloads.hang())
-            #expect(reply.status == 503 && reply.asksToRetry)
+            #expect(reply.status == 503)
+            #expect(reply.asksToRetry)
             held.removeAll()
             try eventually { try server.post(Payloads.hang()).status == 200 }
         }
 
         @Test func silentAndTricklingClientsAreDropped() throws {
             let server = try Served(["--timeout", "1"])
-            let (silent, headers, body) = (try Client(server), try Client(server), try Client(server))
+            let silent = try Client(server)
+            let headers = try Client(server)
+            let body = try Client(server)
             headers.send(Array("GET /healthz HTTP/1.1\r\nSlow: ".utf8))
             body.begin("POST", "/v1/reports", headers: ["Content-Length: 100000"])
             try eventually { ![headers.send([65]), body.send([32])].contains(true) }

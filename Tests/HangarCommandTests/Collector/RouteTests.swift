@@ -34,7 +34,8 @@ extension CollectorTests {
             ]
             for (path, status) in mistakes {
                 let reply = try server.ask("GET", path)
-                #expect(reply.status == status && reply.json.error.text != nil, "\(path)")
+                #expect(reply.status == status, "\(path)")
+                #expect(reply.json.error.text != nil, "\(path)")
             }
         }
 
@@ -47,7 +48,8 @@ extension CollectorTests {
             try server.scratch.shell("gzip -k b.ips; zip -q all.zip a.ips c.crash d.jsonl")
             for file in ["a.ips", "b.ips.gz", "c.crash", "all.zip", "all.zip"] {
                 let reply = try server.post(file: file)
-                #expect(reply.status == 200 && reply.json.inputs.rejected.items.isEmpty, "\(file): \(reply.body)")
+                #expect(reply.status == 200, "\(file): \(reply.body)")
+                #expect(reply.json.inputs.rejected.items.isEmpty, "\(file): \(reply.body)")
             }
             #expect(try server.ask("GET", "/v1/report").body.contains("Feed.parse()"))
             #expect(
@@ -62,14 +64,17 @@ extension CollectorTests {
             ]
             for (body, cause) in causes {
                 let reply = try server.post(body)
-                #expect(reply.status == 400 && reply.json.error.text?.contains(cause) == true, "\(reply.body)")
+                #expect(reply.status == 400, "\(reply.body)")
+                #expect(reply.json.error.text?.contains(cause) == true, "\(reply.body)")
             }
             let mixed = try server.post([Payloads.hang(), "{\"a\": 1}", Payloads.hang()].joined(separator: "\n"))
-            #expect(
-                mixed.status == 200 && mixed.json.inputs.read.number == 1 && mixed.json.inputs.duplicates.number == 1)
+            #expect(mixed.status == 200)
+            #expect(mixed.json.inputs.read.number == 1)
+            #expect(mixed.json.inputs.duplicates.number == 1)
             #expect(mixed.json.inputs.rejected[0].reason.text?.hasPrefix("line 2") == true)
             let symbols = try server.ask("PUT", "/v1/symbols?name=Shop", body: Array("hello".utf8))
-            #expect(symbols.status == 400 && symbols.json.error.text == "Shop holds no dSYM or ELF file")
+            #expect(symbols.status == 400)
+            #expect(symbols.json.error.text == "Shop holds no dSYM or ELF file")
         }
 
         @Test func aTimeZonesPlusNeedNotBeEncoded() throws {

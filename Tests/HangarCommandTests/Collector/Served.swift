@@ -110,7 +110,8 @@ final class Client {
         var patience = timeval(tv_sec: 120, tv_usec: 0)
         setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, socklen_t(MemoryLayout<timeval>.size))
         var address = sockaddr_in()
-        (address.sin_family, address.sin_port) = (sa_family_t(AF_INET), server.port.bigEndian)
+        address.sin_family = sa_family_t(AF_INET)
+        address.sin_port = server.port.bigEndian
         address.sin_addr.s_addr = inet_addr("127.0.0.1")
         let status = withUnsafeBytes(of: address) {
             connect(socket, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))

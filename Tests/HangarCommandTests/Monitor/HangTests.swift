@@ -41,8 +41,8 @@ extension MonitorTests {
             ] {
                 try stall(step).expect(in: function)
                 let hang = try stall(step).hang
-                #expect(
-                    try hang.calls[0].name.text == call && hang.calls[0].target.text?.contains(Regex(target)) == true)
+                #expect(hang.calls[0].name.text == call)
+                #expect(try hang.calls[0].target.text?.contains(Regex(target)) == true)
                 #expect(hang.lockHolder.isNull)
             }
             for lock in ["NSLock", "Mutex", "pthread"] {
@@ -71,7 +71,8 @@ extension MonitorTests {
             #expect(try stall("prompt").hang.expected.text == "Face ID")
             let both = try stall("both")
             try both.expect(in: "work(rounds:)", lasting: both.length - 0.6)
-            #expect(both.hang.expected.isNull && !both.hang.causes.items.contains { $0.function.text == "doze(_:)" })
+            #expect(both.hang.expected.isNull)
+            #expect(!both.hang.causes.items.contains { $0.function.text == "doze(_:)" })
             try stall("bystander").expect(in: "doze(_:)")
             #expect(try stall("bystander").hang.expected.isNull)
 
@@ -82,7 +83,8 @@ extension MonitorTests {
                 try #require(metrics.hangRate.mean.number) * #require(metrics.foregroundTime.mean.number) / 3600
             #expect(abs(hangTime / counted - 1) < 0.01)
             let cause = try #require(report.causes.items.first { $0.function.text == "doze(_:)" })
-            #expect(cause.events.number == 1 && cause.states[0].basis.text == "measured")
+            #expect(cause.events.number == 1)
+            #expect(cause.states[0].basis.text == "measured")
         }
 
         @Test func aQueueAThreadAndAnExecutorCanBeWatched() throws {
@@ -114,7 +116,8 @@ extension MonitorTests {
             let stall = try stalls("ongoing")("ongoing")
             #expect(stall.length < 1 + stall.noise + stall.starved)
             try stall.expect(in: nil)
-            #expect(try stall.hang.ongoing.number == 0 && !scratch.shell("ls reports").contains("ongoing"))
+            #expect(stall.hang.ongoing.number == 0)
+            #expect(try !scratch.shell("ls reports").contains("ongoing"))
         }
 
         @Test func aHangIsStoredOnlyOnceItHasEnded() throws {
@@ -122,7 +125,8 @@ extension MonitorTests {
             try play("held", then: "await 'ls reports/*.ongoing.json'; \(ingest) || true; touch go")
             try scratch.shell(ingest)
             let stored = try scratch.json(["show"]).events.items
-            #expect(try stored.count == events.count && stored.allSatisfy { $0.ongoing.number != 1 })
+            #expect(try stored.count == events.count)
+            #expect(stored.allSatisfy { $0.ongoing.number != 1 })
         }
 
         @Test func aStoppedProcessIsNotHanging() throws {

@@ -26,17 +26,22 @@ extension MonitorTests {
         @Test func brokenTwoTapsUpdateEveryRowTwiceAndRequestsAreRefused() throws {
             let (said, causes) = try record("--only", "favorites,location,search")
             let hearts = try #require(causes.first { $0.property.text == "SharedFavorites.favorites" })
-            #expect(hearts.updates.number == 40 && hearts.writer.text == "SharedFavorites.toggle(_:)")
+            #expect(hearts.updates.number == 40)
+            #expect(hearts.writer.text == "SharedFavorites.toggle(_:)")
             #expect(causes.first { $0.property.text == "SharedPosition.position" }?.checks.number ?? 0 > 4000)
-            #expect(said.contains("answered: 50\n") && said.contains("refused: 210\n"))
+            #expect(said.contains("answered: 50\n"))
+            #expect(said.contains("refused: 210\n"))
         }
 
         @Test func fixedTwoTapsUpdateTwoRowsAndNoRequestIsRefused() throws {
             let (said, causes) = try record("--only", "favorites,location,search", "--fixed", "all")
             let hearts = try #require(causes.first { $0.property.text?.hasSuffix("Heart.isFavorite") == true })
-            #expect(hearts.updates.number == 2 && hearts.writer.text == "FavoritePerRow.toggle(_:)")
-            #expect(hearts.actions.items.map(\.text) == ["Tap on heart"] && causes.allSatisfy { $0.checks.number == 0 })
-            #expect(said.contains("refused: 0\n") && !said.contains("answered: 0\n"))
+            #expect(hearts.updates.number == 2)
+            #expect(hearts.writer.text == "FavoritePerRow.toggle(_:)")
+            #expect(hearts.actions.items.map(\.text) == ["Tap on heart"])
+            #expect(causes.allSatisfy { $0.checks.number == 0 })
+            #expect(said.contains("refused: 0\n"))
+            #expect(!said.contains("answered: 0\n"))
         }
 
         @Test func hangarsOwnCodeAndTheMacrosAreNeverBlamed() throws {
@@ -44,8 +49,8 @@ extension MonitorTests {
             let causes = try scratch.json(["trace", "run.hangar", "--symbols", landmarks]).causes.items
             #expect(causes.contains { $0.file.text?.contains("Examples/") == true })
             for cause in causes {
-                #expect(
-                    cause.file.text?.hasSuffix(".c") != true && cause.function.text?.contains("withMutation") == false)
+                #expect(cause.file.text?.hasSuffix(".c") != true)
+                #expect(cause.function.text?.contains("withMutation") == false)
             }
         }
 
@@ -68,11 +73,15 @@ extension MonitorTests {
                 made += 1
                 return made
             }
-            #expect(pool.cell(for: 0, as: .displayed) == (1, true) && pool.cell(for: 1, as: .prepared) == (2, true))
+            #expect(pool.cell(for: 0, as: .displayed) == (1, true))
+            #expect(pool.cell(for: 1, as: .prepared) == (2, true))
             pool.cancel(1)
-            #expect(pool.advance(to: 1, showing: 5..<7).isEmpty && pool.cell(for: 5, as: .displayed) == (2, true))
-            #expect(pool.cell(for: 6, as: .displayed) == (3, true) && pool.cell(for: 0, as: .displayed) == (1, false))
-            #expect(pool.advance(to: 2, showing: 5..<7).isEmpty && pool.advance(to: 32, showing: 5..<7) == [0])
+            #expect(pool.advance(to: 1, showing: 5..<7).isEmpty)
+            #expect(pool.cell(for: 5, as: .displayed) == (2, true))
+            #expect(pool.cell(for: 6, as: .displayed) == (3, true))
+            #expect(pool.cell(for: 0, as: .displayed) == (1, false))
+            #expect(pool.advance(to: 2, showing: 5..<7).isEmpty)
+            #expect(pool.advance(to: 32, showing: 5..<7) == [0])
             #expect(pool.cell(for: 7, as: .prepared) == (1, true))
         }
     }

@@ -19,7 +19,8 @@ extension MonitorTests {
             let name = try #require(files.first { $0.hasSuffix("cpu-1.json") })
             let event = try Value(parsing: String(contentsOfFile: scratch["reports/\(name)"], encoding: .utf8)).event
             let sampled = event.tree.samples.items.compactMap(\.weight.number).reduce(0, +)
-            #expect(try sampled > 0 && sampled < #require(event.duration.number) + 0.08)
+            #expect(sampled > 0)
+            #expect(try sampled < #require(event.duration.number) + 0.08)
         }
 
         @Test func eachPeriodHasItsOwnSummary() throws {
@@ -36,7 +37,8 @@ extension MonitorTests {
             #expect(try #require(peaks.max()) - #require(peaks.last) > 80e6)
             #expect(summaries.compactMap(\.signposts.App.Filled["count"].number) == [1])
             let release = try scratch.json(["report", "reports"]).releases[0]
-            #expect(release.payloads.number == Double(summaries.count) && release.exits.foreground.normal.number == 1)
+            #expect(release.payloads.number == Double(summaries.count))
+            #expect(release.exits.foreground.normal.number == 1)
             // Nothing was watched, so the hang rate is unknown and not zero.
             #expect(release.metrics.hangRate.mean.number == nil)
         }
@@ -44,19 +46,18 @@ extension MonitorTests {
         @Test func theSummaryHasHitchesSignpostsAndLaunchTime() throws {
             try play("metrics")
             let release = try scratch.json(["report", "reports"]).releases[0]
-            #expect(
-                abs(try #require(release.metrics.scrollHitchRate.mean.number) - 200) < 1e-6
-                    && release.metrics.hangRate.source.text == "monitor")
-            #expect(
-                release.metrics.launchTime.mean.number ?? 0 > 0.1 && release.metrics.peakMemory.mean.number ?? 0 > 1e6)
-            #expect(
-                release.metrics.resumeTime["count"].number == 1 && release.metrics.resumeTime.mean.number ?? 0 > 0.09)
+            #expect(abs(try #require(release.metrics.scrollHitchRate.mean.number) - 200) < 1e-6)
+            #expect(release.metrics.hangRate.source.text == "monitor")
+            #expect(release.metrics.launchTime.mean.number ?? 0 > 0.1)
+            #expect(release.metrics.peakMemory.mean.number ?? 0 > 1e6)
+            #expect(release.metrics.resumeTime["count"].number == 1)
+            #expect(release.metrics.resumeTime.mean.number ?? 0 > 0.09)
             #expect(release.metrics.suspendedMemory.mean.number ?? 0 > 1e6)
-            #expect(release.metrics.cpuTime.mean.number ?? 0 > 0.02 && release.metrics.diskWrites.mean.number != nil)
+            #expect(release.metrics.cpuTime.mean.number ?? 0 > 0.02)
+            #expect(release.metrics.diskWrites.mean.number != nil)
             #expect(release.signposts.items.first { $0.name.text == "Sync" }?.cpuTime.mean.number ?? 0 > 0.019)
-            #expect(
-                release.version.text == "1.0"
-                    && release.warnings[0].text?.contains("Sync was logged 2 times, but only 1") == true)
+            #expect(release.version.text == "1.0")
+            #expect(release.warnings[0].text?.contains("Sync was logged 2 times, but only 1") == true)
         }
 
         @Test func eachAnimationHasItsHitchRateEvenIfItNeverEnds() throws {
@@ -64,7 +65,8 @@ extension MonitorTests {
             let release = try scratch.json(["report", "reports"]).releases[0]
             let rounded = { (rate: Value) in rate.mean.number.map { ($0 * 100).rounded() / 100 } }
             // Game is 20 ms late in 2 s, and Feed 30 ms in 1 s.
-            #expect(rounded(release.metrics.hitchRate) == 16.67 && rounded(release.metrics.scrollHitchRate) == 30)
+            #expect(rounded(release.metrics.hitchRate) == 16.67)
+            #expect(rounded(release.metrics.scrollHitchRate) == 30)
             #expect(release.signposts.items.map(\.name.text) == ["Game", "Feed"])
             #expect(release.signposts.items.map { rounded($0.hitchRate) } == [10, 30])
             #expect(release.signposts.items.map(\.["count"].number) == [1, 1])
@@ -82,7 +84,8 @@ extension MonitorTests {
                 "compare", "1.0", "2.0", "reports", "--symbols", subject, "--format", "json",
             ])
             let comparison = try Value(parsing: outcome.output)
-            #expect(outcome.status == 1 && comparison.metrics.hangRate.verdict.text == "worse")
+            #expect(outcome.status == 1)
+            #expect(comparison.metrics.hangRate.verdict.text == "worse")
             #expect(comparison.causes.items.first { $0.function.text == "readSlowPipe()" }?.change.text == "new")
         }
     }

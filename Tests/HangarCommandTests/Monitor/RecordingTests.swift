@@ -13,32 +13,39 @@ extension MonitorTests {
         @Test func aRecordingHoldsEverythingOnOneClock() throws {
             let said = try play("recorded").output
             let trace = try trace()
-            #expect(said.hasPrefix("one at a time") && trace.inputs.warnings.items.isEmpty)
+            #expect(said.hasPrefix("one at a time"))
+            #expect(trace.inputs.warnings.items.isEmpty)
             let rows = try #require(trace.updates.items.first { $0.name.text == "Row" })
             let cause = rows.causes[0]
-            #expect(rows["count"].number == 60 && rows.unnecessary.number == 38 && cause.updates.number == 40)
-            #expect(cause.property.text == "Favorites.ids" && cause.writer.text == "toggleFavorite(_:in:)")
-            #expect(cause.actions.items.map(\.text) == ["Tap"] && rows.causes[1].kind.text == "creation")
+            #expect(rows["count"].number == 60)
+            #expect(rows.unnecessary.number == 38)
+            #expect(cause.updates.number == 40)
+            #expect(cause.property.text == "Favorites.ids")
+            #expect(cause.writer.text == "toggleFavorite(_:in:)")
+            #expect(cause.actions.items.map(\.text) == ["Tap"])
+            #expect(rows.causes[1].kind.text == "creation")
             let header = try #require(trace.updates.items.first { $0.name.text == "Header" }).causes[0]
-            #expect(header.property.text == "Favorites.title" && header.writer.text == "rename(_:)")
+            #expect(header.property.text == "Favorites.title")
+            #expect(header.writer.text == "rename(_:)")
             #expect(trace.findings.fanOuts.items.map(\.property.text) == ["Favorites.ids"])
             #expect(trace.findings.longBodies[0].name.text == "Header")
-            #expect(trace.hitches.items.count == 2 && trace.updateGroups["count"].number ?? 0 >= 3)
+            #expect(trace.hitches.items.count == 2)
+            #expect(trace.updateGroups["count"].number ?? 0 >= 3)
 
             let load = try #require(trace.signposts[0].seconds.number)
             let hang = try #require(trace.hangs.items.first { abs(($0.duration.number ?? 0) - load) < 0.1 })
-            #expect(
-                hang.causes.items.contains { $0.function.text == "doze(_:)" } && hang.states.basis.text == "measured")
-            #expect(hang.states.blocked.number ?? 0 > 0.25 && hang.systemCalls[0].name.text == "clock_nanosleep")
+            #expect(hang.causes.items.contains { $0.function.text == "doze(_:)" })
+            #expect(hang.states.basis.text == "measured")
+            #expect(hang.states.blocked.number ?? 0 > 0.25)
+            #expect(hang.systemCalls[0].name.text == "clock_nanosleep")
             // Against the CPU time that the child measured, so that a busy machine takes from both alike.
             let cpu = try #require(said.split(separator: " ").last.flatMap { Double($0.dropLast()) })
             #expect(try #require(hang.samples.number) > cpu * 250 / 3)
             #expect(trace.threads.items.contains { $0.main.number == 0 && $0.samples.number ?? 0 > 0 })
 
             let text = try scratch.hangar(["trace", "run.hangar", "--symbols", subject]).output
-            #expect(
-                text.flowed.contains("Fan-out: Favorites.ids, written by toggleFavorite(_:in:)")
-                    && text.widestLine <= 80)
+            #expect(text.flowed.contains("Fan-out: Favorites.ids, written by toggleFavorite(_:in:)"))
+            #expect(text.widestLine <= 80)
             #expect(try scratch.hangar(["report", "run.hangar"]).errors.flowed.contains("hangar trace"))
         }
 
@@ -66,12 +73,14 @@ extension MonitorTests {
                 """)
             let trace = try trace()
             #expect(trace.inputs.warnings[0].reason.text?.contains("not finished") == true)
-            #expect(trace.hangs.items.last?.causes[0].function.text == "doze(_:)" && trace.hitches.isNull)
+            #expect(trace.hangs.items.last?.causes[0].function.text == "doze(_:)")
+            #expect(trace.hitches.isNull)
         }
 
         @Test func recordingDisturbsNoCallAndDeadlocksNothing() throws {
             let outcome = try play("stress", environment: ["HANGAR_RECORD": "run.hangar"])
-            #expect(outcome.status == 0 && !outcome.output.contains("interrupted"))
+            #expect(outcome.status == 0)
+            #expect(!outcome.output.contains("interrupted"))
             #expect(try trace().causes.items.contains { $0.function.text == "churn()" })
         }
 
@@ -79,7 +88,8 @@ extension MonitorTests {
 
         @Test func aFileThatCannotBeWrittenIsAnError() throws {
             let said = try play("unrecordable").output
-            #expect(said.contains("/dev/full: No space left") && said.contains("absent/run.hangar: No such file"))
+            #expect(said.contains("/dev/full: No space left"))
+            #expect(said.contains("absent/run.hangar: No such file"))
         }
     }
 }

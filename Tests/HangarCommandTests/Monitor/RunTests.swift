@@ -14,9 +14,9 @@ extension MonitorTests {
                 then: "await 'grep -qs clock_nanosleep reports/*.ongoing.json'; kill -9 $!")
             #expect(try event(in: "doze(_:)").ongoing.number == 1)
             let kill = try ending()
-            #expect(
-                kill.kind.text == "watchdog" && kill.basis.text == "inferred"
-                    && kill.causes[0].function.text == "doze(_:)")
+            #expect(kill.kind.text == "watchdog")
+            #expect(kill.basis.text == "inferred")
+            #expect(kill.causes[0].function.text == "doze(_:)")
             #expect(try !events.contains { $0.ongoing.number == 1 })
         }
 
@@ -27,11 +27,22 @@ extension MonitorTests {
         func aCrashIsReportedAndPassedOn(scene: String, function: String, trace: String) throws {
             let outcome = try play(
                 scene, environment: ["SWIFT_BACKTRACE": "enable=\(scene == "crash" ? "yes" : "no"),symbolicate=off"])
-            #expect(outcome.status == SIGSEGV && (trace.isEmpty || (outcome.output + outcome.errors).contains(trace)))
+            #expect(outcome.status == SIGSEGV)
+            #expect((trace.isEmpty || (outcome.output + outcome.errors).contains(trace)))
             let crash = try ending()
-            #expect(
-                crash.reason.text == "badAccess" && crash.basis.text == "reported"
-                    && crash.causes[0].function.text == function)
+            #expect(crash.reason.text == "badAccess")
+            #expect(crash.basis.text == "reported")
+            #expect(crash.causes[0].function.text == function)
+        }
+
+        @Test func aReportNamesTheInstallThatTheProgramGave() throws {
+            try play("trap", environment: ["SUBJECT_INSTALL": "host-7", "SWIFT_BACKTRACE": "enable=no"])
+            try play("nothing")
+            let crashes = {
+                try scratch.json(["show", "reports", "--kind", "crash", "--install", $0]).events.items.count
+            }
+            #expect(try crashes("host-7") == 1)
+            #expect(try crashes("host-8") == 0)
         }
 
         @Test func memoryPressureIsPassedOnAndAnExpiryHandlerIsASignpost() throws {
@@ -42,14 +53,17 @@ extension MonitorTests {
                 "shutdown", then: "echo 950 > cgroup/memory.current; await grep -qs memoryPressure said; touch go")
             #expect(try scratch.shell("grep -c memoryPressure said") == "1\n")
             let report = try scratch.hangar(["report", "reports"]).output
-            #expect(report.contains("Task expiry") && report.contains("upload"))
+            #expect(report.contains("Task expiry"))
+            #expect(report.contains("upload"))
         }
 
         @Test func aSwiftTrapIsBlamedOnItsCallerAndPassedOn() throws {
             let outcome = try play("trap", environment: ["SWIFT_BACKTRACE": "enable=yes,symbolicate=off"])
-            #expect([SIGILL, SIGTRAP].contains(outcome.status) && outcome.errors.contains("Program crashed"))
+            #expect([SIGILL, SIGTRAP].contains(outcome.status))
+            #expect(outcome.errors.contains("Program crashed"))
             let crash = try ending()
-            #expect(crash.kind.text == "crash" && crash.causes[0].function.text == "trap(_:)")
+            #expect(crash.kind.text == "crash")
+            #expect(crash.causes[0].function.text == "trap(_:)")
         }
 
         @Test(arguments: [
@@ -65,7 +79,8 @@ extension MonitorTests {
         func theKernelsCPULimitIsRecognised(limit: String, basis: String) throws {
             try scratch.shell("(ulimit -c 0; ulimit \(limit); exec '\(subject)' reports spin) || true")
             let kill = try ending()
-            #expect(kill.reason.text == "cpuLimit" && kill.basis.text == basis)
+            #expect(kill.reason.text == "cpuLimit")
+            #expect(kill.basis.text == basis)
             // The signal goes to whichever thread does not block it.
             #expect(kill.stack.items.isEmpty)
         }
@@ -97,7 +112,8 @@ extension MonitorTests {
                     kill -9 $!; echo oom_kill \(kills) > cgroup/memory.events
                     """)
             let kill = try ending()
-            #expect(kill.reason.text == reason && kill.explanation.text?.contains(evidence) == true)
+            #expect(kill.reason.text == reason)
+            #expect(kill.explanation.text?.contains(evidence) == true)
             let exits = try scratch.json(["report", "reports"]).releases[0].exits
             #expect(exits[scene == "task" ? "background" : "foreground"][reason].number == 1)
             #expect(try scratch.shell("grep memory said") == "memory 900 1000\n")
@@ -133,7 +149,8 @@ extension MonitorTests {
         @Test func aReadOnlyFolderCostsOnlyReports() throws {
             try scratch.shell("mkdir -m 555 reports")
             let outcome = try play("unwritable")
-            #expect(outcome.status == 0 && outcome.output.contains("reports/.hangar-runs: Permission denied"))
+            #expect(outcome.status == 0)
+            #expect(outcome.output.contains("reports/.hangar-runs: Permission denied"))
         }
 
         /// A limit on file size stands in for the disk. It also sends a signal that would end the program.
@@ -141,17 +158,18 @@ extension MonitorTests {
         func aFullDiskCostsOnlyReportsAndInventsNoKill(limit: String, scene: String) throws {
             let said = try scratch.shell(
                 "mkdir -m 777 reports; (\(limit); '\(subject)' reports \(scene); echo status $?) | cat")
-            #expect(said.contains("File too large") && said.hasSuffix("status 0\n"))
+            #expect(said.contains("File too large"))
+            #expect(said.hasSuffix("status 0\n"))
             #expect(try play("heir").output.isEmpty)
         }
 
         @Test func aFolderThatCannotBeMadeCostsOnlyReportsAndTheMonitorCanBeTurnedOff() throws {
-            #expect(
-                try play("nothing", environment: ["HANGAR_MONITOR": "off"]).status == 0
-                    && !FileManager.default.fileExists(atPath: scratch["reports"]))
+            #expect(try play("nothing", environment: ["HANGAR_MONITOR": "off"]).status == 0)
+            #expect(!FileManager.default.fileExists(atPath: scratch["reports"]))
             try scratch.write("reports", "a file")
             let outcome = try play("release")
-            #expect(outcome.status == 0 && outcome.output.contains("trouble"))
+            #expect(outcome.status == 0)
+            #expect(outcome.output.contains("trouble"))
         }
     }
 }

@@ -16,7 +16,8 @@ extension MonitorTests {
 
             let report = try scratch.json(["report", "reports", "--symbols", subject])
             let rate = try #require(report.releases[0].metrics.hangRate.mean.number)
-            #expect(rate > 0 && rate <= 3600)
+            #expect(rate > 0)
+            #expect(rate <= 3600)
             let text = try scratch.hangar(["report", "reports", "--symbols", subject]).output.flowed
             #expect(text.contains("any of the 66 loops"))
             #expect(text.contains("Every connection on this event loop waits"))

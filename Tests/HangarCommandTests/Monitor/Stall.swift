@@ -4,10 +4,13 @@ import Testing
 
 /// A stall as the child measured it, beside what was reported under its label.
 struct Stall {
+    /// With more, a bound would be too wide to catch a wrong length. So a noisier scene is played again.
+    static let noiseLimit = 0.15
+
     let length: Double
     let ran: Double
     let starved: Double
-    /// How long the machine kept the monitor from looking. It widens every bound, so that a busy machine fails no test.
+    /// How long the machine kept the monitor from looking, up to `noiseLimit`. It widens the bounds.
     let noise: Double
     let hangs: [Value]
 
@@ -29,19 +32,29 @@ struct Stall {
 extension Monitored {
     /// Plays a scene, which must print nothing but its measurements.
     func stalls(_ words: String...) throws -> (String) throws -> Stall {
-        let outcome = try scratch.run(["timeout", "120", subject, "reports"] + words)
-        try #require(outcome.status == 0 && outcome.errors.isEmpty)
-        return try stalls(said: outcome.output.split(separator: "\n"))
+        var lines: [Substring] = []
+        for _ in 0..<5 {
+            try? FileManager.default.removeItem(atPath: scratch["reports"])
+            let outcome = try scratch.run(["timeout", "120", subject, "reports"] + words)
+            try #require(outcome.status == 0)
+            try #require(outcome.errors == "")
+            lines = outcome.output.split(separator: "\n")
+            let noises = lines.compactMap { $0.split(separator: " ").last.flatMap { Double($0) } }
+            if noises.allSatisfy({ $0 <= Stall.noiseLimit }) { break }
+            print("NOISE", words, noises)
+        }
+        return try stalls(said: lines)
     }
 
     func stalls(said lines: [Substring]) throws -> (String) throws -> Stall {
         let events = try events
         var stalls: [String: Stall] = [:]
         for words in lines.map({ $0.split(separator: " ") }) {
-            let (step, figures) = (String(words[0]), words.compactMap { Double($0) })
+            let step = String(words[0])
+            let figures = words.compactMap { Double($0) }
             try #require(figures.count == 4, "the child said \(words)")
             stalls[step] = Stall(
-                length: figures[0], ran: figures[1], starved: figures[2], noise: figures[3],
+                length: figures[0], ran: figures[1], starved: figures[2], noise: min(figures[3], Stall.noiseLimit),
                 hangs: events.filter { $0.labels.step.text == step })
         }
         return { [stalls] in try #require(stalls[$0]) }

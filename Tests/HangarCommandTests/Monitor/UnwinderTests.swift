@@ -69,7 +69,8 @@ extension MonitorTests {
             try #require(hangs.count == 7)
             for hang in hangs {
                 let ours = hang.stack.items.filter { $0.inlined.number == 0 }.map { $0.offset.number.map(Int.init) }
-                #expect(ours.count > 3 && theirs.contains(ours), "\(hang.watched.text ?? "")")
+                #expect(ours.count > 3, "\(hang.watched.text ?? "")")
+                #expect(theirs.contains(ours), "\(hang.watched.text ?? "")")
             }
         }
     }

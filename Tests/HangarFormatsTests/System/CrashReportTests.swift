@@ -17,7 +17,8 @@ import Testing
         #expect(event.functions() == ["__pthread_kill", "?", "UIApplicationMain", "?", "start"])
         #expect(event.binaries.map(\.isInSystemPlace) == [true, false, true, true])
         #expect(event.context.release == Release(app: "com.example.shop", version: "1.0", build: "7"))
-        #expect(event.date == 1_791_194_400 && event.particulars?.threadNames == ["queue 0"])
+        #expect(event.date == 1_791_194_400)
+        #expect(event.particulars?.threadNames == ["queue 0"])
         for text in [SystemReports.text(crashed: stack), SystemReports.header() + SystemReports.text(crashed: stack)] {
             #expect(Pasted.gist(Reading(system: text.utf8)) == Pasted.gist(json))
         }
@@ -31,7 +32,8 @@ import Testing
             SystemReports.jetsam([("Shop", "highwater")]),
         ] {
             let gist = Pasted.gist(Reading(system: clean.utf8))
-            #expect(gist.contains("Shop") && gist == Pasted.gist(Reading(system: Pasted.text(clean).utf8)))
+            #expect(gist.contains("Shop"))
+            #expect(gist == Pasted.gist(Reading(system: Pasted.text(clean).utf8)))
             #expect(gist == Pasted.gist(Reading(system: clean.replacing("\n", with: "\r").utf8)))
         }
     }
@@ -76,10 +78,13 @@ import Testing
             + "-----\nFull Report\n-----\n\n"
         let json = SystemReports.json([stack, stack])
         let whole = Reading(system: (top + json + "Model: Mac14,2").utf8)
-        #expect(whole.reports.map(\.events[0].threads.count) == [2] && whole.warnings + whole.rejected == [])
+        #expect(whole.reports.map(\.events[0].threads.count) == [2])
+        #expect(whole.warnings + whole.rejected == [])
         for length in [0, 40, SystemReports.header().count, 500] {
             let cut = Reading(system: (top + json.prefix(length)).utf8)
-            #expect(cut.reports.map(\.events[0].threads.count) == [1] && cut.warnings.count == 1 && cut.rejected == [])
+            #expect(cut.reports.map(\.events[0].threads.count) == [1])
+            #expect(cut.warnings.count == 1)
+            #expect(cut.rejected == [])
         }
     }
 
@@ -108,8 +113,9 @@ import Testing
         let facts =
             #""termination":{"namespace":"FRONTBOARD","code":2343432205,"reasons":["allowance of 10.00 s","WatchdogEvent: scene-create"]}"#
         let event = try systemEvent(SystemReports.json([stack, [F("Shop", 8)]], crashed: 1, facts: facts))
-        #expect(
-            event.kind == .watchdog && event.blamedThread == 0 && event.termination?.watchdog?.event == "scene-create")
+        #expect(event.kind == .watchdog)
+        #expect(event.blamedThread == 0)
+        #expect(event.termination?.watchdog?.event == "scene-create")
     }
 
     @Test func aReportThatIsNoCrashEndsNothing() throws {
@@ -120,12 +126,15 @@ import Testing
             Exception Note:  NON-FATAL CONDITION (this is NOT a crash)
             """
         let event = try systemEvent(SystemReports.text(crashed: stack, facts: facts))
-        #expect(event.kind == .cpu && event.termination == nil && event.duration == 90)
+        #expect(event.kind == .cpu)
+        #expect(event.termination == nil)
+        #expect(event.duration == 90)
         let fault = try systemEvent(
             SystemReports.json(
                 [stack], exception: #""type":"EXC_GUARD""#,
                 facts: #""isSimulated":true,"termination":{"namespace":"LIBXPC","code":4}"#))
-        #expect(fault.kind == .profile && fault.particulars?.isSurvived == true)
+        #expect(fault.kind == .profile)
+        #expect(fault.particulars?.isSurvived == true)
         let old =
             "Exception Type: 00000020\nException Codes: 0x000000008badf00d\nException Note: SIMULATED (this is NOT a crash)"
         #expect(try systemEvent(SystemReports.text(crashed: stack, facts: old)).kind == .watchdog)
@@ -172,7 +181,8 @@ import Testing
                 "Cart.inner()", "closure #1 in Cart.outer()", "Store.load(from:)", "Store.save(to:)", "walk(_:)",
                 "walk(_:)", "-[UIView layout]", "?", "?", "?",
             ])
-        #expect(event.path.prefix(2) == ["Shop+4096", "Shop+8191"] && event.path.last == "?+?")
+        #expect(event.path.prefix(2) == ["Shop+4096", "Shop+8191"])
+        #expect(event.path.last == "?+?")
         #expect(event.names.flatMap(\.symbols).compactMap(\.line).sorted() == [3, 9, 88])
     }
 
@@ -188,10 +198,11 @@ import Testing
     @Test func anExcerptKeepsItsThreadNumbersAndSaysWhatItLacks() {
         let excerpt = "Process: Shop [42]\nTriggered by Thread: 2\n\nThread 0:\n" + SystemReports.lines(stack)
         let reading = Reading(system: excerpt.utf8)
-        #expect(reading.reports.first?.events[0].tree.nodes.isEmpty == true && reading.warnings.count == 2)
+        #expect(reading.reports.first?.events[0].tree.nodes.isEmpty == true)
+        #expect(reading.warnings.count == 2)
         let found = Reading(system: excerpt.replacing("Thread 0:", with: "Thread 2 Crashed:").utf8)
-        #expect(
-            found.reports.first?.events[0].blamedThread == 2 && found.reports.first?.events[0].path[1] == "Shop+299")
+        #expect(found.reports.first?.events[0].blamedThread == 2)
+        #expect(found.reports.first?.events[0].path[1] == "Shop+299")
     }
 
     @Test func eachOfJetsamsVictimsIsAnEvent() {

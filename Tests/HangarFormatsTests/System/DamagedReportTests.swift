@@ -22,7 +22,8 @@ import Testing
         ]
         for (text, reason) in cases {
             let reading = Reading(system: text.utf8)
-            #expect(reading.reports.isEmpty && reading.rejected.map { $0.contains(reason) } == [true], "\(reason)")
+            #expect(reading.reports.isEmpty, "\(reason)")
+            #expect(reading.rejected.map { $0.contains(reason) } == [true], "\(reason)")
         }
     }
 }

@@ -11,11 +11,18 @@ import Testing
 
     @Test func aCPUReportIsAKillOnlyIfItSaysSo() throws {
         let event = try systemEvent(SystemReports.cpu())
-        #expect(event.kind == .cpu && event.termination == nil && event.duration == 48 && event.sampledDuration == 50)
-        #expect(leaves(event) == ["200×7", "300×3"] && event.path == ["Shop+200", "Shop+99", "dyld+59"])
-        #expect(event.particulars?.limit?.allowed == 48 && event.particulars?.limit?.period == 60)
+        #expect(event.kind == .cpu)
+        #expect(event.termination == nil)
+        #expect(event.duration == 48)
+        #expect(event.sampledDuration == 50)
+        #expect(leaves(event) == ["200×7", "300×3"])
+        #expect(event.path == ["Shop+200", "Shop+99", "dyld+59"])
+        #expect(event.particulars?.limit?.allowed == 48)
+        #expect(event.particulars?.limit?.period == 60)
         let fatal = try systemEvent(SystemReports.cpu(action: "Process killed"))
-        #expect(fatal.kind == .cpu && fatal.termination?.reason == .cpuLimit && !fatal.showsLastMoment)
+        #expect(fatal.kind == .cpu)
+        #expect(fatal.termination?.reason == .cpuLimit)
+        #expect(!fatal.showsLastMoment)
     }
 
     @Test(arguments: [
@@ -38,8 +45,11 @@ import Testing
             """
         let event = try systemEvent(
             SystemReports.sampled(facts: "Event: \(word)\nAction taken: \(action)\n\(use)", body: body))
-        #expect(event.kind == kind && event.particulars?.limit?.used == used && event.particulars?.limit?.over == 60)
-        #expect(leaves(event) == ["100×4"] && event.particulars?.unplacedSamples == 6)
+        #expect(event.kind == kind)
+        #expect(event.particulars?.limit?.used == used)
+        #expect(event.particulars?.limit?.over == 60)
+        #expect(leaves(event) == ["100×4"])
+        #expect(event.particulars?.unplacedSamples == 6)
     }
 
     @Test func aHangReportIsItsMainThreadWithoutTheKernel() throws {
@@ -57,8 +67,11 @@ import Testing
             """
         let event = try systemEvent(
             SystemReports.sampled(facts: "Event: hang\nDuration: 2.50s (sampling started after 1s)", body: body))
-        #expect(event.kind == .hang && event.duration == 2.5 && event.blamedThread == 1)
-        #expect(event.path == ["libsystem_kernel.dylib+50", "Shop+99", "?+?"] && event.tree.samples == 10)
+        #expect(event.kind == .hang)
+        #expect(event.duration == 2.5)
+        #expect(event.blamedThread == 1)
+        #expect(event.path == ["libsystem_kernel.dylib+50", "Shop+99", "?+?"])
+        #expect(event.tree.samples == 10)
         #expect(event.names.flatMap(\.symbols).contains(Symbol(function: "Cart.pay()", file: "Cart.swift", line: 12)))
         #expect(event.particulars?.threadNames == ["worker", "com.apple.main-thread"])
     }
@@ -79,7 +92,9 @@ import Testing
             \(SystemReports.tree([(0, 2, F("Shop", 200))]))
             """
         let event = try systemEvent(SystemReports.sampled(facts: facts, body: body))
-        #expect(event.kind == .hang && event.duration == seconds && leaves(event) == ["100×8", "200×2"])
+        #expect(event.kind == .hang)
+        #expect(event.duration == seconds)
+        #expect(leaves(event) == ["100×8", "200×2"])
     }
 
     @Test func sampleDrawsItsTreeWithCharacters() throws {
@@ -103,9 +118,11 @@ import Testing
             \(SystemReports.images)
             """
         let event = try systemEvent(text)
-        #expect(
-            event.kind == .profile && event.threads.map(\.samples) == [9, 9] && leaves(event) == ["50×6", "300×3"])
-        #expect(event.functions() == ["read", "?", "main"] && event.particulars?.footprint == 2_097_152)
+        #expect(event.kind == .profile)
+        #expect(event.threads.map(\.samples) == [9, 9])
+        #expect(leaves(event) == ["50×6", "300×3"])
+        #expect(event.functions() == ["read", "?", "main"])
+        #expect(event.particulars?.footprint == 2_097_152)
         #expect(event.particulars?.threadNames == ["com.apple.main-thread", "worker"])
     }
 
@@ -116,6 +133,7 @@ import Testing
         let flat = Reading(system: Pasted.text(clean).utf8)
         let event = try #require(flat.reports.first?.events.first)
         #expect(flat.warnings.first?.contains("lost the indentation") == true)
-        #expect(leaves(event) == ["200×7"] && event.particulars?.unplacedSamples == 3)
+        #expect(leaves(event) == ["200×7"])
+        #expect(event.particulars?.unplacedSamples == 3)
     }
 }

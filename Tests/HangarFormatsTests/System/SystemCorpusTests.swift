@@ -34,7 +34,8 @@ import Testing
 
     private static func facts(_ events: [Event]) -> [String: String] {
         let event = events[0]
-        let (ending, stated) = (event.termination, event.particulars)
+        let ending = event.termination
+        let stated = event.particulars
         let top = event.tree.heaviestPath.first
         let whole = { (number: Double?) in number.map { "\(Int($0))" } }
         var found: [String: String?] = [

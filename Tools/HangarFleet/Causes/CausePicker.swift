@@ -17,22 +17,22 @@ package struct CausePicker: Sendable {
         // In declared order: a dictionary's differs from run to run.
         causes = Cause.allCases.filter { $0.kind == kind && mix[$0, default: 0] > 0 }
         guard !causes.isEmpty else { return nil }
-        let weights: [Double] = causes.compactMap { mix[$0] }
-        let total: Double = weights.reduce(0, +)
+        let weights = causes.compactMap { mix[$0] }
+        let total = weights.reduce(0, +)
         shares = weights.map { $0 / total }
         given = weights.map { _ in 0 }
         self.method = method
     }
 
     mutating func pick(weight: Double, using random: inout SeededRandom) -> Cause {
-        let index: Int = method == .random ? random.index(weightedBy: shares) : furthestBehind(adding: weight)
+        let index = method == .random ? random.index(weightedBy: shares) : furthestBehind(adding: weight)
         given[index] += weight
         return causes[index]
     }
 
     private func furthestBehind(adding weight: Double) -> Int {
-        let total: Double = given.reduce(weight, +)
-        let owed: [Double] = zip(shares, given).map { $0 * total - $1 }
+        let total = given.reduce(weight, +)
+        let owed = zip(shares, given).map { $0 * total - $1 }
         return owed.indices.reduce(0) { owed[$1] > owed[$0] ? $1 : $0 }
     }
 }

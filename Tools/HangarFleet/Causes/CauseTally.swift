@@ -6,8 +6,8 @@ package struct CauseTally: Sendable {
     package init() {}
 
     package mutating func add(_ diagnostic: Diagnostic) {
-        let total: Double = Double(diagnostic.samples.values.reduce(0, +))
-        for (cause, count): (Cause, Int) in diagnostic.samples {
+        let total = Double(diagnostic.samples.values.reduce(0, +))
+        for (cause, count) in diagnostic.samples {
             weights[cause, default: 0] += diagnostic.incident.weight * Double(count) / total
             eventCounts[cause, default: 0] += 1
         }
@@ -21,7 +21,7 @@ package struct CauseTally: Sendable {
 
     /// The cause's part of its kind's weight, from 0 to 1.
     package func share(of cause: Cause) -> Double {
-        let total: Double = Cause.allCases.filter { $0.kind == cause.kind }.map(weight).reduce(0, +)
+        let total = Cause.allCases.filter { $0.kind == cause.kind }.map(weight).reduce(0, +)
         return total > 0 ? weight(of: cause) / total : 0
     }
 }

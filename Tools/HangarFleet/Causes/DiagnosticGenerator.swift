@@ -11,7 +11,7 @@ package struct DiagnosticGenerator: Sendable {
     ) throws {
         maker = try StackMaker(build: build, causes: Cause.allCases.filter { mix[$0] != nil }, variety: variety)
         random = SeededRandom(seed: seed)
-        for kind: Cause.Kind in Cause.Kind.allCases {
+        for kind in Cause.Kind.allCases {
             pickers[kind] = CausePicker(kind: kind, mix: mix, method: method)
         }
     }
@@ -21,24 +21,24 @@ package struct DiagnosticGenerator: Sendable {
     }
 
     private mutating func diagnostic(for incident: Incident, on day: DeviceDay) -> Diagnostic? {
-        guard var picker: CausePicker = pickers[incident.kind] else { return nil }
+        guard var picker = pickers[incident.kind] else { return nil }
         defer { pickers[incident.kind] = picker }
-        let system: SystemVersion = day.device.system
+        let system = day.device.system
         var samples: [Cause: Int] = [:]
         var threads: [FrameTree] = []
         if incident.kind == .crash || incident.kind == .watchdog {
-            let cause: Cause = picker.pick(weight: incident.weight, using: &random)
-            let stacks: [[Frame]] = maker.stacks(of: cause, limit: 1, on: system, using: &random)
+            let cause = picker.pick(weight: incident.weight, using: &random)
+            let stacks = maker.stacks(of: cause, limit: 1, on: system, using: &random)
             threads = (stacks + maker.idleStacks(on: system)).map(FrameTree.init(stoppedAt:))
             samples[cause] = 1
         } else {
-            var tree: FrameTree = FrameTree()
-            let total: Int = sampleCount(for: incident)
-            let causeCount: Int = 1 + random.index(weightedBy: [0.7, 0.25, 0.05])
-            for count: Int in split(total, into: causeCount) {
-                let cause: Cause = picker.pick(weight: incident.weight * Double(count) / Double(total), using: &random)
-                let stacks: [[Frame]] = maker.stacks(of: cause, limit: count, on: system, using: &random)
-                for (stack, part): ([Frame], Int) in zip(stacks, split(count, into: stacks.count)) {
+            var tree = FrameTree()
+            let total = sampleCount(for: incident)
+            let causeCount = 1 + random.index(weightedBy: [0.7, 0.25, 0.05])
+            for count in split(total, into: causeCount) {
+                let cause = picker.pick(weight: incident.weight * Double(count) / Double(total), using: &random)
+                let stacks = maker.stacks(of: cause, limit: count, on: system, using: &random)
+                for (stack, part) in zip(stacks, split(count, into: stacks.count)) {
                     tree.addSamples(part, of: stack)
                 }
                 samples[cause, default: 0] += count
@@ -61,9 +61,9 @@ package struct DiagnosticGenerator: Sendable {
 
     /// Parts of at least 1 that add up to `total`, the earlier ones tending to be larger.
     private mutating func split(_ total: Int, into count: Int) -> [Int] {
-        var spare: Int = total - count
+        var spare = total - count
         return (1...count).map { (position: Int) in
-            let extra: Int = position == count ? spare : random.integer(in: spare / 2...spare)
+            let extra = position == count ? spare : random.integer(in: spare / 2...spare)
             spare -= extra
             return 1 + extra
         }

@@ -31,7 +31,7 @@ package enum Incident: Sendable {
 extension DeviceDay {
     /// What the system would write diagnostics for: hangs from 1 s, the slowest launches, and each crash or kill.
     package var incidents: [Incident] {
-        var random: SeededRandom = SeededRandom(seed: detailSeed, stream: 1)
+        var random = SeededRandom(seed: detailSeed, stream: 1)
         var incidents: [Incident] = hangMilliseconds.filter { $0 >= 1000 }.map { .hang(seconds: ($0 + 500) / 1000) }
         incidents += launchMilliseconds.filter { $0 >= 2400 }.map { .launch(milliseconds: $0) }
         if random.chance(0.02 * foregroundHours) {

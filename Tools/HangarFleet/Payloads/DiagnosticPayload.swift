@@ -11,7 +11,7 @@ package struct DiagnosticPayload {
     }
 
     package func write(to json: inout JSONWriter) {
-        let time: String = diagnostic.day.timestamp(minute: diagnostic.minute)
+        let time = diagnostic.day.timestamp(minute: diagnostic.minute)
         json.document { (json: inout JSONWriter) in
             json.field("timeStampBegin", time)
             json.field("timeStampEnd", time)
@@ -40,9 +40,9 @@ package struct DiagnosticPayload {
     }
 
     private func writeTree(to json: inout JSONWriter) {
-        let isPerThread: Bool = diagnostic.incident.kind != .cpu && diagnostic.incident.kind != .diskWrite
+        let isPerThread = diagnostic.incident.kind != .cpu && diagnostic.incident.kind != .diskWrite
         json.array("callStacks") { (json: inout JSONWriter) in
-            for (index, tree): (Int, FrameTree) in diagnostic.threads.enumerated() {
+            for (index, tree) in diagnostic.threads.enumerated() {
                 json.element {
                     if isPerThread { $0.field("threadAttributed", index == 0) }
                     $0.array("callStackRootFrames") { writeNodes(tree.roots, of: tree, to: &$0) }
@@ -54,8 +54,8 @@ package struct DiagnosticPayload {
 
     // Recursion is safe here: a generated stack has well under a hundred frames.
     private func writeNodes(_ indexes: [Int], of tree: FrameTree, to json: inout JSONWriter) {
-        for index: Int in indexes {
-            let node: FrameTree.Node = tree.nodes[index]
+        for index in indexes {
+            let node = tree.nodes[index]
             json.element {
                 $0.field("binaryUUID", node.frame.library?.uuid(on: diagnostic.device.system) ?? build.uuid)
                 $0.field("offsetIntoBinaryTextSegment", node.frame.offset)
@@ -68,7 +68,7 @@ package struct DiagnosticPayload {
     }
 
     private func address(of frame: Frame) -> Int {
-        let systemAddress: Int? = frame.library.map { $0.unslidAddress + diagnostic.device.sharedCacheSlide }
+        let systemAddress = frame.library.map { $0.unslidAddress + diagnostic.device.sharedCacheSlide }
         // An odd offset has had 1 taken off it. Apple takes none off the address.
         return (systemAddress ?? Self.unslidAppAddress + diagnostic.appSlide) + frame.offset + frame.offset % 2
     }
@@ -99,7 +99,7 @@ package struct DiagnosticPayload {
     }
 
     private var watchdogReason: String {
-        let instance: String = SystemLibrary.makeUUID(seed: UInt64(diagnostic.processID))
+        let instance = SystemLibrary.makeUUID(seed: UInt64(diagnostic.processID))
         return """
             <RBSTerminateContext| domain:10 code:0x8BADF00D explanation:scene-update watchdog transgression: \
             app<\(Build.bundleIdentifier)(\(instance))>:\(diagnostic.processID) \

@@ -5,8 +5,8 @@ struct Histogram {
     private var buckets: [(start: Int, count: Int)] = []
 
     init(milliseconds: [Int]) {
-        for value: Int in milliseconds.sorted() {
-            let start: Int = value - value % Self.width
+        for value in milliseconds.sorted() {
+            let start = value - value % Self.width
             if buckets.last?.start == start {
                 buckets[buckets.count - 1].count += 1
             } else {

@@ -128,8 +128,8 @@ package struct JSONWriter {
 
     private mutating func append(_ number: Int) {
         if number < 0 { append("-") }
-        let start: Int = bytes.count
-        var rest: UInt = number.magnitude
+        let start = bytes.count
+        var rest = number.magnitude
         repeat {
             bytes.append(UInt8(ascii: "0") + UInt8(rest % 10))
             rest /= 10

@@ -9,7 +9,7 @@ package struct MetricPayload {
     }
 
     package func write(to json: inout JSONWriter) {
-        var random: SeededRandom = SeededRandom(seed: day.detailSeed)
+        var random = SeededRandom(seed: day.detailSeed)
         json.document { (json: inout JSONWriter) in
             json.field("appVersion", build.version)
             json.field("timeStampBegin", day.day.timestamp(minute: 0))
@@ -34,7 +34,7 @@ package struct MetricPayload {
         }
         json.object("animationMetrics") {
             $0.field("scrollHitchTimeRatio", day.scrollHitchRatio, "ms per s")
-            if let ratio: Int = day.hitchRatio { $0.field("hitchTimeRatio", ratio, "ms per s") }
+            if let ratio = day.hitchRatio { $0.field("hitchTimeRatio", ratio, "ms per s") }
         }
     }
 
@@ -54,7 +54,7 @@ package struct MetricPayload {
         }
         json.object("gpuMetrics") { $0.field("cumulativeGPUTime", total(perSecond: 0.04), "sec") }
         json.object("diskIOMetrics") { $0.field("cumulativeLogicalWrites", total(perSecond: 45), "kB") }
-        let isOnWiFi: Bool = random.chance(0.7)
+        let isOnWiFi = random.chance(0.7)
         json.object("networkTransferMetrics") {
             $0.field("cumulativeWifiDownload", isOnWiFi ? total(perSecond: 24) : 0, "kB")
             $0.field("cumulativeWifiUpload", isOnWiFi ? total(perSecond: 0.9) : 0, "kB")
@@ -64,8 +64,8 @@ package struct MetricPayload {
         json.object("memoryMetrics") { (json: inout JSONWriter) in
             json.field("peakMemoryUsage", day.peakMemoryKilobytes, "kB")
             json.object("averageSuspendedMemory") {
-                let count: Int = day.resumeMilliseconds.count + 1
-                let median: Double = 0.3 * Double(day.peakMemoryKilobytes)
+                let count = day.resumeMilliseconds.count + 1
+                let median = 0.3 * Double(day.peakMemoryKilobytes)
                 $0.field("averageValue", random.wholeLogNormal(median: median, spread: 0.15), "kB")
                 $0.field("standardDeviation", count > 1 ? random.wholeLogNormal(median: 4000, spread: 0.4) : 0)
                 $0.field("sampleCount", count)
@@ -89,12 +89,12 @@ package struct MetricPayload {
 
     private func writeSignposts(to json: inout JSONWriter, using random: inout SeededRandom) {
         // Each background task that timed out entered its expiration handler and never left it.
-        let exited: Int = random.poisson(mean: 0.8 * day.foregroundHours)
-        let entered: Int = exited + day.exits.backgroundTaskTimeout
-        for (name, count): (String, Int) in [("Entered", entered), ("Exited", exited)] where count > 0 {
+        let exited = random.poisson(mean: 0.8 * day.foregroundHours)
+        let entered = exited + day.exits.backgroundTaskTimeout
+        for (name, count) in [("Entered", entered), ("Exited", exited)] where count > 0 {
             json.element { $0.signpost(name, category: "SyncExpirationHandler", count: count) }
         }
-        let loads: [Int] = day.launchMilliseconds.map { _ in random.wholeLogNormal(median: 240, spread: 0.4) }
+        let loads = day.launchMilliseconds.map { _ in random.wholeLogNormal(median: 240, spread: 0.4) }
         json.element { (json: inout JSONWriter) in
             json.signpost("Refresh", category: "Catalog", count: loads.count)
             json.object("signpostIntervalData") {

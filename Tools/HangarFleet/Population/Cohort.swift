@@ -22,14 +22,14 @@ package struct Cohort: Sendable {
 
     /// Draws a device at a time, so a cohort of any size needs next to no memory.
     package func forEachDay(_ body: (DeviceDay) throws -> Void) rethrows {
-        for id: Int in 0..<deviceCount { try days(ofDevice: id).forEach(body) }
+        for id in 0..<deviceCount { try days(ofDevice: id).forEach(body) }
     }
 
     /// The same days whichever other devices are drawn, so threads can share out a cohort by id.
     package func days(ofDevice id: Int) -> [DeviceDay] {
-        let device: Device = Device(
+        let device = Device(
             id: id, models: models, minorVersions: minorVersions, populationSeed: populationSeed)
-        var random: SeededRandom = SeededRandom(seed: seed, stream: id)
+        var random = SeededRandom(seed: seed, stream: id)
         return (0..<random.integer(in: days)).map {
             DeviceDay(device: device, day: firstDay.advanced(by: $0), hangFactor: hangFactor, seed: random.next())
         }

@@ -15,7 +15,7 @@ package struct Device: Sendable {
     let sharedCacheSlide: Int
 
     init(id: Int, models: [DeviceModel], minorVersions: Int, populationSeed: UInt64) {
-        var random: SeededRandom = SeededRandom(seed: populationSeed, stream: id)
+        var random = SeededRandom(seed: populationSeed, stream: id)
         self.id = id
         model = models[random.index(weightedBy: models.map(\.weight))]
         system = random.chance(model.slowness > 1.5 ? 0.35 : 0.65) ? .iOS26 : .iOS18

@@ -26,11 +26,11 @@ package struct DeviceDay: Sendable {
     }
 
     init(device: Device, day: Day, hangFactor: Double, seed: UInt64) {
-        var random: SeededRandom = SeededRandom(seed: seed)
-        let drawn: Int = random.wholeLogNormal(median: device.medianForegroundSeconds, spread: 0.5)
-        let seconds: Int = min(max(drawn, 20), 12 * 3600)
-        let hours: Double = Double(seconds) / 3600
-        let slowness: Double = device.model.slowness
+        var random = SeededRandom(seed: seed)
+        let drawn = random.wholeLogNormal(median: device.medianForegroundSeconds, spread: 0.5)
+        let seconds = min(max(drawn, 20), 12 * 3600)
+        let hours = Double(seconds) / 3600
+        let slowness = device.model.slowness
         self.device = device
         self.day = day
         foregroundSeconds = seconds == Self.simulatedForegroundSeconds ? seconds + 1 : seconds
@@ -40,14 +40,14 @@ package struct DeviceDay: Sendable {
         resumeMilliseconds = (0..<random.poisson(mean: 5 * hours)).map { _ in
             random.wholeLogNormal(median: 130 * slowness, spread: 0.35)
         }
-        let hitches: Double = random.logNormal(median: 3.4 * slowness, spread: 0.5)
+        let hitches = random.logNormal(median: 3.4 * slowness, spread: 0.5)
         scrollHitchRatio = Int(hitches.rounded())
         hitchRatio = device.system == .iOS26 ? random.wholeLogNormal(median: 1.6 * hitches, spread: 0.2) : nil
         peakMemoryKilobytes = random.wholeLogNormal(median: 190_000 + 40_000 * hours.squareRoot(), spread: 0.2)
         exits = Exits(foregroundHours: hours, slowness: slowness, using: &random)
         detailSeed = random.next()
         // Last, so that the hang factor changes no other draw.
-        let expectedHangs: Double = 5.5 * hours * slowness * device.hangProneness * hangFactor
+        let expectedHangs = 5.5 * hours * slowness * device.hangProneness * hangFactor
         hangMilliseconds = (0..<random.poisson(mean: expectedHangs)).map { _ in
             250 + random.wholeLogNormal(median: 260, spread: 1.05)
         }

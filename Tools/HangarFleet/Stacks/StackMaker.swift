@@ -20,11 +20,11 @@ struct StackMaker: Sendable {
     init(build: Build, causes: [Cause], variety: StackVariety) throws {
         self.build = build
         self.variety = variety
-        for cause: Cause in causes {
+        for cause in causes {
             for case .app(let name) in Self.mainRunLoop + cause.callers.joined() {
                 try require(\.calls, at: name)
             }
-            if let name: String = cause.culprit?.site {
+            if let name = cause.culprit?.site {
                 try require(cause.kind == .crash ? \.traps : \.calls, at: name)
             }
         }
@@ -32,20 +32,20 @@ struct StackMaker: Sendable {
 
     /// Up to `limit` stacks that reach the cause by the same callers and part ways beneath it.
     func stacks(of cause: Cause, limit: Int, on system: SystemVersion, using random: inout SeededRandom) -> [[Frame]] {
-        let steps: [Step] = Self.mainRunLoop + random.element(of: cause.callers)
-        let callers: [Frame] = steps.flatMap { usualFrames(of: $0, on: system) }
-        let site: Build.Site? = cause.culprit.flatMap { build.sites[$0.site] }
-        let ways: [[Step]] = cause.callees
+        let steps = Self.mainRunLoop + random.element(of: cause.callers)
+        let callers = steps.flatMap { usualFrames(of: $0, on: system) }
+        let site = cause.culprit.flatMap { build.sites[$0.site] }
+        let ways = cause.callees
         return (0..<random.integer(in: 1...min(limit, variety.branches))).map { (branch: Int) in
-            let way: [Step] = random.chance(0.7) ? ways[0] : random.element(of: ways)
-            guard let site: Build.Site = site else {
+            let way = random.chance(0.7) ? ways[0] : random.element(of: ways)
+            guard let site = site else {
                 return callers + variedFrames(of: way, on: system, using: &random)
             }
             if cause.kind == .crash { return callers + [Frame(library: nil, offset: site.traps[0])] }
             if branch > 0, !site.otherInstructions.isEmpty, random.chance(0.05) {
                 return callers + [Frame(library: nil, offset: random.element(of: site.otherInstructions))]
             }
-            let call: Frame = Frame(library: nil, offset: random.element(of: site.calls) + Self.instructionSize)
+            let call = Frame(library: nil, offset: random.element(of: site.calls) + Self.instructionSize)
             return callers + [call] + variedFrames(of: way, on: system, using: &random)
         }
     }
@@ -72,11 +72,11 @@ struct StackMaker: Sendable {
 
     private func variedFrames(of steps: [Step], on system: SystemVersion, using random: inout SeededRandom) -> [Frame] {
         var frames: [Frame] = []
-        var lastDepth: Int = 0
+        var lastDepth = 0
         for case .run(let library, let key, let depth) in steps {
-            for level: Int in 0..<depth {
-                let isUsual: Bool = library == .kernel || random.chance(0.85)
-                let call: Int = isUsual ? 0 : random.integer(in: 0...variety.callsPerFrame - 1)
+            for level in 0..<depth {
+                let isUsual = library == .kernel || random.chance(0.85)
+                let call = isUsual ? 0 : random.integer(in: 0...variety.callsPerFrame - 1)
                 frames.append(Frame(in: library, key: key, level: level, call: call, on: system))
             }
             lastDepth = depth
@@ -89,4 +89,19 @@ struct StackMaker: Sendable {
         return frames
     }
 
+}
+
+/// How much the stacks of one cause differ below the app's last frame.
+package struct StackVariety: Sendable {
+    /// Few distinct addresses, which compress well.
+    package static let low = StackVariety(branches: 2, callsPerFrame: 2, leavesPerFrame: 8)
+    /// Hardly two trees alike, as in a large fleet.
+    package static let high = StackVariety(branches: 5, callsPerFrame: 12, leavesPerFrame: 256)
+
+    /// The most stacks that one cause adds to a tree.
+    let branches: Int
+    /// The return addresses that each system frame can have.
+    let callsPerFrame: Int
+    /// The instructions at which each of those can be caught running.
+    let leavesPerFrame: Int
 }

@@ -48,8 +48,8 @@ enum SystemLibrary: Int, CaseIterable, Sendable {
     func uuid(on system: SystemVersion) -> String { Self.uuids[system.rawValue][rawValue] }
 
     static func makeUUID(seed: UInt64) -> String {
-        var random: SeededRandom = SeededRandom(seed: seed)
-        let groups: [String] = [8, 4, 4, 4, 12].map { (digits: Int) in
+        var random = SeededRandom(seed: seed)
+        let groups = [8, 4, 4, 4, 12].map { (digits: Int) in
             String(String(random.next() | 1 << 63, radix: 16, uppercase: true).suffix(digits))
         }
         return groups.joined(separator: "-")

@@ -28,16 +28,16 @@ struct Bench {
             throw ToolError("\(options.hangar) is missing; run `make build`, and this from the repository's root")
         }
         // In memory where that can be had: a machine that evicts its page cache would have its disk timed instead.
-        let root: String = FileManager.default.isWritableFile(atPath: "/dev/shm") ? "/dev/shm" : NSTemporaryDirectory()
-        let scratch: String = "\(root)/hangar-bench-\(UUID())"
+        let root = FileManager.default.isWritableFile(atPath: "/dev/shm") ? "/dev/shm" : NSTemporaryDirectory()
+        let scratch = "\(root)/hangar-bench-\(UUID())"
         Interruption.catchSignals()
         defer { try? FileManager.default.removeItem(atPath: scratch) }
-        let cores: Int = ProcessInfo.processInfo.activeProcessorCount
+        let cores = ProcessInfo.processInfo.activeProcessorCount
         Console.result("Generated reports, \(cores) cores, files in memory, best of \(rounds) runs.")
         if options.fileCount != BenchOptions.statedFileCount {
             Console.result("A trial: the targets are meant for \(BenchOptions.statedFileCount) files.")
         }
-        var bench: Bench = Bench(options: options, scratch: scratch)
+        var bench = Bench(options: options, scratch: scratch)
         defer { try? FileManager.default.removeItem(atPath: bench.stores) }
         try bench.measureAll()
         return bench.outcomes.allSatisfy(\.passes)
@@ -45,27 +45,27 @@ struct Bench {
 
     private mutating func measureAll() throws {
         if options.names.contains(.speed) {
-            for spelling: JSONWriter.Spelling in JSONWriter.Spelling.allCases { try measureSpeed(spelling) }
+            for spelling in JSONWriter.Spelling.allCases { try measureSpeed(spelling) }
         }
         if !options.names.isDisjoint(with: [.growth, .memory]) { try measureScale() }
         if options.names.contains(.ingest) {
-            for spelling: JSONWriter.Spelling in JSONWriter.Spelling.allCases { try measureIngest(spelling) }
+            for spelling in JSONWriter.Spelling.allCases { try measureIngest(spelling) }
         }
         if options.names.contains(.store) { try measureStore() }
         if options.names.contains(.trace) {
-            let bench: TraceBench = TraceBench(
+            let bench = TraceBench(
                 hangar: options.hangar, folder: scratch, bytes: options.fileCount * 50_000)
-            for export: GeneratedExport in GeneratedExport.allCases {
-                for outcome: Outcome in try bench.outcomes(for: export) { record(outcome) }
+            for export in GeneratedExport.allCases {
+                for outcome in try bench.outcomes(for: export) { record(outcome) }
             }
         }
         if options.names.contains(.kit) {
-            for outcome: Outcome in try KitBench(folder: "\(scratch)/kit").outcomes() { record(outcome) }
+            for outcome in try KitBench(folder: "\(scratch)/kit").outcomes() { record(outcome) }
         }
         if options.names.contains(.serve) {
-            let hangs: HangFolder = try generate(options.fileCount, .minified)
+            let hangs = try generate(options.fileCount, .minified)
             let mixed = try fleet(metrics: options.fileCount)
-            let bench: ServeBench = ServeBench(hangar: options.hangar)
+            let bench = ServeBench(hangar: options.hangar)
             record(try bench.speed(on: hangs.path, rounds: Self.rounds))
             for outcome in try bench.soak(on: mixed.reports, seconds: options.soakSeconds) { record(outcome) }
             try mixed.remove()
@@ -79,16 +79,16 @@ struct Bench {
             let bench = ReleasesBench(hangar: options.hangar, folder: scratch, hangs: options.fileCount * 5 / 2)
             for outcome in try bench.outcomes(for: LargeAppBuild(in: "\(scratch)/app")) { record(outcome) }
         }
-        let recording: RecordingBench = RecordingBench(folder: "\(scratch)/recording")
-        if options.names.contains(.recording) { for outcome: Outcome in try recording.costs() { record(outcome) } }
-        if options.names.contains(.landmarks) { for outcome: Outcome in try recording.gains() { record(outcome) } }
+        let recording = RecordingBench(folder: "\(scratch)/recording")
+        if options.names.contains(.recording) { for outcome in try recording.costs() { record(outcome) } }
+        if options.names.contains(.landmarks) { for outcome in try recording.gains() { record(outcome) } }
         if options.names.contains(.monitor) {
-            for outcome: Outcome in try MonitorBench(folder: "\(scratch)/monitor").outcomes() { record(outcome) }
+            for outcome in try MonitorBench(folder: "\(scratch)/monitor").outcomes() { record(outcome) }
         }
     }
 
     private mutating func measureIngest(_ spelling: JSONWriter.Spelling) throws {
-        let folder: HangFolder = try generate(options.fileCount, spelling)
+        let folder = try generate(options.fileCount, spelling)
         let title = "ingest, \(folder.fileCount) \(spelling.rawValue) files"
         record(
             try StoreBench(hangar: options.hangar).ingest(
@@ -112,10 +112,10 @@ struct Bench {
     }
 
     private mutating func measureSpeed(_ spelling: JSONWriter.Spelling) throws {
-        let folder: HangFolder = try generate(options.fileCount, spelling)
+        let folder = try generate(options.fileCount, spelling)
         let runs: [[Subprocess]] = try takeTurns([(hangar, folder), (.decoder, folder)])
-        let ours: Double = runs[0].bestSeconds
-        let baseline: Double = runs[1].bestSeconds
+        let ours = runs[0].bestSeconds
+        let baseline = runs[1].bestSeconds
         record(
             Outcome(
                 title: "speed, \(spelling.rawValue)", value: baseline / ours, unit: "x", target: .atLeast(5),
@@ -126,10 +126,10 @@ struct Bench {
 
     /// Growth and memory come from the same runs, since writing the large folder takes most of the time.
     private mutating func measureScale() throws {
-        let small: HangFolder = try generate(options.fileCount, .minified)
-        let large: HangFolder = try generate(options.fileCount * Self.growthFactor, .minified)
+        let small = try generate(options.fileCount, .minified)
+        let large = try generate(options.fileCount * Self.growthFactor, .minified)
         let runs: [[Subprocess]] = try takeTurns([(hangar, small), (hangar, large)])
-        for folder: HangFolder in [small, large] { try FileManager.default.removeItem(atPath: folder.path) }
+        for folder in [small, large] { try FileManager.default.removeItem(atPath: folder.path) }
         if options.names.contains(.growth) {
             record(
                 Outcome(
@@ -138,7 +138,7 @@ struct Bench {
                         + "\(small.fileCount) files \(runs[0].bestSeconds.fixed(2)) s"))
         }
         if options.names.contains(.memory) {
-            let ratio: Double = runs[1].worstMegabytes / runs[0].worstMegabytes
+            let ratio = runs[1].worstMegabytes / runs[0].worstMegabytes
             record(
                 Outcome(
                     title: "memory", value: runs[1].worstMegabytes, unit: " MB", target: .under(300),
@@ -149,7 +149,7 @@ struct Bench {
 
     private func generate(_ count: Int, _ spelling: JSONWriter.Spelling) throws -> HangFolder {
         Console.note("Writing \(count) \(spelling.rawValue) files...")
-        let folder: HangFolder = try HangFolder(writing: count, spelling, to: "\(scratch)/\(spelling)-\(count)")
+        let folder = try HangFolder(writing: count, spelling, to: "\(scratch)/\(spelling)-\(count)")
         // The files stay in the page cache, but the kernel no longer writes them out while a run is timed.
         sync()
         return folder

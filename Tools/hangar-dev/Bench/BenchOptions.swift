@@ -12,22 +12,22 @@ struct BenchOptions {
     private(set) var hangar: String = ".build/release/hangar"
 
     init(_ arguments: [String]) throws {
-        var rest: ArraySlice<String> = arguments[...]
-        while let argument: String = rest.popFirst() {
+        var rest = arguments[...]
+        while let argument = rest.popFirst() {
             switch argument {
             case "--files":
                 fileCount = try Self.fileCount(rest.popFirst() ?? "")
             case "--soak":
-                guard let seconds: Int = Int(rest.popFirst() ?? ""), (3...3600).contains(seconds) else {
+                guard let seconds = Int(rest.popFirst() ?? ""), (3...3600).contains(seconds) else {
                     throw ToolError("--soak takes 3 to 3600 seconds")
                 }
                 soakSeconds = seconds
             case "--hangar":
-                guard let path: String = rest.popFirst() else { throw ToolError("--hangar needs a path") }
+                guard let path = rest.popFirst() else { throw ToolError("--hangar needs a path") }
                 hangar = path
             default:
-                guard let name: Name = Name(rawValue: argument) else {
-                    let known: String = Name.allCases.map(\.rawValue).joined(separator: ", ")
+                guard let name = Name(rawValue: argument) else {
+                    let known = Name.allCases.map(\.rawValue).joined(separator: ", ")
                     throw ToolError("no benchmark is called \"\(argument)\"; choose from \(known)")
                 }
                 names.insert(name)
@@ -37,7 +37,7 @@ struct BenchOptions {
     }
 
     static func fileCount(_ text: String) throws -> Int {
-        guard let count: Int32 = Int32(text), count > 0 else { throw ToolError("\"\(text)\" is not a number of files") }
+        guard let count = Int32(text), count > 0 else { throw ToolError("\"\(text)\" is not a number of files") }
         return Int(count)
     }
 }

@@ -24,13 +24,13 @@ enum Contender {
         try Interruption.check()
         switch self {
         case .hangar(let path):
-            let run: Subprocess = try Subprocess([
+            let run = try Subprocess([
                 path, "report", folder.path, "--symbols", "Sample/dSYMs", "--format", "json",
             ])
             try Self.check(report: run.output, on: folder)
             return run
         case .decoder:
-            let run: Subprocess = try Subprocess([CommandLine.arguments[0], "decode", folder.path])
+            let run = try Subprocess([CommandLine.arguments[0], "decode", folder.path])
             guard run.lines == ["\(folder.fileCount)"] else {
                 throw ToolError("JSONDecoder read \(run.lines.joined()) of \(folder.fileCount) files")
             }
@@ -50,7 +50,7 @@ enum Contender {
                 "hangar read \(report.inputs.read) of \(folder.fileCount) distinct files, "
                     + "and took \(report.inputs.duplicates) for duplicates")
         }
-        let unnamed: Set<String> = Set(folder.plantedFunctions).subtracting(report.causes.map(\.function))
+        let unnamed = Set(folder.plantedFunctions).subtracting(report.causes.map(\.function))
         guard unnamed.isEmpty else {
             throw ToolError("hangar's report does not name \(unnamed.sorted().joined(separator: ", "))")
         }

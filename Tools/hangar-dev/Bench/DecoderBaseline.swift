@@ -44,9 +44,9 @@ enum DecoderBaseline {
 
     /// Returns the number of hangs.
     static func decodeFiles(in folder: String) throws -> Int {
-        let decoder: JSONDecoder = JSONDecoder()
+        let decoder = JSONDecoder()
         return try FileManager.default.contentsOfDirectory(atPath: folder).reduce(0) { (count: Int, name: String) in
-            let data: Data = try Data(contentsOf: URL(filePath: "\(folder)/\(name)", directoryHint: .notDirectory))
+            let data = try Data(contentsOf: URL(filePath: "\(folder)/\(name)", directoryHint: .notDirectory))
             return try count + decoder.decode(Payload.self, from: data).hangDiagnostics.count
         }
     }

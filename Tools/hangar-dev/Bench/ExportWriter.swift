@@ -3,7 +3,7 @@ import HangarFleet
 
 /// Writes one table as `xctrace export` does: each value once with an id, and after that as a reference.
 struct ExportWriter {
-    var random: SeededRandom = SeededRandom(seed: 5)
+    var random = SeededRandom(seed: 5)
     private(set) var rows: Int = 0
     private(set) var bytes: Int = 0
 
@@ -36,7 +36,7 @@ struct ExportWriter {
     @discardableResult
     mutating func element(_ tag: String, _ attributes: String, _ content: (inout ExportWriter) -> Void) -> Int {
         lastID += 1
-        let id: Int = lastID
+        let id = lastID
         text += "<\(tag) id=\"\(id)\"\(attributes)>"
         content(&self)
         text += "</\(tag)>"
@@ -44,8 +44,8 @@ struct ExportWriter {
     }
 
     mutating func shared(_ tag: String, _ attributes: String, _ content: (inout ExportWriter) -> Void = { _ in }) {
-        if let id: Int = shared[tag + attributes] { return reference(tag, to: id) }
-        let id: Int = element(tag, attributes, content)
+        if let id = shared[tag + attributes] { return reference(tag, to: id) }
+        let id = element(tag, attributes, content)
         shared[tag + attributes] = id
     }
 

@@ -10,7 +10,7 @@ enum GeneratedExport: String, CaseIterable {
 
     /// Returns the number of rows.
     func write(bytes: Int, to path: String) throws -> Int {
-        var writer: ExportWriter = try ExportWriter(path: path, schema: rawValue, columns: columns)
+        var writer = try ExportWriter(path: path, schema: rawValue, columns: columns)
         switch self {
         case .profile: try Self.writeProfile(bytes: bytes, with: &writer)
         case .updates: while writer.bytes < bytes { try writer.row(Self.writeUpdate) }
@@ -39,12 +39,12 @@ enum GeneratedExport: String, CaseIterable {
     /// A third of the samples repeat an earlier stack. The others return from a few frames and call on, along a call
     /// graph in which each site has up to four callees, to a depth of 25 to 55.
     private static func writeProfile(bytes: Int, with writer: inout ExportWriter) throws {
-        var frames: [Int] = [Int](repeating: 0, count: callSites * 4)
+        var frames = [Int](repeating: 0, count: callSites * 4)
         var written: [Int] = []
-        var stacks: [[Int]] = (0..<4).map { [$0] }
+        var stacks = (0..<4).map { [$0] }
         while writer.bytes < bytes {
             try writer.row { writer in
-                let thread: Int = writer.rows % 4
+                let thread = writer.rows % 4
                 writer.number("sample-time", writer.rows * 250_000)
                 writer.thread(thread)
                 writer.process()
@@ -56,14 +56,14 @@ enum GeneratedExport: String, CaseIterable {
                         "tagged-backtrace", to: written[written.count - 1 - writer.skewed(written.count)])
                 }
                 stacks[thread].removeLast(min(stacks[thread].count - 1, writer.below(500) == 0 ? 60 : writer.below(5)))
-                let depth: Int = min(55, max(25, stacks[thread].count + writer.below(5)))
+                let depth = min(55, max(25, stacks[thread].count + writer.below(5)))
                 while stacks[thread].count < depth {
                     stacks[thread].append(
                         (stacks[thread][stacks[thread].count - 1] * 7919 + writer.skewed(4) * 104_729 + 1) % callSites)
                 }
-                let id: Int = writer.element("tagged-backtrace", "") { writer in
+                let id = writer.element("tagged-backtrace", "") { writer in
                     for (depth, site) in stacks[thread].reversed().enumerated() {
-                        let key: Int = site * 4 + (depth == 0 ? 1 + writer.below(3) : 0)
+                        let key = site * 4 + (depth == 0 ? 1 + writer.below(3) : 0)
                         if frames[key] > 0 {
                             writer.reference("frame", to: frames[key])
                         } else {
@@ -78,10 +78,10 @@ enum GeneratedExport: String, CaseIterable {
 
     /// Three sites make a function, and a fifth of the functions are the app's.
     private static func writeFrame(_ key: Int, _ writer: inout ExportWriter) -> Int {
-        let function: Int = key / 12
-        let library: Int = function % libraries.count
-        let start: Int = 0x1_0000_0000 + library << 28
-        let address: String = String(start + key * 16 + (key % 4 == 0 ? 3 : 1), radix: 16)
+        let function = key / 12
+        let library = function % libraries.count
+        let start = 0x1_0000_0000 + library << 28
+        let address = String(start + key * 16 + (key % 4 == 0 ? 3 : 1), radix: 16)
         return writer.element("frame", " name=\"Type\(function / 50).method\(function)(with:)\" addr=\"0x\(address)\"")
         { writer in
             writer.shared(
@@ -98,9 +98,10 @@ enum GeneratedExport: String, CaseIterable {
 
     /// One update in eight is a body, of 400 views. Times, ids, effects and a quarter of the hierarchies are new.
     private static func writeUpdate(_ writer: inout ExportWriter) {
-        let (id, view): (Int, String) = (writer.rows, "View\(writer.skewed(400))")
-        let isBody: Bool = id % 8 == 0
-        let description: String =
+        let id = writer.rows
+        let view = "View\(writer.skewed(400))"
+        let isBody = id % 8 == 0
+        let description =
             isBody
             ? "DynamicBody&lt;ViewBodyAccessor&lt;\(view)&gt;, MainThreadFlags&gt;"
             : "UnaryLayoutComputer&lt;ModifiedContent&lt;\(view), _Layout\(writer.below(30))&gt;&gt;"
@@ -111,9 +112,9 @@ enum GeneratedExport: String, CaseIterable {
         writer.word("event-count", "\(writer.skewed(200))")
         writer.word("string", description)
         writer.word("string", "Update")
-        let parents: [String] = (0..<8).map { "Container\($0)x\(id / 4 % (50 + $0))" }
+        let parents = (0..<8).map { "Container\($0)x\(id / 4 % (50 + $0))" }
         writer.shared("view-hierarchy", " fmt=\"\(parents.joined(separator: " ← "))\"") { writer in
-            for parent: String in parents {
+            for parent in parents {
                 writer.shared("identified-view", " fmt=\"\(parent)\"") { $0.word("string", parent) }
             }
         }
@@ -124,10 +125,10 @@ enum GeneratedExport: String, CaseIterable {
         writer.shared("description-set", " fmt=\"Model.property\(writer.skewed(50))\"") { $0.number("uint64", id) }
         writer.word("event-concept", "Very Low")
         writer.number("duration", writer.below(50_000))
-        writer.element("cause-set", " fmt=\"3 events\"") { for step: Int in 1...3 { $0.number("uint64", id + step) } }
+        writer.element("cause-set", " fmt=\"3 events\"") { for step in 1...3 { $0.number("uint64", id + step) } }
         for _ in 0..<2 {
             writer.element("typed-array", " fmt=\"\(description), blue, square, n/a, n/a, \(id)\"") { writer in
-                for word: String in [description, "blue", "square"] { writer.word("string", word) }
+                for word in [description, "blue", "square"] { writer.word("string", word) }
                 writer.raw("<sentinel/><sentinel/>")
             }
         }

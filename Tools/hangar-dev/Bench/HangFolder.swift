@@ -8,7 +8,7 @@ struct HangFolder {
     let path: String
     let fileCount: Int
     private(set) var byteCount: Int = 0
-    private var tally: CauseTally = CauseTally()
+    private var tally = CauseTally()
 
     /// What a report on the folder must name.
     var plantedFunctions: [String] {
@@ -33,18 +33,18 @@ struct HangFolder {
     private mutating func write(_ numbers: Range<Int>, of release: SampleRelease, _ spelling: JSONWriter.Spelling)
         throws
     {
-        let build: Build = try Build(version: release.version, sitesFile: Self.sitesFile)
-        var generator: DiagnosticGenerator = try DiagnosticGenerator(
+        let build = try Build(version: release.version, sitesFile: Self.sitesFile)
+        var generator = try DiagnosticGenerator(
             build: build, mix: release.mix.filter { $0.key.kind == .hang }, variety: .high, seed: release.seed)
-        var cohort: Cohort = release.cohort
+        var cohort = release.cohort
         cohort.days = 1...14
-        var json: JSONWriter = JSONWriter(spelling)
-        var unwritten: Range<Int> = numbers
-        for device: Int in 0... {
+        var json = JSONWriter(spelling)
+        var unwritten = numbers
+        for device in 0... {
             if unwritten.isEmpty { return }
             try Interruption.check()
-            for hang: Diagnostic in cohort.days(ofDevice: device).flatMap({ generator.diagnostics(on: $0) }) {
-                guard let number: Int = unwritten.popFirst() else { return }
+            for hang in cohort.days(ofDevice: device).flatMap({ generator.diagnostics(on: $0) }) {
+                guard let number = unwritten.popFirst() else { return }
                 json.removeAll()
                 DiagnosticPayload(hang, build: build).write(to: &json)
                 try Self.save(json.bytes, as: "\(path)/generated-hang-\(number).json")
@@ -56,7 +56,7 @@ struct HangFolder {
 
     // Not `Data.write`, which waits for the disk after every file.
     static func save(_ bytes: [UInt8], as file: String) throws {
-        let descriptor: Int32 = open(file, O_WRONLY | O_CREAT | O_EXCL, 0o644)
+        let descriptor = open(file, O_WRONLY | O_CREAT | O_EXCL, 0o644)
         guard descriptor >= 0 else { throw ToolError("cannot create \(file): \(String(cString: strerror(errno)))") }
         try FileHandle(fileDescriptor: descriptor, closeOnDealloc: true).write(contentsOf: bytes)
     }

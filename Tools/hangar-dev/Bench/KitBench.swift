@@ -7,15 +7,16 @@ struct KitBench {
     let folder: String
 
     func outcomes() throws -> [Outcome] {
-        let (lists, hits): ([Double], [Double]) = (try figures("lists"), try figures("cache"))
-        let cache: Outcome = Outcome(
+        let lists = try figures("lists")
+        let hits = try figures("cache")
+        let cache = Outcome(
             title: "cache hits", value: hits[1] / hits[0], unit: "x", target: .atLeast(5),
             evidence: "1,000 string keys: Cache \((hits[0] * 1e9).fixed(0)) ns, NSCache \((hits[1] * 1e9).fixed(0)) ns")
         return diffs("integer", Array(lists[..<3])) + diffs("string", Array(lists[3...])) + [cache] + (try thumbnail())
     }
 
     private func diffs(_ kind: String, _ seconds: [Double]) -> [Outcome] {
-        let times: [String] = seconds.map { "\(($0 * 1000).fixed(3)) ms" }
+        let times = seconds.map { "\(($0 * 1000).fixed(3)) ms" }
         return [
             Outcome(
                 title: "diff, \(kind) ids", value: seconds[1] / seconds[0], unit: "x", target: .atLeast(1000),
@@ -28,15 +29,16 @@ struct KitBench {
 
     /// Whole processes, in turn. `vipsthumbnail` writes raw pixels, so that it does not pay for encoding.
     private func thumbnail() throws -> [Outcome] {
-        let photo: String = try generatePhoto()
-        var (ours, theirs): ([Subprocess], [Subprocess]) = ([], [])
+        let photo = try generatePhoto()
+        var ours: [Subprocess] = []
+        var theirs: [Subprocess] = []
         for _ in 0..<9 {
             ours.append(try Subprocess([Self.subject, "thumbnail", photo]))
             theirs.append(try Subprocess(["vipsthumbnail", photo, "--size", "300", "-o", "\(folder)/small.ppm"]))
         }
-        let peaks: [[Double]] = ours.map { $0.lines.compactMap { Double($0) }.map { $0 / 1e6 } }
-        let worst: [Double] = peaks.max { $0[1] - $0[0] < $1[1] - $1[0] } ?? []
-        let size: Double = Double(try Data(contentsOf: URL(filePath: photo)).count) / 1e6
+        let peaks = ours.map { $0.lines.compactMap { Double($0) }.map { $0 / 1e6 } }
+        let worst = peaks.max { $0[1] - $0[0] < $1[1] - $1[0] } ?? []
+        let size = Double(try Data(contentsOf: URL(filePath: photo)).count) / 1e6
         return [
             Outcome(
                 title: "thumbnail", value: ours.bestSeconds / theirs.bestSeconds, unit: "x", target: .atMost(1),
@@ -51,7 +53,7 @@ struct KitBench {
     /// Noise, with as much grain as makes the file a camera's size.
     private func generatePhoto() throws -> String {
         try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-        let script: String = """
+        let script = """
             cd "$0"
             for band in 1 2 3; do vips gaussnoise $band.v 4000 3000 --sigma 10 --seed $band; done
             vips bandjoin '1.v 2.v 3.v' joined.v

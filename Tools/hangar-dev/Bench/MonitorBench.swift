@@ -17,10 +17,9 @@ struct MonitorBench {
 
     func outcomes() throws -> [Outcome] {
         // A run loop costs more to wake than an async main.
-        let (on, off): ([Double], [Double]) = (
-            try run("rest", "--run-loop"), try run("rest", "--run-loop", isOn: false)
-        )
-        let starts: [Double] = try (0..<15).map { _ in try run("start")[0] * 1000 }.sorted()
+        let on = try run("rest", "--run-loop")
+        let off = try run("rest", "--run-loop", isOn: false)
+        let starts = try (0..<15).map { _ in try run("start")[0] * 1000 }.sorted()
         return [
             try slowdown(of: "busy main loop", "loop"),
             try slowdown(of: "server's requests", "requests"),
@@ -59,8 +58,9 @@ struct MonitorBench {
     /// The top of the interval for the median over pairs of short rounds, so that noise cannot make it pass. Without a run
     /// loop, a busy main actor hops among threads, and that swings by more than the monitor costs.
     private func slowdown(of work: String, _ scene: String) throws -> Outcome {
-        let pairs: [Double] = try run(scene, "--run-loop").map { ($0 - 1) * 100 }.sorted()
-        let (middle, reach): (Int, Int) = (pairs.count / 2, Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up)))
+        let pairs = try run(scene, "--run-loop").map { ($0 - 1) * 100 }.sorted()
+        let middle = pairs.count / 2
+        let reach = Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up))
         return Outcome(
             title: "monitor, \(work) at worst", value: pairs[middle + reach], unit: "% slower",
             target: .under(1),
@@ -70,13 +70,13 @@ struct MonitorBench {
 
     /// Stalls of 300 ms and 200 ms in turn. Only the former may be reported.
     private func accuracy() throws -> Outcome {
-        let measured: [Double] = try run("edges").filter { $0 >= 0.25 }
-        let reported: [Double] = try FileManager.default.contentsOfDirectory(atPath: folder).filter {
+        let measured = try run("edges").filter { $0 >= 0.25 }
+        let reported = try FileManager.default.contentsOfDirectory(atPath: folder).filter {
             $0.hasSuffix(".json")
         }
         .map { try JSONDecoder().decode(Report.self, from: Data(contentsOf: URL(filePath: "\(folder)/\($0)"))) }
         .sorted { $0.date < $1.date }.compactMap(\.event?.duration)
-        let error: Double =
+        let error =
             reported.count == measured.count
             ? zip(reported, measured).map { abs($0 - $1) }.max() ?? .infinity : .infinity
         return Outcome(
@@ -88,10 +88,10 @@ struct MonitorBench {
     private func run(_ scene: String..., isOn: Bool = true) throws -> [Double] {
         try Interruption.check()
         try? FileManager.default.removeItem(atPath: folder)
-        let lines: [Substring] = try Subprocess(
+        let lines = try Subprocess(
             ["env", "HANGAR_MONITOR=\(isOn ? "on" : "off")", Self.subject, folder] + scene
         ).lines
-        let figures: [Double] = lines.compactMap { Double($0) }
+        let figures = lines.compactMap { Double($0) }
         guard figures.count == lines.count, !figures.isEmpty else {
             throw ToolError("the scene \(scene) said \(lines)")
         }

@@ -9,9 +9,9 @@ struct RecordingBench {
 
     func costs() throws -> [Outcome] {
         try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-        let pairs: [Double] = try figures("recordedLoop").map { ($0 - 1) * 100 }.sorted()
-        let reach: Int = Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up))
-        let rate: Double = try samplingRate()
+        let pairs = try figures("recordedLoop").map { ($0 - 1) * 100 }.sorted()
+        let reach = Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up))
+        let rate = try samplingRate()
         return [
             Outcome(
                 title: "recording, CPU-bound loop at worst", value: pairs[pairs.count / 2 + reach], unit: "% slower",
@@ -26,7 +26,7 @@ struct RecordingBench {
     }
 
     func gains() throws -> [Outcome] {
-        let runs: [[[String: Double]]] = try ["", "all"].map { fixed in
+        let runs = try ["", "all"].map { fixed in
             try (0..<3).map { _ in try landmarks(fixed: fixed) }
         }
         let median: (Int, String) -> Double = {
@@ -45,7 +45,7 @@ struct RecordingBench {
 
     /// In the last round that was recorded, which is all CPU time.
     private func samplingRate() throws -> Double {
-        let times: [Double] = try String(contentsOfFile: "\(folder)/reports.hangar", encoding: .utf8).split(
+        let times = try String(contentsOfFile: "\(folder)/reports.hangar", encoding: .utf8).split(
             separator: "\n"
         )
         .filter { $0.hasPrefix(#"["sample""#) }.compactMap { Double($0.split(separator: ",")[2]) }
@@ -57,15 +57,15 @@ struct RecordingBench {
 
     /// `perf` cannot be turned on and off inside the program, so whole runs take turns.
     private func perfCost() throws -> String {
-        let perf: [String] = ["perf", "record", "-q", "-g", "-F", "250", "-o", "\(folder)/perf.data", "--"]
+        let perf = ["perf", "record", "-q", "-g", "-F", "250", "-o", "\(folder)/perf.data", "--"]
         guard (try? figures("lap", under: perf)) != nil else { return "perf does not work here" }
-        let ratios: [Double] = try (0..<15).map { _ in try figures("lap", under: perf)[0] / figures("lap")[0] }.sorted()
+        let ratios = try (0..<15).map { _ in try figures("lap", under: perf)[0] / figures("lap")[0] }.sorted()
         return "perf record -g at 250 Hz, \(((ratios[7] - 1) * 100).fixed(2))% in the median of 15"
     }
 
     private func figures(_ scene: String, under prefix: [String] = []) throws -> [Double] {
         try Interruption.check()
-        let lines: [Substring] = try Subprocess(prefix + [Self.subject, "\(folder)/reports", scene, "--run-loop"]).lines
+        let lines = try Subprocess(prefix + [Self.subject, "\(folder)/reports", scene, "--run-loop"]).lines
         guard case let figures = lines.compactMap({ Double($0) }), !figures.isEmpty else {
             throw ToolError("the scene \(scene) said \(lines)")
         }
@@ -77,7 +77,7 @@ struct RecordingBench {
         try Interruption.check()
         var figures: [String: Double] = [:]
         for line in try Subprocess([Self.landmarks, "--folder", folder, "--fixed", fixed]).lines {
-            let parts: [Substring] = line.split(separator: ": ")
+            let parts = line.split(separator: ": ")
             figures[String(parts[0])] = parts.last.flatMap { Double($0.prefix { $0 != " " }) }
         }
         return figures

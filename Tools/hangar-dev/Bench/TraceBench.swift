@@ -23,16 +23,16 @@ struct TraceBench {
     /// Each is run once, which takes long enough to even out a busy spell.
     func outcomes(for export: GeneratedExport) throws -> [Outcome] {
         try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-        let path: String = "\(folder)/\(export.rawValue).xml"
+        let path = "\(folder)/\(export.rawValue).xml"
         defer { try? FileManager.default.removeItem(atPath: path) }
         Console.note("Writing \(bytes / 1_000_000) MB of \(export.rawValue)...")
         // In a process of its own: a program's peak memory starts from that of the one that spawned it.
-        let written: Subprocess = try Subprocess([CommandLine.arguments[0], "table", export.rawValue, "\(bytes)", path])
-        let rows: Int? = written.lines.first.flatMap { Int($0) }
-        let baseline: Subprocess = try Subprocess(["xmllint", "--stream", "--noout", path])
-        let ours: Subprocess = try Subprocess([hangar, "trace", path, "--format", "json"])
-        let trace: Trace = try JSONDecoder().decode(Trace.self, from: ours.output)
-        let counted: Int = trace.samples ?? trace.updates?.reduce(0) { $0 + $1.count } ?? 0
+        let written = try Subprocess([CommandLine.arguments[0], "table", export.rawValue, "\(bytes)", path])
+        let rows = written.lines.first.flatMap { Int($0) }
+        let baseline = try Subprocess(["xmllint", "--stream", "--noout", path])
+        let ours = try Subprocess([hangar, "trace", path, "--format", "json"])
+        let trace = try JSONDecoder().decode(Trace.self, from: ours.output)
+        let counted = trace.samples ?? trace.updates?.reduce(0) { $0 + $1.count } ?? 0
         guard counted == rows, export == .updates || trace.causes.first?.function.hasPrefix("Type") == true else {
             throw ToolError("hangar counted \(counted) of \(rows ?? 0) rows, or named no cause")
         }

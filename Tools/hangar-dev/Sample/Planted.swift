@@ -28,11 +28,11 @@ struct Planted: Encodable {
 
     init(releases: [Release], tally: CauseTally, sites: [String: Build.Site]) {
         self.releases = releases
-        let ranked: [Cause] = Cause.allCases.sorted { tally.share(of: $0) > tally.share(of: $1) }
-        for kind: Cause.Kind in Cause.Kind.allCases {
-            for cause: Cause in ranked where cause.kind == kind && tally.events(of: cause) > 0 {
-                guard let culprit: (function: String, site: String) = cause.culprit,
-                    let site: Build.Site = sites[culprit.site]
+        let ranked = Cause.allCases.sorted { tally.share(of: $0) > tally.share(of: $1) }
+        for kind in Cause.Kind.allCases {
+            for cause in ranked where cause.kind == kind && tally.events(of: cause) > 0 {
+                guard let culprit = cause.culprit,
+                    let site = sites[culprit.site]
                 else {
                     unattributed[kind.rawValue, default: 0] += tally.share(of: cause)
                     continue

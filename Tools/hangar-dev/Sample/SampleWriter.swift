@@ -4,15 +4,15 @@ import HangarFleet
 /// Writes the sample's reports, as JSON Lines, and the account of what was planted in them.
 struct SampleWriter {
     private let folder: String
-    private var tally: CauseTally = CauseTally()
+    private var tally = CauseTally()
 
     static func write(to folder: String, sitesFile: String) throws {
         try FileManager.default.createDirectory(atPath: "\(folder)/reports", withIntermediateDirectories: true)
-        var writer: SampleWriter = SampleWriter(folder: folder)
+        var writer = SampleWriter(folder: folder)
         var releases: [Planted.Release] = []
         var sites: [String: Build.Site] = [:]
-        for release: SampleRelease in SampleRelease.all {
-            let build: Build = try Build(version: release.version, sitesFile: sitesFile)
+        for release in SampleRelease.all {
+            let build = try Build(version: release.version, sitesFile: sitesFile)
             releases.append(try writer.writeReports(of: release, build: build))
             sites.merge(build.sites) { $1 }
         }
@@ -20,19 +20,19 @@ struct SampleWriter {
     }
 
     private mutating func writeReports(of release: SampleRelease, build: Build) throws -> Planted.Release {
-        var generator: DiagnosticGenerator = try DiagnosticGenerator(
+        var generator = try DiagnosticGenerator(
             build: build, mix: release.mix, method: .quota, variety: .low, seed: release.seed)
         var days: [DeviceDay] = []
         release.cohort.forEachDay { days.append($0) }
         // Like next to like, since gzip looks back only 32 kB.
         days.sort { $0.device.system.rawValue < $1.device.system.rawValue }
-        let diagnostics: [Diagnostic] = days.flatMap { generator.diagnostics(on: $0) }
+        let diagnostics = days.flatMap { generator.diagnostics(on: $0) }
 
-        var json: JSONWriter = JSONWriter(.minified)
-        for day: DeviceDay in days { MetricPayload(day, build: build).write(to: &json) }
+        var json = JSONWriter(.minified)
+        for day in days { MetricPayload(day, build: build).write(to: &json) }
         try Data(json.bytes).write(to: URL(filePath: "\(folder)/reports/generated-\(build.version)-metrics.jsonl"))
         json.removeAll()
-        for diagnostic: Diagnostic in diagnostics {
+        for diagnostic in diagnostics {
             DiagnosticPayload(diagnostic, build: build).write(to: &json)
             tally.add(diagnostic)
         }

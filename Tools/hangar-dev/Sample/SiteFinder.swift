@@ -34,7 +34,7 @@ struct SiteFinder {
     }
 
     func uuid() throws -> String {
-        let headers: [Substring] = try Subprocess(["llvm-objdump-19", "--macho", "--private-headers", debugInfo]).lines
+        let headers = try Subprocess(["llvm-objdump-19", "--macho", "--private-headers", debugInfo]).lines
         for words: [Substring] in headers.map({ $0.split(separator: " ") }) where words.first == "uuid" {
             return String(words[1])
         }
@@ -43,17 +43,17 @@ struct SiteFinder {
 
     /// The marked lines that have code in this release.
     func sites() throws -> [String: Build.Site] {
-        let marked: [String: Build.Site] = try Self.markedLines()
-        let instructions: [(address: Int, mnemonic: Substring)] = try disassemble()
-        let command: [String] = ["llvm-symbolizer-19", "--output-style=JSON", "--obj", debugInfo]
-        let answer: Data = try Subprocess(command + instructions.map { String($0.address) }).output
-        let lookups: [Lookup] = try JSONDecoder().decode([Lookup].self, from: answer)
+        let marked = try Self.markedLines()
+        let instructions = try disassemble()
+        let command = ["llvm-symbolizer-19", "--output-style=JSON", "--obj", debugInfo]
+        let answer = try Subprocess(command + instructions.map { String($0.address) }).output
+        let lookups = try JSONDecoder().decode([Lookup].self, from: answer)
         var sites: [String: Build.Site] = [:]
-        for (instruction, lookup): ((address: Int, mnemonic: Substring), Lookup) in zip(instructions, lookups) {
-            let location: Lookup.Location? = lookup.locations.first { $0.file.contains(Self.sourceFolder) }
-            for (name, site): (String, Build.Site) in marked
+        for (instruction, lookup) in zip(instructions, lookups) {
+            let location = lookup.locations.first { $0.file.contains(Self.sourceFolder) }
+            for (name, site) in marked
             where location?.line == site.line && location?.file.hasSuffix(site.file) == true {
-                let offset: Int = instruction.address - Self.imageAddress
+                let offset = instruction.address - Self.imageAddress
                 switch instruction.mnemonic {
                 case "bl", "blr": sites[name, default: site].calls.append(offset)
                 case "brk": sites[name, default: site].traps.append(offset)
@@ -74,13 +74,13 @@ struct SiteFinder {
 
     private static func markedLines() throws -> [String: Build.Site] {
         var sites: [String: Build.Site] = [:]
-        for name: String in try FileManager.default.contentsOfDirectory(atPath: sourceFolder)
+        for name in try FileManager.default.contentsOfDirectory(atPath: sourceFolder)
         where name.hasSuffix(".swift") {
-            let file: String = "\(sourceFolder)/\(name)"
-            let lines: [String] = try String(contentsOfFile: file, encoding: .utf8).components(separatedBy: "\n")
-            for (number, line): (Int, String) in zip(1..., lines) {
-                guard let comment: Range<String.Index> = line.range(of: marker) else { continue }
-                let site: String = String(line[comment.upperBound...])
+            let file = "\(sourceFolder)/\(name)"
+            let lines = try String(contentsOfFile: file, encoding: .utf8).components(separatedBy: "\n")
+            for (number, line) in zip(1..., lines) {
+                guard let comment = line.range(of: marker) else { continue }
+                let site = String(line[comment.upperBound...])
                 guard sites.updateValue(Build.Site(file: file, line: number), forKey: site) == nil else {
                     throw ToolError("\(file):\(number): another line is already the site \"\(site)\"")
                 }

@@ -6,3 +6,11 @@ enum Console {
 
     static func note(_ line: String) { FileHandle.standardError.write(Data("\(line)\n".utf8)) }
 }
+
+struct ToolError: Error, CustomStringConvertible {
+    let description: String
+
+    init(_ description: String) {
+        self.description = description
+    }
+}

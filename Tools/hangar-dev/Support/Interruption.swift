@@ -6,7 +6,7 @@ enum Interruption {
     nonisolated(unsafe) private static var isPending: sig_atomic_t = 0
 
     static func catchSignals() {
-        for number: Int32 in [SIGINT, SIGTERM, SIGHUP] {
+        for number in [SIGINT, SIGTERM, SIGHUP] {
             signal(number) { _ in Interruption.isPending = 1 }
         }
     }

@@ -12,9 +12,9 @@ struct Subprocess {
 
     /// Throws unless the program exits with one of these statuses. Its standard error goes to ours.
     init(_ arguments: [String], statuses: [Int32] = [0], countsChildren: Bool = false) throws {
-        let pipe: Pipe = Pipe()
+        let pipe = Pipe()
         let start: ContinuousClock.Instant = .now
-        let process: pid_t = try Self.spawn(arguments, output: pipe.fileHandleForWriting.fileDescriptor)
+        let process = try Self.spawn(arguments, output: pipe.fileHandleForWriting.fileDescriptor)
         try pipe.fileHandleForWriting.close()
         var together = 0
         var written = pollfd(fd: pipe.fileHandleForReading.fileDescriptor, events: Int16(POLLIN), revents: 0)
@@ -23,7 +23,7 @@ struct Subprocess {
         }
         output = try pipe.fileHandleForReading.readToEnd() ?? Data()
         var status: Int32 = 0
-        var usage: rusage = rusage()
+        var usage = rusage()
         while wait4(process, &status, 0, &usage) < 0 {
             guard errno == EINTR else { throw ToolError("lost \(arguments[0]): \(String(cString: strerror(errno)))") }
         }
@@ -35,8 +35,8 @@ struct Subprocess {
         #endif
         peakBytes = max(peakBytes, together)
         guard statuses.contains(where: { $0 << 8 == status }) else {
-            let signal: Int32 = status & 0x7f
-            let ending: String = signal == 0 ? "exited with status \(status >> 8)" : "was ended by signal \(signal)"
+            let signal = status & 0x7f
+            let ending = signal == 0 ? "exited with status \(status >> 8)" : "was ended by signal \(signal)"
             throw ToolError("\(arguments[0]) \(ending)")
         }
     }
@@ -60,17 +60,17 @@ struct Subprocess {
         #if canImport(Darwin)
             var actions: posix_spawn_file_actions_t? = nil
         #else
-            var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+            var actions = posix_spawn_file_actions_t()
         #endif
         posix_spawn_file_actions_init(&actions)
         defer { posix_spawn_file_actions_destroy(&actions) }
         posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO)
-        let variables: [String] = ProcessInfo.processInfo.environment.map { "\($0.key)=\($0.value)" }
-        let argv: [UnsafeMutablePointer<CChar>?] = arguments.map { strdup($0) } + [nil]
-        let envp: [UnsafeMutablePointer<CChar>?] = variables.map { strdup($0) } + [nil]
-        defer { for string: UnsafeMutablePointer<CChar>? in argv + envp { free(string) } }
+        let variables = ProcessInfo.processInfo.environment.map { "\($0.key)=\($0.value)" }
+        let argv = arguments.map { strdup($0) } + [nil]
+        let envp = variables.map { strdup($0) } + [nil]
+        defer { for string in argv + envp { free(string) } }
         var process: pid_t = 0
-        let failure: Int32 = posix_spawnp(&process, arguments[0], &actions, nil, argv, envp)
+        let failure = posix_spawnp(&process, arguments[0], &actions, nil, argv, envp)
         guard failure == 0 else { throw ToolError("cannot run \(arguments[0]): \(String(cString: strerror(failure)))") }
         return process
     }

@@ -72,17 +72,17 @@ bool hangar_thread_start(const char *_Nonnull name, void (*_Nonnull body)(void *
 void hangar_thread_name(HangarThread thread, char *_Nonnull name, size_t size);
 
 /// Ends a rest early. On Linux, Dispatch's semaphores wait by the wall clock, so setting that back would prolong it.
-typedef struct HangarBell HangarBell;
+typedef struct HangarWakeUp HangarWakeUp;
 
-HangarBell *_Nonnull hangar_bell_make(void);
-void hangar_bell_free(HangarBell *_Nonnull bell);
-void hangar_bell_ring(HangarBell *_Nonnull bell);
+HangarWakeUp *_Nonnull hangar_wake_up_make(void);
+void hangar_wake_up_free(HangarWakeUp *_Nonnull wakeUp);
+void hangar_wake_up_for_good(HangarWakeUp *_Nonnull wakeUp);
 
 /// Ends only the rest that is under way, or else the next.
-void hangar_bell_nudge(HangarBell *_Nonnull bell);
+void hangar_wake_up_once(HangarWakeUp *_Nonnull wakeUp);
 
-/// Returns at once if the bell has ever rung.
-void hangar_bell_wait(HangarBell *_Nonnull bell, double seconds);
+/// Returns at once after `hangar_wake_up_for_good`.
+void hangar_wake_up_wait(HangarWakeUp *_Nonnull wakeUp, double seconds);
 
 // MARK: Swift Concurrency
 

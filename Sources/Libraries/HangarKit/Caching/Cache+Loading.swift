@@ -9,7 +9,7 @@ extension Cache {
 
     /// One call's place in a load. Unchecked: the cache's lock guards it.
     private final class Caller: @unchecked Sendable {
-        let id: UUID = UUID()
+        let id = UUID()
         weak var load: Load?
     }
 
@@ -19,13 +19,13 @@ extension Cache {
     /// once, and the load is cancelled when its last caller has gone. An error reaches every caller and is not kept.
     public func value(for key: Key, load: @escaping @Sendable () async throws -> Value) async throws -> Value {
         if let value = self[key] { return value }
-        let caller: Caller = Caller()
+        let caller = Caller()
         return try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { (continuation: CheckedContinuation<Value, any Error>) in
                 let answer: Result<Value, any Error>? = lock.withLock {
                     if Task.isCancelled { return .failure(CancellationError()) }
                     // A load may have finished since the first look.
-                    if let entry = shelf.touch(key), !hasPassed(entry.expiry) { return .success(entry.value) }
+                    if let entry = stored.touch(key), !hasPassed(entry.expiry) { return .success(entry.value) }
                     let shared: Load = loads[key] ?? start(load, for: key)
                     shared.callers[caller.id] = continuation
                     caller.load = shared
@@ -41,24 +41,25 @@ extension Cache {
     package func callerCount(for key: Key) -> Int { lock.withLock { loads[key]?.callers.count ?? 0 } }
 
     private func start(_ work: @escaping @Sendable () async throws -> Value, for key: Key) -> Load {
-        let load: Load = Load()
+        let load = Load()
         loads[key] = load
         load.task = Task { finish(load, key: key, with: await Result(awaiting: work)) }
         return load
     }
 
     private func finish(_ load: Load, key: Key, with result: Result<Value, any Error>) {
-        let value: Value? = try? result.get()
-        let cost: Int = value.map(cost) ?? 0
+        let value = try? result.get()
+        let cost = value.map(cost) ?? 0
         var callers: [CheckedContinuation<Value, any Error>] = []
         releasingAfterLock { () -> [Entry] in
             callers = Array(load.callers.values)
-            (load.callers, load.task) = ([:], nil)
+            load.callers = [:]
+            load.task = nil
             guard loads[key] === load else { return [] }
             loads[key] = nil
             return store(value, cost: cost, for: key)
         }
-        for caller: CheckedContinuation<Value, any Error> in callers { caller.resume(with: result) }
+        for caller in callers { caller.resume(with: result) }
     }
 
     private func leave(_ caller: Caller, key: Key) {

@@ -5,20 +5,25 @@ import HangarLifecycle
 ///
 /// It empties on memory pressure. On going to the background it keeps the most recent quarter, by count and by cost.
 /// Put everything that a value depends on in its key: a search's region as well as its words.
+///
+/// ```swift
+/// let rows = Cache<Int, String>(countLimit: 500)
+/// let row = try await rows.value(for: 7) { "Row 7" }
+/// ```
 public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked Sendable {
     @usableFromInline typealias Entry = (value: Value, expiry: Duration?)
 
     // Unchecked: the lock guards the shelf and the loads. A value's `deinit` may use the cache, so values are released
     // outside the lock.
-    @usableFromInline let lock: NSLock = NSLock()
+    @usableFromInline let lock = NSLock()
     /// Behind a pointer, to spare each hit the run-time check of exclusive access that a stored property has.
-    @usableFromInline let storage: UnsafeMutablePointer<Shelf<Key, Entry>> = .allocate(capacity: 1)
+    @usableFromInline let storage: UnsafeMutablePointer<LRUList<Key, Entry>> = .allocate(capacity: 1)
     var loads: [Key: Load] = [:]
 
     private let countLimit: Int
     private let costLimit: Int
     private let lifetime: Duration?
-    private let timeline: Timeline
+    private let stopwatch: Stopwatch
     let cost: @Sendable (Value) -> Int
     private var stopObserving: @Sendable () -> Void = {}
     /// Set while anything is held that can expire. The lock guards it too.
@@ -37,20 +42,20 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
         clock: some Clock<Duration> = ContinuousClock(), cost: @escaping @Sendable (Value) -> Int = { _ in 1 }
     ) {
         self.init(
-            countLimit: countLimit, costLimit: costLimit, lifetime: lifetime, timeline: Timeline(clock),
+            countLimit: countLimit, costLimit: costLimit, lifetime: lifetime, stopwatch: Stopwatch(clock),
             lifecycle: .shared, cost: cost)
     }
 
     init(
-        countLimit: Int, costLimit: Int, lifetime: Duration?, timeline: Timeline, lifecycle: Lifecycle,
+        countLimit: Int, costLimit: Int, lifetime: Duration?, stopwatch: Stopwatch, lifecycle: Lifecycle,
         cost: @escaping @Sendable (Value) -> Int
     ) {
         self.countLimit = countLimit
         self.costLimit = costLimit
         self.lifetime = lifetime
-        self.timeline = timeline
+        self.stopwatch = stopwatch
         self.cost = cost
-        storage.initialize(to: Shelf())
+        storage.initialize(to: LRUList())
         stopObserving = lifecycle.events.add { [weak self] in self?.shrink(on: $0) }
     }
 
@@ -60,23 +65,23 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
         storage.deinitialize(count: 1).deallocate()
     }
 
-    @inlinable var shelf: Shelf<Key, Entry> {
+    @inlinable var stored: LRUList<Key, Entry> {
         unsafeAddress { UnsafePointer(storage) }
         unsafeMutableAddress { storage }
     }
 
     /// How many values are held. An expired one counts until it is freed.
-    public var count: Int { lock.withLock { shelf.count } }
+    public var count: Int { lock.withLock { stored.count } }
 
     /// The cost of the values that `count` counts.
-    public var totalCost: Int { lock.withLock { shelf.totalCost } }
+    public var totalCost: Int { lock.withLock { stored.totalCost } }
 
     /// Reading or setting a value makes it the most recent. Setting nil removes it. A load of the key that is under way
     /// when it is set still answers its callers, but its result is not kept.
     @inlinable public subscript(key: Key) -> Value? {
         get {
             lock.lock()
-            let entry: Entry? = shelf.touch(key)
+            let entry = stored.touch(key)
             lock.unlock()
             if let expiry = entry?.expiry, removeIfExpired(key, at: expiry) { return nil }
             return entry?.value
@@ -87,46 +92,49 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
     /// Removes every value. Loads under way still answer their callers, but their results are not kept.
     public func removeAll() {
         releasingAfterLock {
-            defer { (shelf, loads) = (Shelf(), [:]) }
-            return (shelf, loads)
+            defer {
+                stored = LRUList()
+                loads = [:]
+            }
+            return (stored, loads)
         }
     }
 
     @usableFromInline func set(_ value: Value?, for key: Key) {
-        let cost: Int = value.map(cost) ?? 0
+        let cost = value.map(cost) ?? 0
         releasingAfterLock { (loads.removeValue(forKey: key), store(value, cost: cost, for: key)) }
     }
 
     @usableFromInline func removeIfExpired(_ key: Key, at expiry: Duration) -> Bool {
         guard hasPassed(expiry) else { return false }
-        releasingAfterLock { shelf.touch(key)?.expiry == expiry ? shelf.remove(key) : nil }
+        releasingAfterLock { stored.touch(key)?.expiry == expiry ? stored.remove(key) : nil }
         return true
     }
 
-    func hasPassed(_ expiry: Duration?) -> Bool { expiry.map { timeline.now >= $0 } ?? false }
+    func hasPassed(_ expiry: Duration?) -> Bool { expiry.map { stopwatch.now >= $0 } ?? false }
 
     /// Call it with the lock held. Returns what was pushed out.
     func store(_ value: Value?, cost: Int, for key: Key) -> [Entry] {
-        var removed: [Entry] = shelf.remove(key).map { [$0] } ?? []
-        let cost: Int = max(0, cost)
+        var removed: [Entry] = stored.remove(key).map { [$0] } ?? []
+        let cost = max(0, cost)
         guard let value, cost <= costLimit, countLimit > 0 else { return removed }
-        removed += shelf.trim(toCount: countLimit - 1, cost: costLimit - cost).map(\.value)
-        shelf.add((value, lifetime.map { timeline.now + $0 }), cost: cost, for: key)
+        removed += stored.trim(toCount: countLimit - 1, cost: costLimit - cost).map(\.value)
+        stored.add((value, lifetime.map { stopwatch.now + $0 }), cost: cost, for: key)
         if let lifetime, sweeper == nil { scheduleSweep(after: lifetime) }
         return removed
     }
 
     private func scheduleSweep(after wait: Duration) {
-        sweeper = timeline.timer(at: timeline.now + max(wait, .milliseconds(10))) { [weak self] in self?.sweep() }
+        sweeper = stopwatch.timer(at: stopwatch.now + max(wait, .milliseconds(10))) { [weak self] in self?.sweep() }
     }
 
     /// A value is looked at by three sweeps at most, so they cost a constant time for each that is stored.
     private func sweep() {
         releasingAfterLock {
-            let now = timeline.now
-            let expired = shelf.removeAll { $0.expiry.map { now >= $0 } ?? false }
+            let now = stopwatch.now
+            let expired = stored.removeAll { $0.expiry.map { now >= $0 } ?? false }
             sweeper = nil
-            if let lifetime, shelf.count > 0 { scheduleSweep(after: lifetime / 2) }
+            if let lifetime, stored.count > 0 { scheduleSweep(after: lifetime / 2) }
             return expired
         }
     }
@@ -137,11 +145,12 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
 
     private func shrink(on event: Lifecycle.Event) {
         switch event {
-        case .enteredBackground: releasingAfterLock { shelf.trim(toCount: shelf.count / 4, cost: shelf.totalCost / 4) }
+        case .enteredBackground:
+            releasingAfterLock { stored.trim(toCount: stored.count / 4, cost: stored.totalCost / 4) }
         case .memoryPressure:
             releasingAfterLock {
-                defer { shelf = Shelf() }
-                return shelf
+                defer { stored = LRUList() }
+                return stored
             }
         }
     }

@@ -1,6 +1,12 @@
 /// Runs an action once for a burst of input, such as typing. Releasing it drops the value that it holds.
 ///
 /// It belongs to the actor that uses it, whichever that is, and the action runs there.
+///
+/// ```swift
+/// let search = Debouncer<String>(for: .milliseconds(300)) { print("Searching for", $0) }
+/// search.send("swi")
+/// search.send("swift")
+/// ```
 public final class Debouncer<Value> {
     private let paced: PacedAction<Value>
 

@@ -1,4 +1,9 @@
 /// Runs work off the actor that uses it, and delivers only the result of the latest. Releasing it cancels the work.
+///
+/// ```swift
+/// let parsing = LatestWork<Int> { result in print(result) }
+/// parsing.run { parse(feed) }
+/// ```
 public final class LatestWork<Value: Sendable> {
     private let deliver: (Result<Value, any Error>) -> Void
     private(set) var task: Task<Void, Never>?
@@ -13,11 +18,11 @@ public final class LatestWork<Value: Sendable> {
     /// Cancels the work before it, whose result is never delivered even if it ignores the cancellation.
     public func run(isolation: isolated any Actor = #isolation, _ work: @escaping @Sendable () async throws -> Value) {
         cancel()
-        let comeback = Comeback(to: self, on: isolation)
+        let owner = WeakActorReference(to: self, on: isolation)
         task = Task.detached(priority: Task.currentPriority) {
             guard !Task.isCancelled else { return }
-            let result: Result<Value, any Error> = await Result(awaiting: work)
-            await comeback.run { latest, _ in if !Task.isCancelled { latest.deliver(result) } }
+            let result = await Result<Value, any Error>(awaiting: work)
+            await owner.run { latest, _ in if !Task.isCancelled { latest.deliver(result) } }
         }
     }
 

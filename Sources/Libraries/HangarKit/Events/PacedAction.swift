@@ -3,13 +3,13 @@ import HangarLifecycle
 /// Gives a `Pacer` a clock and an action. The action runs on the actor that sends the values.
 final class PacedAction<Value> {
     private var pacer: Pacer<Value>
-    private let timeline: Timeline
+    private let stopwatch: Stopwatch
     private let action: (Value) -> Void
     private var timer: Task<Void, any Error>?
 
     init(_ rule: PacingRule, clock: some Clock<Duration>, action: @escaping (Value) -> Void) {
         self.pacer = Pacer(rule)
-        self.timeline = Timeline(clock)
+        self.stopwatch = Stopwatch(clock)
         self.action = action
     }
 
@@ -25,12 +25,12 @@ final class PacedAction<Value> {
     }
 
     private func step(on actor: any Actor, _ decide: (inout Pacer<Value>, Duration) -> [Value]) {
-        let due = decide(&pacer, timeline.now)
-        let comeback = Comeback(to: self, on: actor)
+        let due = decide(&pacer, stopwatch.now)
+        let owner = WeakActorReference(to: self, on: actor)
         timer?.cancel()
         timer = pacer.deadline.map { deadline in
-            timeline.timer(at: deadline) {
-                await comeback.run { paced, actor in paced.step(on: actor) { $0.takeDue(at: $1) } }
+            stopwatch.timer(at: deadline) {
+                await owner.run { paced, actor in paced.step(on: actor) { $0.takeDue(at: $1) } }
             }
         }
         // Last, since the action may send again.

@@ -6,7 +6,7 @@ extension AsyncSequence where Self: Sendable, Element: Sendable {
         for quiet: Duration, edge: DebounceEdge = .trailing, maximumWait: Duration? = nil,
         clock: some Clock<Duration> = ContinuousClock()
     ) -> PacedSequence<Self> {
-        PacedSequence(base: self, rule: .debounce(quiet: quiet, edge, maximumWait: maximumWait), time: Timeline(clock))
+        PacedSequence(base: self, rule: .debounce(quiet: quiet, edge, maximumWait: maximumWait), time: Stopwatch(clock))
     }
 
     /// The elements that a `Throttler` with these arguments would deliver.
@@ -14,7 +14,7 @@ extension AsyncSequence where Self: Sendable, Element: Sendable {
         for interval: Duration, keeping choice: ThrottleChoice = .latest,
         clock: some Clock<Duration> = ContinuousClock()
     ) -> PacedSequence<Self> {
-        PacedSequence(base: self, rule: .throttle(interval: interval, choice), time: Timeline(clock))
+        PacedSequence(base: self, rule: .throttle(interval: interval, choice), time: Stopwatch(clock))
     }
 }
 
@@ -23,6 +23,11 @@ extension AsyncSequence where Self: Sendable, Element: Sendable {
 /// The base is read as its elements come. A loop that falls behind gets only the newest that is due, so nothing piles up.
 /// When the base ends or throws, a held element is still delivered first, at its time. Cancelling the loop's task ends the
 /// sequence and drops that element, with its timer. Cancelling or leaving the loop also cancels the read of the base.
+///
+/// ```swift
+/// let (keystrokes, _) = AsyncStream<String>.makeStream()
+/// for await text in keystrokes.debounced(for: .milliseconds(300)) { print(text) }
+/// ```
 public struct PacedSequence<Base: AsyncSequence & Sendable>: AsyncSequence, Sendable where Base.Element: Sendable {
     public typealias Element = Base.Element
 
@@ -43,13 +48,13 @@ public struct PacedSequence<Base: AsyncSequence & Sendable>: AsyncSequence, Send
 
     fileprivate let base: Base
     fileprivate let rule: PacingRule
-    fileprivate let time: Timeline
+    fileprivate let time: Stopwatch
 
     public func makeAsyncIterator() -> AsyncIterator {
         let (due, output): (AsyncStream<Element>, AsyncStream<Element>.Continuation) = AsyncStream.makeStream(
             bufferingPolicy: .bufferingNewest(1))
-        let pacing: Pacing<Element> = Pacing(rule, time: time, output: output)
-        let reader: Task<Void, Never> = Task {
+        let pacing = Pacing<Element>(rule, time: time, output: output)
+        let reader = Task<Void, Never> {
             do {
                 for try await element in base {
                     if Task.isCancelled { return }
@@ -71,14 +76,16 @@ public struct PacedSequence<Base: AsyncSequence & Sendable>: AsyncSequence, Send
 /// Gives a `Pacer` a clock and a stream, apart from the loop that reads that stream.
 private actor Pacing<Element: Sendable> {
     private var pacer: Pacer<Element>
-    private let time: Timeline
+    private let time: Stopwatch
     private let output: AsyncStream<Element>.Continuation
     private var timer: Task<Void, any Error>?
     private var ending: Result<Element?, any Error>?
     private var isDropped: Bool = false
 
-    init(_ rule: PacingRule, time: Timeline, output: AsyncStream<Element>.Continuation) {
-        (pacer, self.time, self.output) = (Pacer(rule), time, output)
+    init(_ rule: PacingRule, time: Stopwatch, output: AsyncStream<Element>.Continuation) {
+        pacer = Pacer(rule)
+        self.time = time
+        self.output = output
     }
 
     /// An element can be on its way in when the loop is cancelled, and must not start a timer then.

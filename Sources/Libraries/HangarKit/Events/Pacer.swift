@@ -16,8 +16,8 @@ struct Pacer<Value> {
 
     /// What to deliver now: two values if a held one's timer is late.
     mutating func receive(_ value: Value, at now: Duration) -> [Value] {
-        let late: [Value] = takeDue(at: now)
-        let isOpen: Bool = closesAt.map { now < $0 } ?? false
+        let late = takeDue(at: now)
+        let isOpen = closesAt.map { now < $0 } ?? false
         switch rule {
         case .throttle(let interval, let choice):
             guard isOpen else {
@@ -27,9 +27,9 @@ struct Pacer<Value> {
             if choice == .latest { held = value }
         case .debounce(let quiet, let edge, let maximumWait):
             closesAt = now + quiet
-            let isOverdue: Bool = overdueAt.map { now >= $0 } ?? false
-            let passes: Bool = edge == .leading ? !isOpen || isOverdue : edge == .both && !isOpen
-            let isHeld: Bool = !passes && edge != .leading
+            let isOverdue = overdueAt.map { now >= $0 } ?? false
+            let passes = edge == .leading ? !isOpen || isOverdue : edge == .both && !isOpen
+            let isHeld = !passes && edge != .leading
             if passes || isHeld && held == nil { overdueAt = maximumWait.map { now + $0 } }
             if passes { return late + [value] }
             if isHeld { held = value }
@@ -53,4 +53,35 @@ struct Pacer<Value> {
         held = nil
         if case .debounce = rule { closesAt = nil }
     }
+}
+
+/// Which values of a burst a debounce delivers.
+///
+/// ```swift
+/// let save = Debouncer<String>(for: .seconds(1), edge: .both) { print($0) }
+/// ```
+public enum DebounceEdge: Sendable {
+    /// The first value of a burst, at once.
+    case leading
+    /// The last, once input has gone quiet.
+    case trailing
+    /// The first at once, and the last if there was more than one.
+    case both
+}
+
+/// What a throttle does with values that come while its window is open.
+///
+/// ```swift
+/// let taps = Throttler<Int>(for: .seconds(1), keeping: .first) { print($0) }
+/// ```
+public enum ThrottleChoice: Sendable {
+    /// Drops them, so only the first, which opened the window, is delivered.
+    case first
+    /// Delivers the latest of them as the window closes, which opens another.
+    case latest
+}
+
+enum PacingRule: Sendable {
+    case debounce(quiet: Duration, DebounceEdge, maximumWait: Duration?)
+    case throttle(interval: Duration, ThrottleChoice)
 }

@@ -5,6 +5,11 @@ import HangarLifecycle
 ///
 /// A request counts from when it is admitted. A server counts it from when it arrives, so make the window a little
 /// longer than the server's.
+///
+/// ```swift
+/// let quota = RequestQuota(limit: 50, per: .seconds(60))
+/// try await quota.acquire()
+/// ```
 public final class RequestQuota: Sendable {
     /// More requests were asked for at once than a whole window allows.
     public struct OverLimit: Error, Equatable {
@@ -19,26 +24,26 @@ public final class RequestQuota: Sendable {
 
     private struct State {
         var window: SlidingWindow
-        var waiters: KeyedQueue<UUID, Waiter> = KeyedQueue()
+        var waiters = KeyedQueue<UUID, Waiter>()
         var timer: Task<Void, any Error>?
     }
 
     private let limit: Int
-    private let timeline: Timeline
+    private let stopwatch: Stopwatch
     private let state: Locked<State>
 
     /// Admits at most `limit` requests in any span of the window's length. A negative limit traps.
     public init(limit: Int, per window: Duration, clock: some Clock<Duration> = ContinuousClock()) {
         precondition(limit >= 0, "A quota's limit cannot be negative")
         self.limit = limit
-        timeline = Timeline(clock)
+        stopwatch = Stopwatch(clock)
         state = Locked(State(window: SlidingWindow(limit: limit, length: window)))
     }
 
     /// Takes `count` requests now, or takes none and returns false. It never passes a caller that is waiting.
     public func tryAcquire(_ count: Int = 1) -> Bool {
         precondition(count >= 0, "A count of requests cannot be negative")
-        return state.with { $0.waiters.count == 0 && $0.window.admit(count, at: timeline.now) }
+        return state.with { $0.waiters.count == 0 && $0.window.admit(count, at: stopwatch.now) }
     }
 
     /// Waits until `count` requests fit together, and takes them. Callers are admitted in the order that they came.
@@ -46,10 +51,10 @@ public final class RequestQuota: Sendable {
     public func acquire(_ count: Int = 1) async throws {
         precondition(count >= 0, "A count of requests cannot be negative")
         guard count <= limit else { throw OverLimit(count: count, limit: limit) }
-        let id: UUID = UUID()
+        let id = UUID()
         try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { (continuation: CheckedContinuation<Void, any Error>) in
-                let isQueued: Bool = state.with { state in
+                let isQueued = state.with { state in
                     if Task.isCancelled { return false }
                     state.waiters.append(Waiter(count: count, continuation: continuation), for: id)
                     return true
@@ -66,17 +71,17 @@ public final class RequestQuota: Sendable {
 
     private func admitWaiters() {
         var admitted: [Waiter] = []
-        let replaced: Task<Void, any Error>? = state.with { state in
-            let now: Duration = timeline.now
+        let replaced = state.with { state in
+            let now = stopwatch.now
             while let (id, waiter) = state.waiters.first, state.window.admit(waiter.count, at: now) {
                 state.waiters.remove(id)
                 admitted.append(waiter)
             }
-            let opening: Duration? = state.waiters.first.flatMap { state.window.opening(for: $0.value.count) }
-            defer { state.timer = opening.map { timeline.timer(at: $0) { self.admitWaiters() } } }
+            let opening = state.waiters.first.flatMap { state.window.opening(for: $0.value.count) }
+            defer { state.timer = opening.map { stopwatch.timer(at: $0) { self.admitWaiters() } } }
             return state.timer
         }
         replaced?.cancel()
-        for waiter: Waiter in admitted { waiter.continuation.resume() }
+        for waiter in admitted { waiter.continuation.resume() }
     }
 }

@@ -14,7 +14,7 @@ struct SlidingWindow {
 
     /// The time from which `count` more fit, which must be within the limit. Nil if they always have.
     func opening(for count: Int) -> Duration? {
-        let displaced: Int = admitted - (limit - count) - 1
+        let displaced = admitted - (limit - count) - 1
         return count == 0 || displaced < 0 ? nil : times[displaced % limit] + length
     }
 

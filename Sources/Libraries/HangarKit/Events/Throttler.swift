@@ -1,6 +1,11 @@
 /// Runs an action at most once in any `interval`. Releasing it drops the value that it holds.
 ///
 /// It belongs to the actor that uses it, whichever that is, and the action runs there.
+///
+/// ```swift
+/// let progress = Throttler<Double>(for: .milliseconds(100)) { print($0) }
+/// progress.send(0.5)
+/// ```
 public final class Throttler<Value> {
     private let paced: PacedAction<Value>
 

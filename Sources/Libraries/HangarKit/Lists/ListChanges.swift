@@ -2,6 +2,11 @@
 ///
 /// It takes O(n log n) time. A repeated id is bad data but never traps: its first place in each list is the item, and
 /// its other places are removed and inserted, so that the changes still give the new list.
+///
+/// ```swift
+/// let changes = ListChanges(from: [1, 2, 3], to: [3, 1, 4])
+/// print(changes.removals, changes.insertions, changes.moves.count)  // [1] [2] 1
+/// ```
 public struct ListChanges<ID: Hashable>: Equatable {
     /// An item that changes its place among the others.
     public struct Move: Hashable, Sendable {
@@ -27,9 +32,9 @@ public struct ListChanges<ID: Hashable>: Equatable {
 
     /// Each list must have fewer than 2³⁰ ids.
     @inlinable public init(from old: some Sequence<ID>, to new: some Sequence<ID>) {
-        let matching: Matching<ID> = Matching(old: Array(old), new: Array(new))
-        let sources: [Int32] = matching.sources
-        let stays: [Bool] = longestRise(in: sources)
+        let matching = Matching<ID>(old: Array(old), new: Array(new))
+        let sources = matching.sources
+        let stays = longestRise(in: sources)
         var insertions: [Int] = []
         var moves: [Move] = []
         moves.reserveCapacity(stays.count { !$0 })

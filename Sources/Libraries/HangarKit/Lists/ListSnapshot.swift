@@ -1,6 +1,10 @@
 /// The sections of a list and the ids of their items, at one moment.
 ///
 /// Every id in it is unique. A repeated section or item is left out after its first place, and reported.
+///
+/// ```swift
+/// let snapshot = ListSnapshot([.init("Near", items: [1, 2]), .init("Far", items: [3])])
+/// ```
 public struct ListSnapshot<SectionID: Hashable, ItemID: Hashable> {
     /// A section's id, and its items in order.
     public struct Section: Equatable {
@@ -22,16 +26,18 @@ public struct ListSnapshot<SectionID: Hashable, ItemID: Hashable> {
 
     /// Takes time in proportion to the number of items.
     public init(_ sections: [Section] = []) {
-        var (kept, seen): ([Section], Set<SectionID>) = ([], [])
-        var (duplicateSections, duplicateItems): ([SectionID], [ItemID]) = ([], [])
+        var kept: [Section] = []
+        var seen: Set<SectionID> = []
+        var duplicateSections: [SectionID] = []
+        var duplicateItems: [ItemID] = []
         var positions: [ItemID: ListPosition] = [:]
-        for section: Section in sections {
+        for section in sections {
             guard seen.insert(section.id).inserted else {
                 duplicateSections.append(section.id)
                 continue
             }
             var items: [ItemID] = []
-            for item: ItemID in section.items {
+            for item in section.items {
                 guard positions[item] == nil else {
                     duplicateItems.append(item)
                     continue
@@ -57,6 +63,10 @@ extension ListSnapshot: Sendable where SectionID: Sendable, ItemID: Sendable {}
 extension ListSnapshot.Section: Sendable where SectionID: Sendable, ItemID: Sendable {}
 
 /// An item's place in a snapshot. Positions compare in the list's order.
+///
+/// ```swift
+/// let position = ListSnapshot([.init("Near", items: [1, 2])]).position(of: 2)  // Section 0, item 1.
+/// ```
 public struct ListPosition: Hashable, Comparable, Sendable {
     public let section: Int
     public let item: Int

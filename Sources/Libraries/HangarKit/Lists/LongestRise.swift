@@ -4,7 +4,7 @@
     // The least value that ends a rise of each length, and for each value the length of the rise before it.
     var ends: [Int32] = Array(repeating: 0, count: values.count)
     var depths: [Int32] = Array(repeating: -1, count: values.count)
-    var length: Int = 0
+    var length = 0
     ends.withUnsafeMutableBufferPointer { ends in
         for index: Int in values.indices where values[index] >= 0 {
             let value: Int32 = values[index]
@@ -25,7 +25,7 @@
             depths[index] = Int32(truncatingIfNeeded: low)
         }
     }
-    var stays: [Bool] = Array(repeating: false, count: values.count)
+    var stays = Array(repeating: false, count: values.count)
     for index: Int in values.indices.reversed() where length > 0 && depths[index] == length - 1 {
         stays[index] = true
         length -= 1

@@ -4,9 +4,16 @@ import HangarLifecycle
 ///
 /// A row is prepared once, and then either comes into view or is cancelled once. Releasing the prefetcher cancels
 /// nothing; set `rows` to none for that.
+///
+/// ```swift
+/// let prefetcher = Prefetcher<Int>(prepare: { print("Preparing", $0) }, cancel: { _ in })
+/// prefetcher.rows = Array(0..<1000)
+/// prefetcher.show(0..<12)
+/// prefetcher.prepareRows(within: .milliseconds(2))
+/// ```
 @MainActor public final class Prefetcher<ID: Hashable> {
     private let lookahead: Int
-    private let timeline: Timeline
+    private let stopwatch: Stopwatch
     private let prepare: @MainActor (ID) -> Void
     private let discard: @MainActor (ID) -> Void
     private var indexes: [ID: Int] = [:]
@@ -25,7 +32,7 @@ import HangarLifecycle
         prepare: @escaping @MainActor (ID) -> Void, cancel: @escaping @MainActor (ID) -> Void
     ) {
         self.lookahead = max(0, lookahead)
-        self.timeline = Timeline(clock)
+        self.stopwatch = Stopwatch(clock)
         self.prepare = prepare
         self.discard = cancel
     }
@@ -42,11 +49,11 @@ import HangarLifecycle
     /// Notes which rows are on screen, in any order. It asks for those ahead in the direction of travel, which is
     /// forward at first, and cancels those behind: after a reversal, that is all that were ahead.
     public func show(_ ids: some Sequence<ID>) {
-        let before: ClosedRange<Int>? = span
+        let before = span
         visible = Array(ids)
         guard let span else { return }
         if let before {
-            let travel: Int = span.lowerBound + span.upperBound - before.lowerBound - before.upperBound
+            let travel = span.lowerBound + span.upperBound - before.lowerBound - before.upperBound
             if travel != 0 { isForward = travel > 0 }
         }
         waiting.subtract(visible)
@@ -63,7 +70,7 @@ import HangarLifecycle
 
     /// Withdraws rows, in any order, and calls `cancel` for those that were prepared.
     public func cancel(_ ids: some Sequence<ID>) {
-        for id: ID in ids {
+        for id in ids {
             waiting.remove(id)
             if prepared.remove(id) != nil { discard(id) }
         }
@@ -75,11 +82,11 @@ import HangarLifecycle
     /// a slow row delays the others but does not stop them. A row once started runs to its end, and so can overrun.
     @discardableResult
     public func prepareRows(within budget: Duration) -> Int {
-        let deadline: Duration = timeline.now + budget
-        let span: ClosedRange<Int> = span ?? -1...(-1)
-        var count: Int = 0
-        for id: ID in waiting.sorted(by: { abs(distance(to: $0, from: span)) < abs(distance(to: $1, from: span)) }) {
-            let start: Duration = timeline.now
+        let deadline = stopwatch.now + budget
+        let span = span ?? -1...(-1)
+        var count = 0
+        for id in waiting.sorted(by: { abs(distance(to: $0, from: span)) < abs(distance(to: $1, from: span)) }) {
+            let start = stopwatch.now
             guard start < deadline, start + estimate <= deadline else {
                 if count == 0, budget > .zero { estimate = estimate * 7 / 8 }
                 break
@@ -88,14 +95,14 @@ import HangarLifecycle
             guard waiting.remove(id) != nil else { continue }
             prepared.insert(id)
             prepare(id)
-            estimate = max(timeline.now - start, estimate * 7 / 8)
+            estimate = max(stopwatch.now - start, estimate * 7 / 8)
             count += 1
         }
         return count
     }
 
     private var span: ClosedRange<Int>? {
-        let places: [Int] = visible.compactMap { indexes[$0] }
+        let places = visible.compactMap { indexes[$0] }
         guard let first = places.min(), let last = places.max() else { return nil }
         return first...last
     }

@@ -2,6 +2,12 @@
 ///
 /// A section that is removed or inserted takes its items with it, so they are not listed. An item that leaves a removed
 /// section is an insertion, and one that joins an inserted section is a removal.
+///
+/// ```swift
+/// let before = ListSnapshot([.init("Near", items: [1, 2])])
+/// let after = ListSnapshot([.init("Near", items: [2]), .init("Far", items: [1])])
+/// let changes = SnapshotChanges(from: before, to: after)
+/// ```
 public struct SnapshotChanges<SectionID: Hashable>: Equatable {
     /// An item that changes its section, or its place among the others there.
     public struct Move: Hashable, Sendable {
@@ -28,19 +34,22 @@ public struct SnapshotChanges<SectionID: Hashable>: Equatable {
         reconfiguring changed: [ItemID] = []
     ) {
         sections = ListChanges(from: old.sections.map(\.id), to: new.sections.map(\.id))
-        let (gone, added): (Set<Int>, Set<Int>) = (Set(sections.removals), Set(sections.insertions))
-        let oldIndexes: [SectionID: Int] = Dictionary(uniqueKeysWithValues: zip(old.sections.map(\.id), 0...))
-        var (removals, insertions, moves): ([ListPosition], [ListPosition], [Move]) = ([], [], [])
+        let gone = Set<Int>(sections.removals)
+        let added = Set<Int>(sections.insertions)
+        let oldIndexes = Dictionary(uniqueKeysWithValues: zip(old.sections.map(\.id), 0...))
+        var removals: [ListPosition] = []
+        var insertions: [ListPosition] = []
+        var moves: [Move] = []
         for (after, section) in new.sections.enumerated() {
             guard let before = oldIndexes[section.id] else { continue }
-            let items: ListChanges<ItemID> = ListChanges(from: old.sections[before].items, to: section.items)
+            let items = ListChanges<ItemID>(from: old.sections[before].items, to: section.items)
             moves += items.moves.map {
                 Move(from: ListPosition(section: before, item: $0.from), to: ListPosition(section: after, item: $0.to))
             }
             removals += items.removals.map { ListPosition(section: before, item: $0) }.filter {
                 new.position(of: old[$0]).map { added.contains($0.section) } ?? true
             }
-            for target: ListPosition in items.insertions.map({ ListPosition(section: after, item: $0) }) {
+            for target in items.insertions.map({ ListPosition(section: after, item: $0) }) {
                 if let source = old.position(of: new[target]), !gone.contains(source.section) {
                     moves.append(Move(from: source, to: target))
                 } else {

@@ -3,8 +3,17 @@ import Observation
 /// Ordered items whose readers depend on one id each, so that changing one item redraws one row.
 ///
 /// Let the list read `ids`, and each row read its own item. A write that changes nothing tells nobody.
+///
+/// ```swift
+/// struct Stop: Identifiable, Equatable {
+///     let id: Int
+///     var isFavorite = false
+/// }
+/// let stops = ObservableCollection([Stop(id: 1), Stop(id: 2)])
+/// print(stops[2]?.isFavorite ?? false)
+/// ```
 @MainActor public final class ObservableCollection<Item: Identifiable & Equatable>: Observable {
-    private let registrar: ObservationRegistrar = ObservationRegistrar()
+    private let registrar = ObservationRegistrar()
     private var order: [Item.ID] = []
     private var items: [Item.ID: Item] = [:]
 
@@ -29,7 +38,7 @@ import Observation
         set {
             precondition(newValue?.id ?? id == id, "An item must be stored under its own id")
             guard newValue != items[id] else { return }
-            let changesOrder: Bool = newValue == nil || items[id] == nil
+            let changesOrder = newValue == nil || items[id] == nil
             change([\.[id]], order: changesOrder) {
                 if newValue == nil { order.removeAll { $0 == id } } else if changesOrder { order.append(id) }
                 items[id] = newValue
@@ -41,9 +50,10 @@ import Observation
     /// out; the result has the id of each.
     @discardableResult
     public func replaceAll(with newItems: some Sequence<Item>) -> [Item.ID] {
-        var (newOrder, duplicates): ([Item.ID], [Item.ID]) = ([], [])
+        var newOrder: [Item.ID] = []
+        var duplicates: [Item.ID] = []
         var byID: [Item.ID: Item] = [:]
-        for item: Item in newItems {
+        for item in newItems {
             guard byID[item.id] == nil else {
                 duplicates.append(item.id)
                 continue
@@ -51,8 +61,11 @@ import Observation
             byID[item.id] = item
             newOrder.append(item.id)
         }
-        let changed: [Item.ID] = newOrder.filter { byID[$0] != items[$0] } + order.filter { byID[$0] == nil }
-        change(changed.map { \.[$0] }, order: newOrder != order) { (order, items) = (newOrder, byID) }
+        let changed = newOrder.filter { byID[$0] != items[$0] } + order.filter { byID[$0] == nil }
+        change(changed.map { \.[$0] }, order: newOrder != order) {
+            order = newOrder
+            items = byID
+        }
         return duplicates
     }
 

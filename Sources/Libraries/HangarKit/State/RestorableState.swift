@@ -5,10 +5,15 @@ import HangarLifecycle
 ///
 /// It is saved on going to the background, on the thread that reports that, and by `save()`. Releasing it saves nothing.
 /// The file is replaced in one step, so a kill during a save leaves the state that was saved before.
+///
+/// ```swift
+/// let draft = try RestorableState(file: address, initial: "") { print($0) }
+/// draft.value = "Bring boots"
+/// ```
 public final class RestorableState<Value: Codable & Sendable>: Sendable {
     /// A file that could not be understood, and was renamed so that no save overwrites it.
     public struct SetAside: Sendable {
-        /// Where it is now.
+        /// The path to which the file was renamed.
         public let file: URL
         public let reason: any Error
     }
@@ -24,8 +29,8 @@ public final class RestorableState<Value: Codable & Sendable>: Sendable {
     private let version: Int
     private let current: Locked<(value: Value, edits: Int)>
     /// Held during a save, so that an older value cannot land on a newer.
-    private let savedEdits: Locked<Int> = Locked(0)
-    private let stopObserving: Locked<@Sendable () -> Void> = Locked({})
+    private let savedEdits = Locked<Int>(0)
+    private let stopObserving = Locked<@Sendable () -> Void>({})
 
     /// Reads the file before it returns. The value is `initial` if there is none, or if it is set aside.
     ///
@@ -46,12 +51,13 @@ public final class RestorableState<Value: Codable & Sendable>: Sendable {
         file: URL, version: Int, initial: Value, migrate: ((Int, any Decoder) throws -> Value)?, lifecycle: Lifecycle,
         onError: @escaping @Sendable (any Error) -> Void
     ) throws {
-        var (value, setAside): (Value, SetAside?) = (initial, nil)
+        var value = initial
+        var setAside: SetAside? = nil
         if let data = try Self.contents(of: file) {
             do {
                 value = try Self.decode(data, version: version, migrate: migrate)
             } catch {
-                let aside: URL = file.appendingPathExtension("unreadable-\(UUID().uuidString)")
+                let aside = file.appendingPathExtension("unreadable-\(UUID().uuidString)")
                 try FileManager.default.moveItem(at: file, to: aside)
                 setAside = SetAside(file: aside, reason: error)
             }
@@ -60,7 +66,7 @@ public final class RestorableState<Value: Codable & Sendable>: Sendable {
         self.version = version
         self.setAside = setAside
         self.current = Locked((value, 0))
-        let stop: @Sendable () -> Void = lifecycle.events.add { [weak self] event in
+        let stop = lifecycle.events.add { [weak self] event in
             do { if event == .enteredBackground { try self?.save() } } catch { onError(error) }
         }
         stopObserving.with { $0 = stop }
@@ -77,9 +83,9 @@ public final class RestorableState<Value: Codable & Sendable>: Sendable {
     /// Writes the value, if it has been set since the last save, and makes the folder if need be. It blocks until then.
     public func save() throws {
         try savedEdits.with { saved in
-            let (value, edits): (Value, Int) = current.with { $0 }
+            let (value, edits) = current.with { $0 }
             guard edits != saved else { return }
-            let data: Data = try JSONEncoder().encode(Envelope(version: version, state: value))
+            let data = try JSONEncoder().encode(Envelope(version: version, state: value))
             try FileManager.default.createDirectory(
                 at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
             try data.write(to: file, options: .atomic)
@@ -94,7 +100,7 @@ public final class RestorableState<Value: Codable & Sendable>: Sendable {
     private static func decode(_ data: Data, version: Int, migrate: ((Int, any Decoder) throws -> Value)?) throws
         -> Value
     {
-        let found: Int = try JSONDecoder().decode(Header.self, from: data).version
+        let found = try JSONDecoder().decode(Header.self, from: data).version
         if found == version { return try JSONDecoder().decode(Envelope<Value>.self, from: data).state }
         guard found < version, let migrate else { throw UnknownVersion(version: found) }
         return try JSONDecoder().decode(Migrated<Value>.self, from: data, configuration: { try migrate(found, $0) })

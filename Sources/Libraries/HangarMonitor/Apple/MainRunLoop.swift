@@ -4,7 +4,7 @@
 
     /// Tells a pinger of each turn of the main run loop, in the common modes, which modal panels and tracking are among.
     enum MainRunLoop {
-        /// The result stops that.
+        /// Starts telling the pinger, until the result is called.
         static func follow(for pinger: Pinger) -> @Sendable () -> Void {
             let awake: CFRunLoopActivity = [.entry, .beforeTimers, .beforeSources, .afterWaiting, .exit]
             // The loop counts as asleep only after every other observer has run, such as the one that commits a frame.

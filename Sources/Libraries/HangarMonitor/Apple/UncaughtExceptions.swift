@@ -7,7 +7,7 @@
     enum UncaughtExceptions {
         private typealias Handler = @convention(c) (NSException) -> Void
 
-        private static let state: Locked<(isFollowing: Bool, previous: Handler?)> = Locked((false, nil))
+        private static let state = Locked<(isFollowing: Bool, previous: Handler?)>((false, nil))
 
         static func follow() {
             guard !state.with({ $0.isFollowing.raise() }) else { return }

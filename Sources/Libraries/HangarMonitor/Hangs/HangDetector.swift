@@ -1,5 +1,9 @@
 import CHangarSystem
 
+// The monitor's thread looks at each watched thing many times a second. When one has not answered for a while, its
+// stacks are sampled until it does. Only then is it known whether the stall was a hang, a wait that the app expected,
+// or the whole process having been stopped.
+
 /// Follows one pulse from look to look, and says when there is a hang to write.
 struct HangDetector {
     struct Hang {
@@ -34,9 +38,9 @@ struct HangDetector {
     private(set) var isClosed: Bool = false
     let countsInRate: Bool
     private let cadence: Cadence
-    private var stall: Stall?
+    private var stall: StallSampler?
     /// Stretches in which the whole process was stopped.
-    private var pauses: Pauses = Pauses()
+    private var pauses = Pauses()
     /// Zero until the stall has been written.
     private var number: Int = 0
     private var nextAccount: Double = Self.firstAccount
@@ -96,14 +100,14 @@ struct HangDetector {
 
     private mutating func follow(_ span: Range<Double>, _ look: Look, _ numbering: inout Int) -> News? {
         let length = pauses.length(of: span)
-        let stall = stall ?? Stall(isOfManyThreads: pulse.place == .pool, isInBackground: look.isInBackground)
+        let stall = stall ?? StallSampler(isOfManyThreads: pulse.place == .pool, isInBackground: look.isInBackground)
         self.stall = stall
         if stall.isDue(atLength: length) {
-            stall.sample(pulse.threads(in: look.process), atLength: length, notes: look.process.notes)
+            stall.sample(pulse.threads(in: look.process), atLength: length, annotations: look.process.annotations)
         }
         guard length >= max(Self.firstAccount, cadence.threshold) else { return nil }
-        guard !Excuse.applies(to: stall.seen, pulse.standing, wasAnswered: false) else {
-            if pulse.place == .main, length >= Excuse.forGood {
+        guard !HangExemption.applies(to: stall.seen, pulse.standing, wasAnswered: false) else {
+            if pulse.place == .main, length >= HangExemption.forGood {
                 isParkedForGood = true
                 parkedUntil = look.now
                 self.stall = nil
@@ -130,8 +134,8 @@ struct HangDetector {
             nextAccount = Self.firstAccount
         }
         let length = pauses.length(of: span)
-        let seen = stall?.seen ?? Excuse.Seen(length: length, hasThread: false)
-        guard length >= cadence.shortestStall, !Excuse.applies(to: seen, standing, wasAnswered: wasAnswered)
+        let seen = stall?.seen ?? HangExemption.Seen(length: length, hasThread: false)
+        guard length >= cadence.shortestStall, !HangExemption.applies(to: seen, standing, wasAnswered: wasAnswered)
         else {
             return withdraw()
         }
@@ -151,7 +155,7 @@ struct HangDetector {
             numbering += 1
             number = numbering
         }
-        let waits = look.process.notes.expectedWaits(during: span, on: stall?.threads ?? [])
+        let waits = look.process.annotations.expectedWaits(during: span, on: stall?.threads ?? [])
         let whole = pauses.length(of: span)
         let unexpected = waits.parts.reduce(whole) { $0 - pauses.length(of: $1) }
         // Where the rest is a hang by itself, only the rest is reported, so that the wait is not taken for its cause.
@@ -165,9 +169,9 @@ struct HangDetector {
         event.watched = pulse.name
         event.place = pulse.place
         event.expected = reason
-        let lane: Lane? = pulse.place == .main ? .main : stall?.threads.min().map(Lane.thread)
+        let lane = pulse.place == .main ? .main : stall?.threads.min().map(Lane.thread)
         if reason == nil, duration >= Cadence.countedLength, lane != nil || pulse.place != .pool {
-            Take.add(.hang(lane, span.lowerBound..<span.lowerBound + duration))
+            RecordingSession.add(.hang(lane, span.lowerBound..<span.lowerBound + duration))
         }
         let isCounted = reason == nil && !isSetApart && duration >= Cadence.countedLength
         return Hang(

@@ -21,7 +21,7 @@ final class Sampler {
     }
 
     private let handle: OpaquePointer?
-    private var addresses: [UInt64] = [UInt64](repeating: 0, count: HangarFrameLimit)
+    private var addresses = [UInt64](repeating: 0, count: HangarFrameLimit)
 
     init(_ handle: OpaquePointer? = hangar_sampler_open()) {
         self.handle = handle
@@ -40,9 +40,9 @@ final class Sampler {
     /// Whether the thread is blocked is known at once. A running thread's stack is only asked for, and comes later.
     func look(at thread: HangarThread) -> Look? {
         guard let handle else { return nil }
-        var raw: HangarSample = HangarSample()
-        let first: Sample? = hangar_sampler_take(handle, thread, &addresses, &raw) ? sample(raw) : nil
-        var look: Look = Look(isBlocked: raw.isBlocked, samples: first.map { [$0] } ?? [])
+        var raw = HangarSample()
+        let first = hangar_sampler_take(handle, thread, &addresses, &raw) ? sample(raw) : nil
+        var look = Look(isBlocked: raw.isBlocked, samples: first.map { [$0] } ?? [])
         if look.isBlocked, first?.state == .running, hangar_sampler_take(handle, thread, &addresses, &raw) {
             look.samples.append(sample(raw))
         }
@@ -55,14 +55,14 @@ final class Sampler {
     /// Whether the thread is blocked and, if it stayed so for long enough to be read, where.
     func lookIfBlocked(at thread: HangarThread) -> Look? {
         guard let handle else { return nil }
-        var raw: HangarSample = HangarSample()
-        let isTaken: Bool = hangar_sampler_take_blocked(handle, thread, &addresses, &raw)
+        var raw = HangarSample()
+        let isTaken = hangar_sampler_take_blocked(handle, thread, &addresses, &raw)
         return Look(isBlocked: raw.isBlocked, samples: isTaken ? [sample(raw)] : [])
     }
 
     /// The stack that the thread last ran in, if that is new. Such a sampler serves one thread, and nothing else.
     func follow(_ thread: HangarThread) -> (addresses: [UInt64], tick: HangarTick)? {
-        var tick: HangarTick = HangarTick()
+        var tick = HangarTick()
         guard let handle, hangar_sampler_follow(handle, thread, &addresses, &tick) else { return nil }
         return (Array(addresses.prefix(tick.depth)), tick)
     }
@@ -77,7 +77,7 @@ final class Sampler {
             case .sleep: .asleep
             case .other: .blocked
             }
-        let (name, target): (String, String) = (String(cArray: sample.call), String(cArray: sample.target))
+        let (name, target) = (String(cArray: sample.call), String(cArray: sample.target))
         return Sample(
             addresses: Array(addresses.prefix(sample.depth)), state: state,
             call: name.isEmpty ? nil : ReportFile.Call(name: name, target: target.isEmpty ? nil : target),

@@ -34,10 +34,10 @@ struct StallAccount {
     private static let tailLimit: Double = 0.05
 
     private(set) var total: Double = 0
-    private var ready: Part = Part()
-    private var blocked: Part = Part()
-    private var tree: TreeBuilder = TreeBuilder()
-    private var holderTree: TreeBuilder = TreeBuilder()
+    private var ready = Part()
+    private var blocked = Part()
+    private var tree = TreeBuilder()
+    private var holderTree = TreeBuilder()
     private var calls: [ReportFile.Call: Double] = [:]
     private var labels: [String: [String: Double]] = [:]
     private var lostSamples: Int = 0
@@ -75,19 +75,19 @@ struct StallAccount {
         event.labels = labels.compactMapValues { $0.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key }
         event.lostSamples = lostSamples
         // A glimpse of the thread does not speak for the rest of the stall.
-        let seen: Double = ready.seconds + blocked.seconds
+        let seen = ready.seconds + blocked.seconds
         guard seen > total / 2 else { return event }
-        let scale: Double = duration / seen
-        let waited: Double = max(starved, 0) + stillStarved
-        let starvedShare: Double = waited > 0 ? waited / (ran + waited) : 0
+        let scale = duration / seen
+        let waited = max(starved, 0) + stillStarved
+        let starvedShare = waited > 0 ? waited / (ran + waited) : 0
         event.states = ReportFile.States(
             running: ready.seconds * scale * (1 - starvedShare), blocked: blocked.seconds * scale,
             starved: ready.seconds * scale * starvedShare)
         guard ready.last != nil || blocked.last != nil else { return event }
 
-        var settled: StallAccount = self
+        var settled = self
         for (part, state) in [(ready, ReportFile.State.running), (blocked, .blocked)] where part.owed > 0 {
-            let last: Stack? = part.owed <= Self.tailLimit ? part.last : nil
+            let last = part.owed <= Self.tailLimit ? part.last : nil
             settled.settle(with: last ?? Stack(frames: [unknownFrame()], state: state))
         }
         event.tree = settled.tree.tree(scale: scale, starvedShare: starvedShare)
@@ -103,8 +103,8 @@ struct StallAccount {
     }
 
     private mutating func settle(with stack: Stack) {
-        let isBlocked: Bool = stack.state != .running
-        let weight: Double = self[isBlocked: isBlocked].owed
+        let isBlocked = stack.state != .running
+        let weight = self[isBlocked: isBlocked].owed
         self[isBlocked: isBlocked].owed = 0
         self[isBlocked: isBlocked].last = stack
         guard weight > 0 else { return }

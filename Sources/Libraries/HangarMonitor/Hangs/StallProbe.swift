@@ -13,34 +13,35 @@ package final class StallProbe: Sendable {
 
     private static let interval: Double = 0.002
 
-    private let pinger: Pinger = Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) }
-    private let longest: Locked<Finding> = Locked(Finding())
-    private let end: Locked<Double?> = Locked(nil)
-    private let bell: Bell = Bell()
-    private let finished: DispatchGroup = DispatchGroup()
+    private let pinger = Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) }
+    private let longest = Locked<Finding>(Finding())
+    private let end = Locked<Double?>(nil)
+    private let wakeUp = WakeUpSignal()
+    private let finished = DispatchGroup()
 
     package init() {
-        let start: Double = uptime()
+        let start = uptime()
         pinger.ping()
         OwnThread.start(named: "hangar.probe", in: finished) { [self] in run(from: start) }
     }
 
     package func finish() -> Finding {
         end.with { $0 = uptime() }
-        bell.ring()
+        wakeUp.signalForGood()
         finished.wait()
         return longest.with { $0 }
     }
 
     private func run(from first: Double) {
-        let sampler: Sampler = Sampler()
-        var stall: Finding = Finding()
-        var (start, sampledUpTo): (Double, Double) = (first, first)
+        let sampler = Sampler()
+        var stall = Finding()
+        var start = first
+        var sampledUpTo = first
         var last: (thread: HangarThread, starved: Double)?
         while true {
-            bell.wait(Self.interval)
-            let stop: Double? = end.with { $0 }
-            let now: Double = stop ?? uptime()
+            wakeUp.wait(Self.interval)
+            let stop = end.with { $0 }
+            let now = stop ?? uptime()
             if case let thread = hangar_thread_of_main_queue(), let times = HangarThreadTimes(of: thread) {
                 if let last, last.thread == thread { stall.starved += max(times.starved - last.starved, 0) }
                 last = (thread, times.starved)
@@ -53,7 +54,9 @@ package final class StallProbe: Sendable {
             stall.seconds = answer - start
             longest.with { if stall.seconds - stall.starved > $0.seconds - $0.starved { $0 = stall } }
             guard stop == nil else { return }
-            (stall, start, sampledUpTo) = (Finding(), uptime(), uptime())
+            stall = Finding()
+            start = uptime()
+            sampledUpTo = uptime()
             pinger.ping()
         }
     }

@@ -2,9 +2,9 @@ import CHangarSystem
 
 /// Samples one thread of a stall. For an executor that moves, that is whichever thread runs it.
 final class StallTrack {
-    private let sampler: Sampler = Sampler()
-    private lazy var holderSampler: Sampler = Sampler()
-    private var whole: StallAccount = StallAccount()
+    private let sampler = Sampler()
+    private lazy var holderSampler = Sampler()
+    private var whole = StallAccount()
     /// The part outside expected waits, once there has been one.
     private var unexpected: StallAccount?
 
@@ -24,8 +24,8 @@ final class StallTrack {
         return max(now - last.time - (used - last.times.running), 0)
     }
 
-    func sample(_ thread: HangarThread?, weight: Double, notes: Notes, binaries: inout BinaryList) {
-        var moment = StallAccount.Moment(weight: weight, labels: notes.labels(of: thread))
+    func sample(_ thread: HangarThread?, weight: Double, annotations: Annotations, binaries: inout BinaryList) {
+        var moment = StallAccount.Moment(weight: weight, labels: annotations.labels(of: thread))
         if let thread, let last, let wait, last.thread == thread, hangar_thread_cpu_time(thread) == last.times.running {
             // It has not run, so it is where it was. That keeps the cost down when many threads are blocked.
             self.last?.time = uptime()
@@ -37,7 +37,7 @@ final class StallTrack {
         }
         isBlocked = moment.isBlocked == true
         moment.holder = wait?.sample.lockHolder.flatMap(holderSampler.take).map { binaries.stack(of: $0) }
-        if let thread, notes.isExpectingWait(on: thread) {
+        if let thread, annotations.isExpectingWait(on: thread) {
             if unexpected == nil { unexpected = whole }
         } else {
             unexpected?.add(moment)

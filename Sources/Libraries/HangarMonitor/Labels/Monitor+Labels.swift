@@ -3,7 +3,7 @@ import CHangarSystem
 extension Monitor {
     /// Sets or removes a label of the whole process, such as the screen, which hangs carry while it is set. On the thread
     /// of a watched event loop, it is a label of that loop alone.
-    public func setLabel(_ key: String, to value: String?) { session?.notes.setLabel(key, to: value) }
+    public func setLabel(_ key: String, to value: String?) { session?.annotations.setLabel(key, to: value) }
 
     /// Labels the hangs that this thread causes during the body, and no other thread's.
     public static func withLabels<Result>(_ labels: [String: String], _ body: () throws -> Result) rethrows -> Result {

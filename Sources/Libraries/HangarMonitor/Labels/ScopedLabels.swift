@@ -7,7 +7,7 @@ enum ScopedLabels {
         case thread(HangarThread)
     }
 
-    private static let table: Locked<[Owner: [String: String]]> = Locked([:])
+    private static let table = Locked<[Owner: [String: String]]>([:])
 
     /// Returns what the owner had before, for `restore`.
     static func add(_ labels: [String: String], to owner: Owner) -> [String: String]? {

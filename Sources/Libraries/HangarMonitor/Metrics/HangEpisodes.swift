@@ -1,6 +1,6 @@
 /// Joins hangs that overlap, so that a second in which many executors hung counts once.
 struct HangEpisodes {
-    /// They do not overlap.
+    /// The episodes that a later hang may still join. No two of them overlap.
     private(set) var open: [Range<Double>] = []
     /// The lengths of those that were given up early.
     private var settled: [Double] = []

@@ -1,6 +1,6 @@
 /// Finds the frames that came late.
 struct HitchCounter {
-    private(set) var totals: Summary.Hitches = Summary.Hitches()
+    private(set) var totals = Summary.Hitches()
     private(set) var hitches: Int = 0
     private var last: (time: Double, interval: Double)?
 
@@ -16,9 +16,9 @@ struct HitchCounter {
         // A clock that was set back begins anew.
         guard let last, time > last.time else { return nil }
         // When the rate changes, the frame in between may come at either. Less than half a refresh is a timer's jitter.
-        let late: Double = time - last.time - max(last.interval, interval)
-        let isHitch: Bool = late > min(last.interval, interval) / 2
-        let added: Summary.Hitches = Summary.Hitches(late: isHitch ? late : 0, length: time - last.time)
+        let late = time - last.time - max(last.interval, interval)
+        let isHitch = late > min(last.interval, interval) / 2
+        let added = Summary.Hitches(late: isHitch ? late : 0, length: time - last.time)
         totals += added
         if isHitch { hitches += 1 }
         return added

@@ -1,18 +1,24 @@
 extension Monitor {
     /// One scroll or animation, fed with its frames from any display link or timer.
+    ///
+    /// ```swift
+    /// let scroll = Monitor.start(directory: "reports").beginAnimation("Feed", isScroll: true)
+    /// scroll.addFrame(at: 0.016, interval: 1.0 / 60)
+    /// scroll.end()
+    /// ```
     public final class Animation: Sendable {
         private struct State {
-            var counter: HitchCounter = HitchCounter()
+            var counter = HitchCounter()
             var lastFed: Double = uptime()
             var hasEnded: Bool = false
         }
 
-        private let session: Session?
+        private let session: MonitorSession?
         private let label: String
         private let isScroll: Bool
-        private let state: Locked<State> = Locked(State())
+        private let state = Locked<State>(State())
 
-        fileprivate init(session: Session?, label: String, isScroll: Bool) {
+        fileprivate init(session: MonitorSession?, label: String, isScroll: Bool) {
             self.session = session
             self.label = label
             self.isScroll = isScroll
@@ -37,9 +43,9 @@ extension Monitor {
                 return (state.counter.totals.length == 0, state.counter.add(frameAt: time, interval: interval))
             }
             guard let added else { return }
-            Take.add(.frame(.current, time: uptime(), length: added.length, late: added.late, label: label))
+            RecordingSession.add(.frame(.current, time: uptime(), length: added.length, late: added.late, label: label))
             // At once, since an animation may last as long as the run.
-            session?.ledger.change { summary in
+            session?.summaryBuilder.change { summary in
                 summary.hitches += added
                 if isScroll { summary.scrollHitches += added }
                 summary.changeSignpost(category: category, name: label) { signpost in
@@ -53,12 +59,12 @@ extension Monitor {
 
         /// Puts its length in the summary. Letting go of it does the same, and later calls do nothing.
         public func end() {
-            let length: Double = state.with { state in
+            let length = state.with { state in
                 defer { state.hasEnded = true }
                 return state.hasEnded ? 0 : state.counter.totals.length
             }
             guard length > 0 else { return }
-            session?.ledger.change { summary in
+            session?.summaryBuilder.change { summary in
                 summary.changeSignpost(category: category, name: label) { signpost in
                     if signpost.durations == nil { signpost.durations = Summary.Durations() }
                     signpost.durations?.add(length)

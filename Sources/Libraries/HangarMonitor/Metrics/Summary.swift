@@ -9,8 +9,8 @@ struct Summary: Codable {
         var seconds: Double { microseconds.reduce(0) { $0 + Double($1.key) * Double($1.value) } / 1e6 }
 
         mutating func add(_ seconds: Double) {
-            let exact: Double = min(max(seconds, 0), 1e9) * 1e6
-            let step: Double = exact < 1000 ? 1 : pow(10, log10(exact).rounded(.down) - 2)
+            let exact = min(max(seconds, 0), 1e9) * 1e6
+            let step = exact < 1000 ? 1 : pow(10, log10(exact).rounded(.down) - 2)
             microseconds[Int((exact / step).rounded() * step), default: 0] += 1
         }
     }
@@ -51,8 +51,8 @@ struct Summary: Codable {
     var watchedExecutors: Int?
     /// The footprint over the whole run so far.
     var footprint: [FootprintTrack.Point]?
-    var hitches: Hitches = Hitches()
-    var scrollHitches: Hitches = Hitches()
+    var hitches = Hitches()
+    var scrollHitches = Hitches()
     var foregroundExits: [String: Int] = [:]
     var backgroundExits: [String: Int] = [:]
     /// By category, then name.
@@ -70,7 +70,7 @@ struct Summary: Codable {
 
     /// Names made from data, such as ids, would grow without end. Past a limit, they share one entry.
     mutating func changeSignpost(category: String, name: String, _ change: (inout Signpost) -> Void) {
-        let isKept: Bool = signposts[category]?[name] != nil || signposts.values.reduce(0) { $0 + $1.count } < 200
+        let isKept = signposts[category]?[name] != nil || signposts.values.reduce(0) { $0 + $1.count } < 200
         change(
             &signposts[isKept ? category : "Hangar", default: [:]][
                 isKept ? name : "Other signposts", default: Signpost()])

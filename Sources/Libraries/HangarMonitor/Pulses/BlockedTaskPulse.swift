@@ -33,5 +33,5 @@ final class BlockedTaskPulse: Pulse {
 
     func threads(in process: ProcessView) -> [HangarThread] { [thread] }
 
-    func allowsSleep(until bell: Bell) -> Bool { false }
+    func allowsSleep(until wakeUp: WakeUpSignal) -> Bool { false }
 }

@@ -3,7 +3,7 @@ import CHangarSystem
 /// Follows the tasks that keep a thread of the pool blocked from one look to the next.
 struct BlockedTasks {
     struct Sighting {
-        /// Its id.
+        /// The runtime's id for the task.
         let task: UInt32
         let isBlocked: Bool
     }

@@ -1,5 +1,8 @@
 import CHangarSystem
 
+// The runtime has no public way to tell which task a thread is running. The monitor finds out by running tasks of its
+// own and seeing where the runtime keeps them. If that fails, it does without awaiting callers.
+
 /// What the monitor has learned of this process's Swift Concurrency runtime, by running a few tasks of its own.
 enum ConcurrencyRuntime {
     private actor PlainActor {
@@ -7,8 +10,8 @@ enum ConcurrencyRuntime {
     }
 
     /// The addresses of the pool's queues, by priority. There are none where they cannot be read.
-    private static let queues: Locked<[UInt8: UInt]> = Locked([:])
-    private static let hasBegun: Locked<Bool> = Locked(false)
+    private static let queues = Locked<[UInt8: UInt]>([:])
+    private static let hasBegun = Locked<Bool>(false)
 
     /// The tasks are queued before this returns, so they run even if the caller goes on to starve the pool.
     static func learn() {

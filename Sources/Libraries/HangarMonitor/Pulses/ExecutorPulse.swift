@@ -8,7 +8,7 @@ final class ExecutorPulse: Pulse {
     let name: String
     private let pinger: Pinger
     private var heartbeat: Heartbeat
-    private var idleSite: IdleSite = IdleSite()
+    private var idleSite = IdleSite()
     /// The thread's CPU time at the last look, and whether it was idle then.
     private var last: (thread: HangarThread, used: Double, wasIdle: Bool)?
     private var wasPutOff: Bool = false
@@ -73,7 +73,7 @@ final class ExecutorPulse: Pulse {
         return process.threads.first { hangar_thread_actor($0) == home.actor }.map { [$0] } ?? []
     }
 
-    func allowsSleep(until bell: Bell) -> Bool { heartbeat.start == nil && pinger.nudgeOnWaking(bell) }
+    func allowsSleep(until wakeUp: WakeUpSignal) -> Bool { heartbeat.start == nil && pinger.nudgeOnWaking(wakeUp) }
 
     /// The thread that runs the main queue now, or that has run every ping.
     private var ownThread: HangarThread? {

@@ -1,13 +1,16 @@
 import CHangarSystem
 import HangarPlatform
 
+// The only way to learn whether an executor is free is to give it a job. That job also notes which thread ran it, which
+// is where the monitor looks for a stack when the next job does not run.
+
 /// Pings an executor, and learns from the answers where it runs.
 final class Pinger: Sendable {
     typealias Schedule = @Sendable (@escaping @Sendable () -> Void) -> Void
 
-    /// Where the answers came from.
+    /// The thread on which an executor answered its pings.
     struct Home {
-        /// Zero until the first answer.
+        /// The thread that gave the last answer. It is zero until the first.
         var thread: HangarThread = 0
         /// Whether answers have come from more than one thread, or from one that is only borrowed.
         var moves: Bool = false
@@ -27,7 +30,7 @@ final class Pinger: Sendable {
         var schedule: Schedule?
         /// The thread that is inside `schedule`.
         var sender: HangarThread?
-        var home: Home = Home()
+        var home = Home()
         var isAsked: Bool = false
         var answer: Double?
         var pings: Int = 0
@@ -35,7 +38,7 @@ final class Pinger: Sendable {
         var inFlight: Int?
         var closedAt: Double?
         var rest: Rest?
-        var sleeper: Bell?
+        var sleeper: WakeUpSignal?
     }
 
     /// Goes with a ping, to tell if the executor throws that away.
@@ -120,20 +123,20 @@ final class Pinger: Sendable {
     /// while that queue waits.
     func noteTurn(isAsleep: Bool) {
         let now = uptime()
-        let sleeper: Bell? = state.with { state in
+        let sleeper = state.with { state in
             if state.isAsked { state.answer = now }
             state.isAsked = false
             let wokeAt = state.rest?.isAsleep == true ? now : state.rest?.wokeAt
             state.rest = Rest(isAsleep: isAsleep, wokeAt: wokeAt ?? now)
             return isAsleep ? nil : state.sleeper.take()
         }
-        sleeper?.nudge()
+        sleeper?.signal()
     }
 
-    /// If the run loop is asleep, has it nudge the bell when it wakes, and returns true.
-    func nudgeOnWaking(_ bell: Bell) -> Bool {
+    /// If the run loop is asleep, has it signal the watcher when it wakes, and returns true.
+    func nudgeOnWaking(_ wakeUp: WakeUpSignal) -> Bool {
         state.with { state in
-            state.sleeper = state.rest?.isAsleep == true ? bell : nil
+            state.sleeper = state.rest?.isAsleep == true ? wakeUp : nil
             return state.sleeper != nil
         }
     }

@@ -12,9 +12,9 @@ final class PoolPulse: Pulse {
 
     let name: String = "cooperative pool"
     let place: ReportFile.Place = .pool
-    let standing: Standing = Standing()
+    let standing = Standing()
 
-    private(set) var blocked: BlockedTasks = BlockedTasks()
+    private(set) var blocked = BlockedTasks()
     /// The waits of tasks that the last look found to be over.
     private(set) var unblocked: [HangarThread: Range<Double>] = [:]
     private let cadence: Cadence
@@ -78,7 +78,7 @@ final class PoolPulse: Pulse {
     }
 
     /// It has no way to wake the watcher, and leaves that to the main run loop.
-    func allowsSleep(until bell: Bell) -> Bool { !isOverdue }
+    func allowsSleep(until wakeUp: WakeUpSignal) -> Bool { !isOverdue }
 
     private var isOverdue: Bool { lanes.contains { $0.heartbeat.isOverdue(at: lastLook) } }
 
@@ -101,7 +101,7 @@ final class PoolPulse: Pulse {
     private func sightings(in process: ProcessView) -> [HangarThread: BlockedTasks.Sighting] {
         var sightings: [HangarThread: BlockedTasks.Sighting] = [:]
         for (thread, task) in tasks(in: process)
-        where !process.claimed.contains(thread) && !process.notes.isExpectingWait(on: thread) {
+        where !process.claimed.contains(thread) && !process.annotations.isExpectingWait(on: thread) {
             sightings[thread] = BlockedTasks.Sighting(
                 task: hangar_task_id(task), isBlocked: hangar_thread_is_blocked(thread))
         }

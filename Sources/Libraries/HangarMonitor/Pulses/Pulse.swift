@@ -14,8 +14,8 @@ protocol Pulse: AnyObject {
     /// What else is known of the stall that is open.
     var standing: Standing { get }
 
-    /// Returns whether the watcher may sleep for long, in which case the bell will wake it when there is need.
-    func allowsSleep(until bell: Bell) -> Bool
+    /// Returns whether the watcher may sleep for long, in which case a signal will wake it when there is need.
+    func allowsSleep(until wakeUp: WakeUpSignal) -> Bool
 }
 
 /// What one look at a pulse found.

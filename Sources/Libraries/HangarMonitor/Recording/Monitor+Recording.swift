@@ -3,16 +3,22 @@ import HangarPlatform
 extension Monitor {
     /// A recording that is under way. It runs until `finish()`, its monitor's `stop()` or the program's exit, whether or
     /// not it is kept.
+    ///
+    /// ```swift
+    /// let recording = try Monitor.start(directory: "reports").record(to: "run.hangar")
+    /// model.reload()
+    /// try recording.finish()
+    /// ```
     public final class Recording: Sendable {
-        private let take: Take?
+        private let session: RecordingSession?
 
-        fileprivate init(_ take: Take?) {
-            self.take = take
+        fileprivate init(_ session: RecordingSession?) {
+            self.session = session
         }
 
         /// Writes the rest and closes the file. It throws if some of the recording could not be written, or not within
         /// 10 s; what was written can still be read.
-        public func finish() throws { try take?.finish(by: .now() + 10) }
+        public func finish() throws { try session?.finish(by: .now() + 10) }
     }
 
     /// Records samples, thread states, system calls, hangs, frames, signposts and updates for `hangar trace`, replacing

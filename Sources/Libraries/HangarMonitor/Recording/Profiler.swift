@@ -3,7 +3,7 @@ import CHangarSystem
 /// Samples the running threads and follows their states, a step at a time, on one thread.
 struct Profiler {
     private struct Followed {
-        var sampler: Sampler = Sampler()
+        var sampler = Sampler()
         var track: StateTrack
     }
 
@@ -16,20 +16,21 @@ struct Profiler {
     /// After a longer gap the process was probably stopped, and nothing is known of that time.
     private static let longestGap: Double = 0.5
 
-    private let tape: Tape
-    private let blockedSampler: Sampler = Sampler()
+    private let writer: RecordingWriter
+    private let blockedSampler = Sampler()
     private var followed: [HangarThread: Followed] = [:]
-    private var mainTrack: StateTrack = StateTrack(.main)
-    private var census: ThreadCensus = ThreadCensus()
+    private var mainTrack = StateTrack(.main)
+    private var census = ThreadCensus()
     private var steps: Int = 0
     private var lastStep: Double = uptime()
 
-    init(tape: Tape) {
-        self.tape = tape
+    init(writer: RecordingWriter) {
+        self.writer = writer
     }
 
     mutating func step() {
-        let (now, main): (Double, HangarThread) = (uptime(), hangar_thread_of_main_queue())
+        let now = uptime()
+        let main = hangar_thread_of_main_queue()
         if now - lastStep > Self.longestGap { endStates(at: lastStep) }
         // A thread that lives for a few milliseconds would be gone before the next census.
         while let (sampler, thread) = Sampler.adopt() {
@@ -39,37 +40,38 @@ struct Profiler {
         }
         for (thread, entry) in followed {
             guard let (stack, tick) = entry.sampler.follow(thread) else { continue }
-            let weight: Double = tick.weight > 0 ? tick.weight : min(now - lastStep, 5 * Self.interval)
+            let weight = tick.weight > 0 ? tick.weight : min(now - lastStep, 5 * Self.interval)
             let lane: Lane = tick.isOnMainQueue ? .main : .thread(thread)
-            tape.add(.sample(lane, time: tick.time > 0 ? tick.time : now, weight: weight, stack: stack))
+            writer.add(.sample(lane, time: tick.time > 0 ? tick.time : now, weight: weight, stack: stack))
         }
         if steps % Self.stepsPerCensus == 0 || main != 0 && followed[main] == nil { choose(besides: main, at: now) }
         // Between its jobs, the main queue of an async `main` has no thread.
         if main == 0 {
-            mainTrack.enter(StateTrack.Stretch(state: .asleep), at: now).forEach(tape.add)
+            mainTrack.enter(StateTrack.Stretch(state: .asleep), at: now).forEach(writer.add)
         } else {
-            Self.look(at: main, with: blockedSampler, &mainTrack, at: now).forEach(tape.add)
+            Self.look(at: main, with: blockedSampler, &mainTrack, at: now).forEach(writer.add)
         }
         for thread in followed.keys where steps % Self.stepsPerLook == 0 {
             guard var track = followed[thread]?.track else { continue }
             (thread == main ? track.enter(nil, at: now) : Self.look(at: thread, with: blockedSampler, &track, at: now))
-                .forEach(tape.add)
+                .forEach(writer.add)
             followed[thread]?.track = track
         }
-        (steps, lastStep) = (steps + 1, now)
+        steps = steps + 1
+        lastStep = now
     }
 
     mutating func endStates(at time: Double) {
-        mainTrack.enter(nil, at: time).forEach(tape.add)
-        for thread in followed.keys { followed[thread]?.track.enter(nil, at: time).forEach(tape.add) }
+        mainTrack.enter(nil, at: time).forEach(writer.add)
+        for thread in followed.keys { followed[thread]?.track.enter(nil, at: time).forEach(writer.add) }
     }
 
     private static func look(at thread: HangarThread, with sampler: Sampler, _ track: inout StateTrack, at now: Double)
-        -> [Row]
+        -> [RecordingRow]
     {
         guard let times = HangarThreadTimes(of: thread) else { return track.enter(nil, at: now) }
         if track.isUnchanged(thread, times: times) { return track.goOn(at: now) }
-        let stretch: StateTrack.Stretch? = sampler.lookIfBlocked(at: thread).map { look in
+        let stretch = sampler.lookIfBlocked(at: thread).map { look in
             look.samples.first.map { StateTrack.Stretch(state: $0.state, call: $0.call, stack: $0.addresses) }
                 ?? StateTrack.Stretch(state: look.isBlocked ? .blocked : .running)
         }
@@ -77,10 +79,10 @@ struct Profiler {
     }
 
     private mutating func choose(besides main: HangarThread, at now: Double) {
-        let chosen: Set<HangarThread> = census.busiest(Self.threadLimit, first: main) { tape.add(.name($0, $1)) }
+        let chosen = census.busiest(Self.threadLimit, first: main) { writer.add(.name($0, $1)) }
         for thread in followed.keys where !chosen.contains(thread) {
-            var dropped: Followed? = followed.removeValue(forKey: thread)
-            dropped?.track.enter(nil, at: now).forEach(tape.add)
+            var dropped = followed.removeValue(forKey: thread)
+            dropped?.track.enter(nil, at: now).forEach(writer.add)
         }
         for thread in chosen where followed[thread] == nil {
             followed[thread] = Followed(track: StateTrack(.thread(thread)))

@@ -15,7 +15,7 @@ struct RowEncoder {
 
     private(set) var bytes: [UInt8] = []
     private let start: Double
-    private var binaries: BinaryList = BinaryList()
+    private var binaries = BinaryList()
     private var binariesWritten: Int = 0
     private var texts: [String: Int] = [:]
     private var nodes: [Node: Int] = [:]
@@ -32,7 +32,7 @@ struct RowEncoder {
     /// Says how far the recording has come, and how many rows have been lost so far.
     mutating func mark(at time: Double, lost: Int, isEnd: Bool) { line(isEnd ? "end" : "mark", moment(time), lost) }
 
-    mutating func add(_ row: Row) {
+    mutating func add(_ row: RecordingRow) {
         switch row {
         case .name(let thread, let name): line("name", number(of: .thread(thread)), number(of: name))
         case .sample(let lane, let time, let weight, let stack):
@@ -54,7 +54,7 @@ struct RowEncoder {
     }
 
     private mutating func add(_ step: UpdateStep, on lane: Int) {
-        let (time, end, cause): (Int, Int, Int) = (moment(step.start), moment(step.end), step.enclosing ?? -1)
+        let (time, end, cause) = (moment(step.start), moment(step.end), step.enclosing ?? -1)
         switch step.what {
         case .action(let name): line("action", lane, time, end, step.id, cause, number(of: name))
         case .write(let stack): line("write", lane, time, step.id, cause, number(of: stack))
@@ -92,9 +92,9 @@ struct RowEncoder {
     private mutating func number(of stack: [UInt64]) -> Int {
         if nodes.count > Self.memoryLimit { nodes = [:] }
         return stack.reversed().reduce(-1) { caller, address in
-            let node: Node = Node(caller: caller, address: address)
+            let node = Node(caller: caller, address: address)
             if let known = nodes[node] { return known }
-            let frame: TreeBuilder.Frame = binaries.frame(at: address)
+            let frame = binaries.frame(at: address)
             for binary in binaries.binaries[binariesWritten...] {
                 line("binary", number(of: binary.name), number(of: binary.id), binary.isSystem ? 1 : 0)
             }

@@ -28,18 +28,18 @@ struct StateTrack {
     }
 
     /// The kernel counts a wait for a CPU once it is over, so that is taken from the end of the stretch before.
-    mutating func note(_ thread: HangarThread, times: HangarThreadTimes, at now: Double) -> [Row] {
-        let starved: Double = last.flatMap { $0.thread == thread ? times.starved - $0.times.starved : nil } ?? 0
+    mutating func note(_ thread: HangarThread, times: HangarThreadTimes, at now: Double) -> [RecordingRow] {
+        let starved = last.flatMap { $0.thread == thread ? times.starved - $0.times.starved : nil } ?? 0
         last = (thread, times)
         guard starved >= Self.shortestStarvation else { return [] }
-        let start: Double = max(now - starved, open?.start ?? -.infinity)
+        let start = max(now - starved, open?.start ?? -.infinity)
         return enter(Stretch(state: .starved), at: start)
     }
 
-    mutating func goOn(at now: Double) -> [Row] { enter(open?.stretch, at: now) }
+    mutating func goOn(at now: Double) -> [RecordingRow] { enter(open?.stretch, at: now) }
 
     /// Nil where the state is unknown from now on.
-    mutating func enter(_ stretch: Stretch?, at now: Double) -> [Row] {
+    mutating func enter(_ stretch: Stretch?, at now: Double) -> [RecordingRow] {
         if let open, open.stretch == stretch, now - open.start < Self.longestPiece { return [] }
         defer { open = stretch.map { ($0, now) } }
         guard let (ended, start) = open, start < now else { return [] }

@@ -15,24 +15,24 @@ struct ThreadCensus {
     mutating func busiest(_ limit: Int, first: HangarThread, named: (HangarThread, String) -> Void) -> Set<HangarThread>
     {
         let listed = listThreads()
-        let before: [HangarThread: Entry] = entries
+        let before = entries
         var ranks: [(thread: HangarThread, gain: Double)] = []
         entries = [:]
         for thread in listed {
-            var entry: Entry = before[thread] ?? Entry()
+            var entry = before[thread] ?? Entry()
             defer { entries[thread] = entry }
             entry.rounds += 1
             // A thread often names itself just after it starts.
-            let name: String = entry.rounds <= 2 ? Self.name(of: thread) : entry.name
-            let isNew: Bool = name != entry.name
+            let name = entry.rounds <= 2 ? Self.name(of: thread) : entry.name
+            let isNew = name != entry.name
             entry.name = name
             guard !name.hasPrefix("hangar.") else { continue }
             if isNew { named(thread, name) }
-            let used: Double = listed.count > limit ? HangarThreadTimes(of: thread)?.running ?? entry.used : entry.used
+            let used = listed.count > limit ? HangarThreadTimes(of: thread)?.running ?? entry.used : entry.used
             ranks.append((thread, thread == first ? .infinity : used - entry.used + (entry.wasChosen ? 1e-6 : 0)))
             entry.used = used
         }
-        let chosen: Set<HangarThread> = Set(ranks.sorted { $0.gain > $1.gain }.prefix(limit).map(\.thread))
+        let chosen = Set<HangarThread>(ranks.sorted { $0.gain > $1.gain }.prefix(limit).map(\.thread))
         for thread in entries.keys { entries[thread]?.wasChosen = chosen.contains(thread) }
         return chosen
     }

@@ -13,11 +13,11 @@ struct BinaryList {
         if let known = ranges.first(where: { $0.addresses.contains(address) }) {
             return TreeBuilder.Frame(binary: known.number, offset: address - known.addresses.lowerBound)
         }
-        var image: HangarImage = HangarImage()
+        var image = HangarImage()
         guard hangar_image_at(address, &image), (image.start...max(image.start, image.end)).contains(address) else {
             return unknownFrame()
         }
-        let number: Int = number(
+        let number = number(
             id: String(cArray: image.id), path: String(cArray: image.path), isExecutable: image.isExecutable)
         ranges.append((image.start..<image.end, number))
         return TreeBuilder.Frame(binary: number, offset: address - image.start)

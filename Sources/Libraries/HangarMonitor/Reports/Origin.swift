@@ -17,7 +17,7 @@ extension ReportFile.Origin {
             uname(&system)
             var image = HangarImage()
             _ = hangar_image_at(hangar_executable_address(), &image)
-            let id: String = String(cArray: image.id)
+            let id = String(cArray: image.id)
             self.init(
                 app: String(cArray: image.path).split(separator: "/").last.map(String.init),
                 version: getenv("HANGAR_APP_VERSION").map { String(cString: $0) },
@@ -30,8 +30,8 @@ extension ReportFile.Origin {
         #else
             isDevelopment = hangar_process_is_debugged() ? true : nil
         #endif
-        (app, version, build) = (
-            configuration.app ?? app, configuration.version ?? version, configuration.build ?? build
-        )
+        app = configuration.app ?? app
+        version = configuration.version ?? version
+        build = configuration.build ?? build
     }
 }

@@ -1,6 +1,10 @@
 import CHangarSystem
 import HangarPlatform
 
+// Writing a file can block for seconds, and the thread that looks for hangs must never block. So it hands everything
+// that has to reach the disk to this queue: reports, the summary, and the state from which the next start tells how
+// this run ended.
+
 /// Does all of the monitor's work on disk, on a queue of its own.
 final class Recorder: @unchecked Sendable {
     private struct Backlog {
@@ -14,13 +18,13 @@ final class Recorder: @unchecked Sendable {
     private static let backlogLimit: Int = 1024
 
     private let configuration: Monitor.Configuration
-    private let ledger: Ledger
+    private let summaryBuilder: SummaryBuilder
     private let memory: MemoryWatch
     private let folder: ReportFolder
-    private let backlog: Locked<Backlog> = Locked(Backlog())
+    private let backlog = Locked<Backlog>(Backlog())
 
     // Unchecked: after `init`, only the queue touches the rest.
-    private let queue: DispatchQueue = DispatchQueue(label: "hangar.reports", qos: .userInitiated)
+    private let queue = DispatchQueue(label: "hangar.reports", qos: .userInitiated)
     private var run: RunState
     private var lock: RunLock?
     private var cap: SizeCap
@@ -28,10 +32,11 @@ final class Recorder: @unchecked Sendable {
     private var troubles: Set<String> = []
 
     /// The run is on disk when this returns, since the app may crash in its very next line.
-    init(folder path: String, configuration: Monitor.Configuration, ledger: Ledger, memory: MemoryWatch) {
+    init(folder path: String, configuration: Monitor.Configuration, summaryBuilder: SummaryBuilder, memory: MemoryWatch)
+    {
         self.configuration = configuration
         self.memory = memory
-        self.ledger = ledger
+        self.summaryBuilder = summaryBuilder
         // Absolute, since the app may change its directory.
         folder = ReportFolder(path: path.hasPrefix("/") ? path : "\(FileManager.default.currentDirectoryPath)/\(path)")
         cap = SizeCap(folder, limit: configuration.folderSizeLimit)
@@ -42,19 +47,19 @@ final class Recorder: @unchecked Sendable {
         attempt(writeState)
         hangar_crash_prepare_thread()
         submit { [self] in
-            let exits: [Monitor.PreviousExit] = Recovery(folder: folder, run: run.id).settleEndedRuns(trouble: tell)
+            let exits = Recovery(folder: folder, run: run.id).settleEndedRuns(trouble: tell)
             if let handler = configuration.onPreviousExit { DispatchQueue.global().async { exits.forEach(handler) } }
             cap.trim()
         }
     }
 
     func save(_ hang: HangDetector.Hang) {
-        let date: Double = Date().timeIntervalSince1970 - (hang.event.duration ?? 0)
-        let isOngoing: Bool = hang.event.isOngoing == true
+        let date = Date().timeIntervalSince1970 - (hang.event.duration ?? 0)
+        let isOngoing = hang.event.isOngoing == true
         // Whatever becomes of the last account, an earlier one must not pass for a hang that never ended.
-        let endsOngoing: Bool = !isOngoing && backlog.with { $0.ongoing.remove(hang.number) != nil }
-        let isTaken: Bool = submit(evenIfBehind: endsOngoing) { [self] in
-            let id: String = "\(run.id)-hang-\(hang.number)"
+        let endsOngoing = !isOngoing && backlog.with { $0.ongoing.remove(hang.number) != nil }
+        let isTaken = submit(evenIfBehind: endsOngoing) { [self] in
+            let id = "\(run.id)-hang-\(hang.number)"
             attempt {
                 try write(
                     ReportFile(id: id, date: date, origin: run.origin, event: hang.event),
@@ -97,8 +102,8 @@ final class Recorder: @unchecked Sendable {
     func summarize() {
         submit { [self] in
             // It may have been asked for twice while the disk was slow.
-            guard ledger.age >= configuration.summaryInterval / .seconds(1) else { return }
-            try writeSummary(ledger.takeSummary())
+            guard summaryBuilder.age >= configuration.summaryInterval / .seconds(1) else { return }
+            try writeSummary(summaryBuilder.takeSummary())
             try writeState()
         }
     }
@@ -106,10 +111,10 @@ final class Recorder: @unchecked Sendable {
     func report(_ trouble: any Error) { submit { throw trouble } }
 
     func finish(by deadline: DispatchTime) {
-        let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+        let done = DispatchSemaphore(value: 0)
         queue.async { [self] in
-            var summary: Summary = ledger.takeSummary()
-            summary.addExit("normal", inBackground: ledger.lifecycle.state.isInBackground)
+            var summary = summaryBuilder.takeSummary()
+            summary.addExit("normal", inBackground: summaryBuilder.lifecycle.state.isInBackground)
             run.hasEnded = true
             // The state goes first, so that a kill from here on is not also counted as the run's end.
             attempt(writeState)
@@ -141,12 +146,12 @@ final class Recorder: @unchecked Sendable {
 
     /// It makes the folder and takes the lock whenever they are missing, since a disk can be freed and a folder emptied.
     private func writeState() throws {
-        run.update(from: ledger, memory: memory)
+        run.update(from: summaryBuilder, memory: memory)
         if lock?.isInPlace != true {
             try folder.create()
             lock = try RunLock(run, in: folder)
         }
-        let path: String = "\(folder.runs)/\(run.id).state"
+        let path = "\(folder.runs)/\(run.id).state"
         do {
             try folder.write(JSONEncoder().encode(run), to: path, run: run.id)
         } catch {
@@ -159,7 +164,7 @@ final class Recorder: @unchecked Sendable {
     /// A disk that does not answer costs reports, and not ever more memory. Returns whether the job was taken.
     @discardableResult
     private func submit(evenIfBehind: Bool = false, _ job: @escaping @Sendable () throws -> Void) -> Bool {
-        let isTaken: Bool = backlog.with { backlog in
+        let isTaken = backlog.with { backlog in
             guard evenIfBehind || backlog.jobs < Self.backlogLimit else { return false }
             backlog.jobs += 1
             return true
@@ -180,9 +185,9 @@ final class Recorder: @unchecked Sendable {
         }
     }
 
-    /// Each trouble is told once.
+    /// Passes an error to `onTrouble`, unless the same one has been passed already.
     private func tell(_ trouble: any Error) {
-        let text: String = "\(trouble)"
+        let text = "\(trouble)"
         guard troubles.count < 20, troubles.insert(text).inserted, let handler = configuration.onTrouble else { return }
         DispatchQueue.global().async { handler(text) }
     }

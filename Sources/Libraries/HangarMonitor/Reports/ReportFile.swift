@@ -88,7 +88,7 @@ struct ReportFile: Codable {
         /// In place of `tree`, for a hang of several threads.
         var threads: [Tree]?
         var lockHolder: Tree?
-        var growth: Growth?
+        var growth: FootprintGrowth?
     }
 
     /// The format's version, and the mark by which a reader knows it.

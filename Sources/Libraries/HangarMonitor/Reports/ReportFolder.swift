@@ -48,13 +48,13 @@ struct ReportFolder {
 
     /// `run` names the draft, so that one left by a kill is cleared away with that run's other files.
     func write(_ data: Data, to target: String, run: String) throws {
-        let draft: String = "\(runs)/\(run).draft"
+        let draft = "\(runs)/\(run).draft"
         // Not `Data.write`, which waits for the disk. What is written survives the process, if not always the machine.
-        let file: Int32 = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o644)
+        let file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o644)
         guard file >= 0 else { throw Failure("write to", path) }
         defer { close(file) }
         guard Self.write(data, to: file), rename(draft, target) == 0 else {
-            let failure: Failure = Failure("write to", path)
+            let failure = Failure("write to", path)
             unlink(draft)
             throw failure
         }

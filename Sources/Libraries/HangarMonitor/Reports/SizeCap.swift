@@ -20,7 +20,7 @@ struct SizeCap {
     /// Past the limit, removes the oldest reports until a tenth of it is free.
     mutating func trim() {
         let files: [(date: Double, size: Int, name: String)] = folder.names(in: folder.path).compactMap { name in
-            var status: stat = stat()
+            var status = stat()
             guard Self.isReport(name), lstat("\(folder.path)/\(name)", &status) == 0 else { return nil }
             #if canImport(Darwin)
                 let date: timespec = status.st_mtimespec

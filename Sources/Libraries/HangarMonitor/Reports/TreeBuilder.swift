@@ -24,7 +24,7 @@ struct TreeBuilder {
     /// Frames come innermost first.
     mutating func add(_ frames: [Frame], _ state: ReportFile.State?, weight: Double) {
         insert(frames, state, weight: weight)
-        var count: Int = weights.count
+        var count = weights.count
         while nodes.count > Self.nodeLimit, count > 1 {
             count /= 2
             thin(toAbout: count)
@@ -32,9 +32,9 @@ struct TreeBuilder {
     }
 
     private mutating func insert(_ frames: [Frame], _ state: ReportFile.State?, weight: Double) {
-        var parent: Int = -1
+        var parent = -1
         for frame in frames.reversed() {
-            let node: Node = Node(parent: parent, frame: frame)
+            let node = Node(parent: parent, frame: frame)
             parent = numbers[node] ?? nodes.count
             if parent == nodes.count {
                 numbers[node] = parent
@@ -47,13 +47,13 @@ struct TreeBuilder {
     /// Makes room as if fewer samples had been taken: of light stacks that were first seen one after another, the
     /// middle one takes the weight of all. So the end of a long hang is as well known as its start.
     private mutating func thin(toAbout count: Int) {
-        let old: TreeBuilder = self
-        let step: Double = weights.values.reduce(0, +) / Double(count)
+        let old = self
+        let step = weights.values.reduce(0, +) / Double(count)
         var kept: [(leaf: Leaf, weight: Double)] = weights.filter { $0.value >= step }.map { ($0.key, $0.value) }
         for group in Dictionary(grouping: weights.filter { $0.value < step }, by: \.key.state).values {
             var run: (leaf: Leaf, weight: Double)?
             for (leaf, weight) in group.sorted(by: { $0.key.node < $1.key.node }) {
-                let before: Double = run?.weight ?? 0
+                let before = run?.weight ?? 0
                 run = (before < step / 2 ? leaf : run?.leaf ?? leaf, before + weight)
                 if before + weight >= step, let full = run.take() { kept.append(full) }
             }
@@ -70,8 +70,8 @@ struct TreeBuilder {
     /// `starvedShare` of the running weight was spent waiting for a CPU.
     func tree(scale: Double = 1, starvedShare: Double = 0) -> ReportFile.Tree? {
         guard !weights.isEmpty else { return nil }
-        let samples: [ReportFile.Tree.Leaf] = weights.flatMap { leaf, weight in
-            let parts: [(ReportFile.State?, Double)] =
+        let samples = weights.flatMap { leaf, weight in
+            let parts =
                 leaf.state == .running ? [(.running, 1 - starvedShare), (.starved, starvedShare)] : [(leaf.state, 1)]
             return parts.map {
                 ReportFile.Tree.Leaf(frame: leaf.node, state: $0, weight: (weight * scale * $1 * 1e6).rounded() / 1e6)

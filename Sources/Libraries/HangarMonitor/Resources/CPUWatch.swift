@@ -3,7 +3,7 @@ import CHangarSystem
 /// Reports the busiest threads' stacks when the process uses more CPU over a window than its limit allows.
 struct CPUWatch {
     private struct Busy {
-        let sampler: Sampler = Sampler()
+        let sampler = Sampler()
         /// The thread's CPU time that its samples account for.
         var sampledUpTo: Double
     }
@@ -37,7 +37,7 @@ struct CPUWatch {
         history.append((now, processCPUTime()))
         history.removeAll { $0.time < now - window }
         samples.removeAll { $0.time < now - window }
-        let used: Double = history[history.count - 1].used - history[0].used
+        let used = history[history.count - 1].used - history[0].used
         // Sampling begins well before the limit, since by then the work that used the time may be over.
         guard used >= budget / 4 else {
             if !threadTimes.isEmpty { reset() }
@@ -49,9 +49,11 @@ struct CPUWatch {
         }
         defer {
             reset()
-            (history, reports) = ([], reports + 1)
+            history = []
+            reports = reports + 1
         }
-        var (binaries, tree): (BinaryList, TreeBuilder) = (BinaryList(), TreeBuilder())
+        var binaries = BinaryList()
+        var tree = TreeBuilder()
         for sample in samples {
             tree.add(sample.addresses.map { binaries.frame(at: $0) }, .running, weight: sample.weight)
         }
@@ -61,11 +63,13 @@ struct CPUWatch {
     }
 
     private mutating func reset() {
-        (threadTimes, busy, samples) = ([:], [:], [])
+        threadTimes = [:]
+        busy = [:]
+        samples = []
     }
 
     private mutating func chooseThreads() {
-        let before: [HangarThread: Double] = threadTimes
+        let before = threadTimes
         threadTimes = [:]
         for thread in listThreads() where thread != hangar_thread_current() {
             threadTimes[thread] = HangarThreadTimes(of: thread)?.running
@@ -73,7 +77,7 @@ struct CPUWatch {
         let gains: [(thread: HangarThread, total: Double, gain: Double)] = threadTimes.map {
             ($0, $1, $1 - (before[$0] ?? 0))
         }
-        let chosen: [HangarThread: Busy] = busy
+        let chosen = busy
         busy = [:]
         for entry in gains.filter({ $0.gain > 0 }).sorted(by: { $0.gain > $1.gain }).prefix(Self.threadLimit) {
             busy[entry.thread] = chosen[entry.thread] ?? Busy(sampledUpTo: entry.total)

@@ -7,8 +7,8 @@ struct MemoryTrend {
     private static let labelLimit: Int = 200
 
     private(set) var footprint: UInt64 = 0
-    private(set) var track: FootprintTrack = FootprintTrack(keepsAll: true)
-    private var recent: FootprintTrack = FootprintTrack(keepsAll: false)
+    private(set) var track = FootprintTrack(keepsAll: true)
+    private var recent = FootprintTrack(keepsAll: false)
     private let start: Double
     private var age: Double = 0
     private var lastLabels: Set<String> = []
@@ -21,17 +21,17 @@ struct MemoryTrend {
     }
 
     /// From the last time that it was near its lowest. Nil if that is little.
-    var growth: Growth? {
+    var growth: FootprintGrowth? {
         guard let lowest = track.points.map(\.bytes).min(), footprint > lowest + Self.leastRise,
             let low = track.points.last(where: { $0.bytes <= lowest + (footprint - lowest) / 20 })
         else { return nil }
-        return Growth(
+        return FootprintGrowth(
             from: low.bytes, to: footprint, seconds: age - low.time, labels: labels(of: footprint - low.bytes))
     }
 
     /// `room` is what is left under the limit, if there is one. Returns steady growth when it is first seen, and again
     /// each time that the footprint has risen by half.
-    mutating func add(_ bytes: UInt64, at now: Double, labels: Set<String>, room: UInt64?) -> Growth? {
+    mutating func add(_ bytes: UInt64, at now: Double, labels: Set<String>, room: UInt64?) -> FootprintGrowth? {
         // A change between two readings may have come from a label of either.
         if footprint > 0 { note(Int64(clamping: bytes) - Int64(clamping: footprint), under: labels.union(lastLabels)) }
         lastLabels = labels
@@ -48,7 +48,7 @@ struct MemoryTrend {
         return steady
     }
 
-    private func steadyGrowth(room: UInt64?) -> Growth? {
+    private func steadyGrowth(room: UInt64?) -> FootprintGrowth? {
         // The first half of a run is left out, in which caches fill.
         let rises = [track.steadyRise(overLast: track.points.count / 2)] + [96, 24, 6].map(recent.steadyRise)
         for case (let from, let to)? in rises where to.bytes - from.bytes >= max(Self.leastRise, from.bytes / 10) {
@@ -57,7 +57,8 @@ struct MemoryTrend {
             let left = room.map { Double($0) / Double(rise) * seconds }
             // A short rise foretells only the near future.
             guard seconds >= Self.patience || left ?? .infinity <= seconds * 4 else { continue }
-            return Growth(from: from.bytes, to: to.bytes, seconds: seconds, labels: labels(of: rise), secondsLeft: left)
+            return FootprintGrowth(
+                from: from.bytes, to: to.bytes, seconds: seconds, labels: labels(of: rise), secondsLeft: left)
         }
         return nil
     }
@@ -71,8 +72,8 @@ struct MemoryTrend {
     }
 
     /// Those that account for a tenth of a rise or more.
-    private func labels(of rise: UInt64) -> [Growth.Label] {
+    private func labels(of rise: UInt64) -> [FootprintGrowth.Label] {
         growthByLabel.filter { $0.value > rise / 10 }.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.prefix(5)
-            .map { Growth.Label(label: $0.key, bytes: UInt64($0.value)) }
+            .map { FootprintGrowth.Label(label: $0.key, bytes: UInt64($0.value)) }
     }
 }

@@ -5,7 +5,7 @@ import HangarPlatform
 /// Follows the footprint, and holds it against its limit: the cgroups' on Linux, and the process's own elsewhere.
 final class MemoryWatch: Sendable {
     private struct State {
-        var trend: MemoryTrend = MemoryTrend(start: uptime())
+        var trend = MemoryTrend(start: uptime())
         var use: Cgroups.Use?
         var highShare: Double?
     }
@@ -16,7 +16,7 @@ final class MemoryWatch: Sendable {
     private let cgroups: Cgroups?
     private let level: Double
     private let handler: @Sendable (UInt64, UInt64) -> Void
-    private let state: Locked<State> = Locked(State())
+    private let state = Locked<State>(State())
 
     init(_ configuration: Monitor.Configuration, lifecycle: Lifecycle) {
         cgroups = Cgroups(folder: configuration.cgroupDirectory?.path)
@@ -32,10 +32,10 @@ final class MemoryWatch: Sendable {
     /// The share of the limit in use, from when it passes the level until it has fallen clearly below it.
     var highShare: Double? { state.with { $0.highShare } }
 
-    /// As last seen.
+    /// The footprint in bytes, at the last reading.
     var footprint: UInt64 { state.with { $0.trend.footprint } }
 
-    var growth: Growth? { state.with { $0.trend.growth } }
+    var growth: FootprintGrowth? { state.with { $0.trend.growth } }
 
     var track: [FootprintTrack.Point] { state.with { $0.trend.track.points } }
 

@@ -14,7 +14,7 @@ struct ResourceLimit {
     #endif
 
     private init(_ resource: Int32) {
-        var limit: rlimit = rlimit(rlim_cur: .max, rlim_max: .max)
+        var limit = rlimit(rlim_cur: .max, rlim_max: .max)
         getrlimit(resource, &limit)
         soft = limit.rlim_cur < 1 << 60 ? Int(limit.rlim_cur) : nil
         hard = limit.rlim_max < 1 << 60 ? Int(limit.rlim_max) : nil

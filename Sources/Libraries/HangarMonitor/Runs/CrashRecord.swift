@@ -6,8 +6,8 @@ struct CrashRecord {
     let signal: String
     let message: String?
     let isOutOfStack: Bool
-    private(set) var binaries: BinaryList = BinaryList()
-    private(set) var tree: TreeBuilder = TreeBuilder()
+    private(set) var binaries = BinaryList()
+    private(set) var tree = TreeBuilder()
 
     private static let names: [Int32: String] = [
         SIGILL: "SIGILL", SIGTRAP: "SIGTRAP", SIGABRT: "SIGABRT", SIGBUS: "SIGBUS", SIGFPE: "SIGFPE",
@@ -28,8 +28,8 @@ struct CrashRecord {
         isOutOfStack = lines.contains(["overflow"])
         var frames: [TreeBuilder.Frame] = []
         for words in lines where words.count >= 4 && words[0] == "frame" {
-            let path: String = words.count > 4 ? String(words[4]) : ""
-            let binary: Int = binaries.number(
+            let path = words.count > 4 ? String(words[4]) : ""
+            let binary = binaries.number(
                 id: words[1] == "-" ? "" : String(words[1]), path: path, isExecutable: words[3] == "1")
             frames.append(
                 TreeBuilder.Frame(binary: binary, offset: path.isEmpty ? 0 : UInt64(words[2], radix: 16) ?? 0))

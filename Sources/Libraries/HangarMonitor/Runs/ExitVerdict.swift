@@ -3,14 +3,14 @@ extension ReportFile.Exit {
     ///
     /// `hang` is the length of a hang that never ended, and `kills` the cgroup's count now.
     init(of run: RunState, signal: String?, hang: Double?, kills: RunState.Kills?) {
-        let isRequest: Bool = ["SIGTERM", "SIGINT", "SIGHUP"].contains(signal)
+        let isRequest = ["SIGTERM", "SIGINT", "SIGHUP"].contains(signal)
         let hung = hang.map { "The run ended during a hang that had lasted \($0.tenths) s or more." }
         let growth = run.growth.map { " \($0.sentences)" } ?? ""
         let verdict: (reason: String, basis: String, evidence: String)
         if run.hasEnded {
             verdict = ("normal", "reported", "The run stopped its monitor, or exited.")
         } else if let signal, !isRequest {
-            let reasons: [String: String] = [
+            let reasons = [
                 "SIGSEGV": "badAccess", "SIGBUS": "badAccess", "SIGILL": "illegalInstruction", "SIGXCPU": "cpuLimit",
             ]
             verdict = (reasons[signal] ?? "abnormal", "reported", "The run ended on \(signal).")
@@ -39,7 +39,7 @@ extension ReportFile.Exit {
         } else if run.isInBackground, Host(platform: run.origin.platform).suspendsApps {
             verdict = ("normal", "inferred", "The app was ended in the background, as a suspended app usually is.")
         } else {
-            let tasks: String =
+            let tasks =
                 run.openTasks.isEmpty ? "" : " These tasks were open: \(run.openTasks.joined(separator: ", "))."
             let memory = run.memoryShare.map {
                 " It was last seen at \(($0 * 100).whole)% of its memory limit." + growth

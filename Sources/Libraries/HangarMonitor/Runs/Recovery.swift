@@ -11,7 +11,7 @@ struct Recovery {
     func settleEndedRuns(trouble: (any Error) -> Void) -> [Monitor.PreviousExit] {
         var exits: [(date: Double, exit: ReportFile.Exit)] = []
         for name in folder.names(in: folder.runs) where name.hasSuffix(".lock") {
-            let id: String = String(name.dropLast(".lock".count))
+            let id = String(name.dropLast(".lock".count))
             RunLock.ifEnded(id, in: folder) { text in
                 if let state = folder.read(RunState.self, at: "\(folder.runs)/\(id).state"), state.id == id {
                     do {
@@ -36,10 +36,10 @@ struct Recovery {
     }
 
     private func settle(_ state: RunState, crash: CrashRecord?) throws -> ReportFile.Exit {
-        let paths: [String] = (state.hasEnded ? [] : folder.names(in: folder.path))
+        let paths = (state.hasEnded ? [] : folder.names(in: folder.path))
             .filter { $0.hasPrefix("hangar-\(state.id)") && $0.hasSuffix(ReportFolder.ongoingSuffix) }
             .map { "\(folder.path)/\($0)" }
-        var hangs: [ReportFile] = paths.compactMap { folder.read(ReportFile.self, at: $0) }
+        var hangs = paths.compactMap { folder.read(ReportFile.self, at: $0) }
             .sorted { $0.event?.duration ?? 0 < $1.event?.duration ?? 0 }
         let unexpected = hangs.filter { $0.event?.expected == nil }
         let faults = unexpected.filter { $0.event?.mayBringWatchdog == true }
@@ -59,13 +59,14 @@ struct Recovery {
         if exit.reason == "watchdog", let longest = faults.last {
             // The hang becomes the kill, so that it is one event and not two.
             event = longest.event ?? event
-            (event.kind, event.isOngoing) = (.exit, nil)
+            event.kind = .exit
+            event.isOngoing = nil
             hangs.removeAll { $0.id == longest.id }
         }
         event.exit = exit
         // A crash writes its own report if it can.
         let isWritten = access("\(folder.path)/hangar-\(state.exitID).json", F_OK) == 0
-        let kill: [ReportFile] =
+        let kill =
             exit.reason == "normal" || isWritten
             ? [] : [ReportFile(id: state.exitID, date: state.date, origin: state.origin, event: event)]
         for report in hangs + kill + [state.report(of: summary)] {

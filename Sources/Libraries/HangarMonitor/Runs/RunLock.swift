@@ -4,7 +4,7 @@ import HangarPlatform
 /// A run holds a lock on a file of its own, which the kernel lets go however the run ends. A crash is written to it.
 final class RunLock {
     /// Where the crashes of the monitors that are running would go. The newest gets a crash, so that it counts once.
-    private static let held: Locked<[OpaquePointer?]> = Locked([])
+    private static let held = Locked<[OpaquePointer?]>([])
 
     private let file: Int32
     private let path: String
@@ -14,18 +14,20 @@ final class RunLock {
         let run = state.id
         let origin = String(decoding: try JSONEncoder().encode(state.origin), as: UTF8.self)
         // It gets its name only once it is locked, or another process could take this run for one that has ended.
-        let (draft, path): (String, String) = ("\(folder.runs)/\(run).draft", "\(folder.runs)/\(run).lock")
-        let file: Int32 = open(draft, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
+        let draft = "\(folder.runs)/\(run).draft"
+        let path = "\(folder.runs)/\(run).lock"
+        let file = open(draft, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
         guard file >= 0 else { throw ReportFolder.Failure("write to", folder.path) }
         // One byte sets a block aside, so that a crash can be written even once the disk is full.
         guard flock(file, LOCK_EX | LOCK_NB) == 0, ReportFolder.write(Data([10]), to: file), rename(draft, path) == 0
         else {
-            let failure: ReportFolder.Failure = ReportFolder.Failure("write to", folder.path)
+            let failure = ReportFolder.Failure("write to", folder.path)
             close(file)
             unlink(draft)
             throw failure
         }
-        (self.file, self.path) = (file, path)
+        self.file = file
+        self.path = path
         let target = hangar_crash_target_make(
             file, "\(folder.runs)/\(run).crash", "\(folder.path)/hangar-\(state.exitID).json",
             #"{"hangarMonitor":1,"id":"\#(state.exitID)","origin":\#(origin)"#)

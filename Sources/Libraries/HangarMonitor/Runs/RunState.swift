@@ -20,7 +20,7 @@ struct RunState: Codable {
     /// The share of the memory limit in use, if that is past the warning level.
     var memoryShare: Double?
     /// How the footprint has grown, if it has.
-    var growth: Growth?
+    var growth: FootprintGrowth?
     var cpuTime: Double = 0
     /// The CPU time at which the kernel kills the process.
     var cpuTimeLimit: Double?
@@ -29,15 +29,15 @@ struct RunState: Codable {
     var summary: Summary?
     var unsettledHangs: [Range<Double>]?
 
-    mutating func update(from ledger: Ledger, memory: MemoryWatch) {
+    mutating func update(from summaryBuilder: SummaryBuilder, memory: MemoryWatch) {
         cpuTimeLimit = ResourceLimit.cpuSeconds.hard.map(Double.init)
         cpuTime = processCPUTime()
         date = Date().timeIntervalSince1970
-        let lifecycle: Lifecycle.State = ledger.lifecycle.state
+        let lifecycle = summaryBuilder.lifecycle.state
         isInBackground = lifecycle.isInBackground
         openTasks = Set(lifecycle.tasks.values).sorted().prefix(20).map { String($0.prefix(200)) }
-        summary = hasEnded ? nil : ledger.summary
-        unsettledHangs = ledger.unsettledHangs
+        summary = hasEnded ? nil : summaryBuilder.summary
+        unsettledHangs = summaryBuilder.unsettledHangs
         kills = memory.kills
         memoryShare = memory.highShare
         growth = memory.growth
@@ -72,7 +72,7 @@ struct RunState: Codable {
 }
 
 func processCPUTime() -> Double {
-    var time: timespec = timespec()
+    var time = timespec()
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time)
     return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
 }

@@ -21,7 +21,7 @@ final class ThreadScope {
 
     static var current: ThreadScope {
         if let known = pthread_getspecific(key) { return Unmanaged.fromOpaque(known).takeUnretainedValue() }
-        let scope: ThreadScope = ThreadScope()
+        let scope = ThreadScope()
         pthread_setspecific(key, Unmanaged.passRetained(scope).toOpaque())
         return scope
     }

@@ -1,12 +1,16 @@
 import CHangarSystem
 
 /// What an update is of, as Instruments divides them.
+///
+/// ```swift
+/// traceUpdate("Map", kind: .representable) { model.render() }
+/// ```
 public struct UpdateKind: Hashable, Sendable {
-    public static let body: UpdateKind = UpdateKind(word: .body)
+    public static let body = UpdateKind(word: .body)
     /// The update of a UIKit or AppKit view that is wrapped for SwiftUI.
-    public static let representable: UpdateKind = UpdateKind(word: .representable)
-    /// Any other observer.
-    public static let other: UpdateKind = UpdateKind(word: .other)
+    public static let representable = UpdateKind(word: .representable)
+    /// An observer that is neither a body nor a representable.
+    public static let other = UpdateKind(word: .other)
 
     /// Not a `String`, which every call of `traceUpdate` would retain and release, even with no recording.
     enum Word: String { case body, representable, other }

@@ -14,14 +14,14 @@ package final class UpdateTracer: Sendable {
     /// The tracer of the test that this task belongs to.
     @TaskLocal package static var scoped: UpdateTracer?
 
-    private static let active: Locked<(tracers: [UpdateTracer], made: Int)> = Locked(([], 0))
+    private static let active = Locked<(tracers: [UpdateTracer], made: Int)>(([], 0))
     /// One write tells its observers one after another, from one stack, with at most this between them.
     private static let sameWrite: Double = 0.001
 
     private let number: Int
     /// Nil for a tracer that sees everything.
     private let mayBeOwn: (@Sendable () -> Bool)?
-    private let state: Locked<ViewTable> = Locked(ViewTable())
+    private let state = Locked<ViewTable>(ViewTable())
     private let report: @Sendable (UpdateStep) -> Void
 
     /// With `mayBeOwn`, it sees what runs while it is `scoped`, and from then on those views wherever that says yes.
@@ -41,7 +41,7 @@ package final class UpdateTracer: Sendable {
     }
 
     package func stop() {
-        let wasActive: Bool = Self.active.with { active in
+        let wasActive = Self.active.with { active in
             defer { active.tracers.removeAll { $0 === self } }
             return active.tracers.contains { $0 === self }
         }
@@ -54,10 +54,10 @@ package final class UpdateTracer: Sendable {
         _ view: TracedView, as kind: UpdateKind, _ body: () throws(Failure) -> Value, judging judge: (Value) -> Product
     ) throws(Failure) -> Value {
         // The tracing is timed with the update. Otherwise a parent would seem to spend it, once for each child.
-        let start: Double = uptime()
-        let runs: [Run] = listeners(to: view).map { $0.begin(view) }
-        let marks: [Mark] = runs.filter(\.registers).map { Mark(tracer: $0.tracer, run: $0.id) }
-        let result: Result<Value, Failure> =
+        let start = uptime()
+        let runs = listeners(to: view).map { $0.begin(view) }
+        let marks = runs.filter(\.registers).map { Mark(tracer: $0.tracer, run: $0.id) }
+        let result =
             marks.isEmpty
             ? Result(catching: body)
             : withObservationTracking {
@@ -65,14 +65,14 @@ package final class UpdateTracer: Sendable {
             } onChange: {
                 for mark in marks { mark.tracer?.noteWrite(to: view, readBy: mark.run) }
             }
-        let product: Product = (try? result.get()).map(judge) ?? .value(nil)
+        let product = (try? result.get()).map(judge) ?? .value(nil)
         for run in runs { run.tracer.finish(run, of: view, as: kind, from: start, product) }
         return try result.get()
     }
 
     static func act<Value, Failure>(_ name: String, _ body: () throws(Failure) -> Value) throws(Failure) -> Value {
-        let runs: [Run] = active.with(\.tracers).map { tracer in tracer.enter(tracer.state.with { $0.nextID() }) }
-        let start: Double = uptime()
+        let runs = active.with(\.tracers).map { tracer in tracer.enter(tracer.state.with { $0.nextID() }) }
+        let start = uptime()
         defer { for run in runs { run.tracer.leave(run, start..<uptime(), .action(name)) } }
         return try body()
     }
@@ -100,14 +100,15 @@ package final class UpdateTracer: Sendable {
 
     private func begin(_ view: TracedView) -> Run {
         withExtendedLifetime(state.with { $0.isFull ? $0.forget() : [:] }) {}
-        let (id, before, registers): (Int, ViewTable.History?, Bool) = state.with { $0.beginRun(of: view) }
-        var run: Run = enter(id)
-        (run.before, run.registers) = (before, registers)
+        let (id, before, registers) = state.with { $0.beginRun(of: view) }
+        var run = enter(id)
+        run.before = before
+        run.registers = registers
         return run
     }
 
     private func finish(_ run: Run, of view: TracedView, as kind: UpdateKind, from start: Double, _ product: Product) {
-        let writes: [Int] = run.before?.writes ?? []
+        let writes = run.before?.writes ?? []
         var outcome: UpdateStep.Outcome = .ran
         switch product {
         case .value(let value):
@@ -115,18 +116,18 @@ package final class UpdateTracer: Sendable {
             state.with { if $0.views[view]?.run == run.id { $0.views[view]?.value = value } }
         case .check(needsUpdate: false): outcome = .checked
         case .check(needsUpdate: true):
-            let target: TracedView = TracedView(name: view.name, id: view.id)
+            let target = TracedView(name: view.name, id: view.id)
             state.with { $0.views[target, default: ViewTable.History()].add(writes) }
             ThreadScope.current[number] = ThreadScope.Place(enclosing: run.enclosing)
             return
         }
-        let update: UpdateStep.Update = UpdateStep.Update(
+        let update = UpdateStep.Update(
             name: view.name, kind: kind, outcome: outcome, isFirst: run.before?.run == nil, writes: writes)
         leave(run, start..<uptime(), .update(update))
     }
 
     private func enter(_ id: Int) -> Run {
-        let scope: ThreadScope = ThreadScope.current
+        let scope = ThreadScope.current
         defer { scope[number] = ThreadScope.Place(enclosing: id) }
         return Run(tracer: self, id: id, enclosing: scope[number].enclosing)
     }
@@ -142,11 +143,12 @@ package final class UpdateTracer: Sendable {
         let stack: [UInt64] = withUnsafeTemporaryAllocation(of: UInt64.self, capacity: HangarFrameLimit) { frames in
             Array(frames.prefix(frames.baseAddress.map(hangar_stack_of_caller) ?? 0))
         }
-        let (scope, now): (ThreadScope, Double) = (ThreadScope.current, uptime())
-        let place: ThreadScope.Place = scope[number]
-        let known: Int? = place.write.flatMap { $0.stack == stack && now - $0.time < Self.sameWrite ? $0.id : nil }
-        let id: Int = state.with { state in
-            let id: Int = known ?? state.nextID()
+        let scope = ThreadScope.current
+        let now = uptime()
+        let place = scope[number]
+        let known = place.write.flatMap { $0.stack == stack && now - $0.time < Self.sameWrite ? $0.id : nil }
+        let id = state.with { state in
+            let id = known ?? state.nextID()
             state.views[view]?.add([id])
             return id
         }

@@ -12,12 +12,13 @@ struct ViewTable {
         var run: Int?
         /// That of the run whose registration counts, until it fires. Observation cannot cancel the earlier ones.
         var registration: Int?
-        /// Since then, to what it read.
+        /// The writes since its last run to the properties that it read.
         private(set) var writes: [Int] = []
         var value: (any Equatable)?
 
         init(run: Int? = nil, registration: Int? = nil) {
-            (self.run, self.registration) = (run, registration)
+            self.run = run
+            self.registration = registration
         }
 
         /// Only the latest are kept, in case the next run never comes.
@@ -45,8 +46,9 @@ struct ViewTable {
     /// Returns the run's id, and the view's history up to it. Once some have been forgotten, no run is a first one.
     /// Past the limit, a view that still has a registration goes on with that.
     mutating func beginRun(of view: TracedView) -> (id: Int, before: History?, registers: Bool) {
-        let (id, before): (Int, History?) = (nextID(), views[view])
-        let kept: Int? = registrations < Self.registrationLimit ? nil : before?.registration
+        let id = nextID()
+        let before = views[view]
+        let kept = registrations < Self.registrationLimit ? nil : before?.registration
         if kept == nil { registrations += 1 }
         views[view] = History(run: id, registration: kept ?? id)
         return (id, before ?? (hasForgotten ? History(run: 0) : nil), kept == nil)
@@ -61,7 +63,10 @@ struct ViewTable {
     }
 
     mutating func forget() -> [TracedView: History] {
-        defer { (views, hasForgotten) = ([:], true) }
+        defer {
+            views = [:]
+            hasForgotten = true
+        }
         return views
     }
 }

@@ -18,7 +18,7 @@ struct Outbox {
     }
 
     func reports() -> [Report] {
-        let names: [String] = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
+        let names = (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []
         return names.filter(Self.isSendable).compactMap { name in
             // A link could lead out of the folder, and a pipe would never end.
             guard let facts = try? FileManager.default.attributesOfItem(atPath: "\(path)/\(name)"),
@@ -37,7 +37,7 @@ struct Outbox {
 
     /// Returns whether the name is gone, whoever removed it.
     func setAside(_ name: String) -> Bool {
-        let target: String = "\(path)/\(name.dropLast(".json".count))\(Self.refusedSuffix)"
+        let target = "\(path)/\(name.dropLast(".json".count))\(Self.refusedSuffix)"
         return rename("\(path)/\(name)", target) == 0 || errno == ENOENT
     }
 }

@@ -34,9 +34,9 @@ struct SharedState {
 
     /// Nil if it cannot be kept, since a new id at each pass would make one install look like many.
     func installID() -> UUID? {
-        let text: String = (try? String(contentsOf: installIDFile, encoding: .utf8)) ?? ""
+        let text = (try? String(contentsOf: installIDFile, encoding: .utf8)) ?? ""
         if let id = UUID(uuidString: text.trimmingCharacters(in: .whitespacesAndNewlines)) { return id }
-        let id: UUID = UUID()
+        let id = UUID()
         return (try? Data(id.uuidString.utf8).write(to: installIDFile, options: .atomic)) == nil ? nil : id
     }
 

@@ -14,18 +14,18 @@ final class Connection: Sendable {
         configuration.urlCache = nil
         return URLSession(configuration: configuration, delegate: listener, delegateQueue: nil)
     }()
-    private static let listener: ReplyListener = ReplyListener()
+    private static let listener = ReplyListener()
     /// The session's own timeout is for silence, so an answer that trickles in would never meet it.
     private static let timeLimit: TimeInterval = 300
 
-    private let state: Locked<(isClosed: Bool, task: URLSessionTask?)> = Locked((false, nil))
+    private let state = Locked<(isClosed: Bool, task: URLSessionTask?)>((false, nil))
 
     var isClosed: Bool { state.with { $0.isClosed } }
 
     /// Blocks until the reply has come. Nil if the connection was closed first.
     func send(_ request: URLRequest) -> Reply? {
-        let reply: Locked<Reply> = Locked(.broken(code: URLError.timedOut.rawValue))
-        let done: DispatchSemaphore = DispatchSemaphore(value: 0)
+        let reply = Locked<Reply>(.broken(code: URLError.timedOut.rawValue))
+        let done = DispatchSemaphore(value: 0)
         // Begun under the lock, so that no request starts after `close` has returned.
         let task: URLSessionTask? = state.with { state in
             guard !state.isClosed else { return nil }
@@ -39,9 +39,9 @@ final class Connection: Sendable {
             return task
         }
         guard let task else { return nil }
-        let isLate: Bool = done.wait(timeout: .now() + Self.timeLimit) == .timedOut
+        let isLate = done.wait(timeout: .now() + Self.timeLimit) == .timedOut
         state.with { $0.task = nil }
-        let result: Reply = reply.with { $0 }
+        let result = reply.with { $0 }
         if isLate { task.cancel() }
         return isClosed ? nil : result
     }

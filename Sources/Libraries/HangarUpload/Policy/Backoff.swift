@@ -7,7 +7,7 @@ struct Pause: Codable, Equatable {
 
     /// Nil once it is over. A clock that is set well back ends it, where it would otherwise prolong it without limit.
     func remaining(at now: Date) -> TimeInterval? {
-        let elapsed: TimeInterval = now.timeIntervalSince(start)
+        let elapsed = now.timeIntervalSince(start)
         return elapsed > -60 && elapsed < length ? length - elapsed : nil
     }
 }
@@ -22,7 +22,7 @@ struct Backoff: Codable, Equatable {
 
     /// `jitter`, from 0 to 1, spreads out a fleet that failed together. It adds to `floor`, which they were all given.
     mutating func fail(at now: Date, jitter: Double, floor: TimeInterval = 0) {
-        let half: TimeInterval = min(Self.first * pow(2, Double(failures)), Self.limit) / 2
+        let half = min(Self.first * pow(2, Double(failures)), Self.limit) / 2
         pause = Pause(start: now, length: max(half, floor) + half * jitter)
         if failures < .max { failures += 1 }
     }

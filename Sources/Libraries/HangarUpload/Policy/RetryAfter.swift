@@ -17,7 +17,7 @@ enum RetryAfter {
 
     /// HTTP has one current form of date, and two older ones that a client must still accept.
     private static func date(_ text: String) -> Date? {
-        let formatter: DateFormatter = DateFormatter()
+        let formatter = DateFormatter()
         formatter.locale = Locale(identifier: "en_US_POSIX")
         formatter.timeZone = TimeZone(secondsFromGMT: 0)
         for form in ["EEE, dd MMM yyyy HH:mm:ss 'GMT'", "EEEE, dd-MMM-yy HH:mm:ss 'GMT'", "EEE MMM d HH:mm:ss yyyy"] {

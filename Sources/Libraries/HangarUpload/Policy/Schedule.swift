@@ -5,7 +5,7 @@ struct Schedule: Codable, Equatable {
     /// After this many failures in a row, the fault is taken to be the collector's.
     static let patience: Int = 3
 
-    private var backoff: Backoff = Backoff()
+    private var backoff = Backoff()
     /// What `Retry-After` asked for.
     private var hold: Pause?
     /// Reports that failed back off on their own, so that they delay no others.
@@ -20,7 +20,7 @@ struct Schedule: Codable, Equatable {
     /// The names to send: those that have failed least first, and among them the oldest.
     mutating func beginPass(over reports: [Outbox.Report], at now: Date, isUrgent: Bool) -> [String] {
         guard wait(at: now, isUrgent: isUrgent) == nil else { return [] }
-        let names: Set<String> = Set(reports.map(\.name))
+        let names = Set<String>(reports.map(\.name))
         suspects = suspects.filter { names.contains($0.key) }
         failuresInARow = 0
         return reports.filter { isUrgent || suspects[$0.name]?.pause?.remaining(at: now) == nil }
@@ -29,11 +29,14 @@ struct Schedule: Codable, Equatable {
 
     /// Returns whether the pass goes on.
     mutating func record(
-        _ verdict: Verdict, for name: String, retryAfter: TimeInterval?, at now: Date, jitter: Double
+        _ verdict: ReplyOutcome, for name: String, retryAfter: TimeInterval?, at now: Date, jitter: Double
     ) -> Bool {
         switch verdict {
         case .stored, .refused:
-            (backoff, hold, suspects[name], failuresInARow) = (Backoff(), nil, nil, 0)
+            backoff = Backoff()
+            hold = nil
+            suspects[name] = nil
+            failuresInARow = 0
             return true
         case .failed:
             suspects[name, default: Backoff()].fail(at: now, jitter: jitter)

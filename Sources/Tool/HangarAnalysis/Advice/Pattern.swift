@@ -20,7 +20,7 @@ package struct Advice: Hashable, Sendable {
         self.evidence = evidence
     }
 
-    /// For a wait whose kind was measured.
+    /// The pattern that follows from a measured kind of wait, whatever the stack.
     init?(for state: ThreadState) {
         let patterns: [ThreadState: Pattern] = [
             .blockedOnLock: .lockWait, .blockedOnFile: .fileIO, .blockedOnNetworkOrIPC: .synchronousRequest,
@@ -49,9 +49,9 @@ package enum Pattern: String, CaseIterable, Sendable {
     /// How to know a pattern in the frames that a cause called, and what to do about it.
     struct Rule {
         let title: String
-        /// Parts of function names.
+        /// Parts of the function names that give the pattern away.
         var functions: [String] = []
-        /// Libraries that do nothing else.
+        /// Libraries whose presence on a stack is enough, since they do nothing else.
         var libraries: [String] = []
         /// Runs of libraries, from the outside in, that give it away where there are no function names.
         /// `App` is the cause itself.

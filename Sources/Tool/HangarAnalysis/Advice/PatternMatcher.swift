@@ -1,12 +1,16 @@
 import Foundation
 import HangarModel
 
+// Advice comes from the frames below the blamed function. Function names are the best evidence, but MetricKit gives
+// none for the system's libraries, so often there are only the libraries and their order. Where those fit several
+// patterns, all are listed and none is prescribed.
+
 /// What the frames inside a cause look like.
 package struct PatternMatch: Hashable, Sendable {
     package var advice: Advice?
     /// Several patterns that the evidence does not choose among.
     package var possibilities: [Pattern] = []
-    /// As the stack suggests it.
+    /// What the thread was doing, inferred from its stack.
     package var state: ThreadState?
 }
 
@@ -128,7 +132,7 @@ struct PatternMatcher {
     }
 
     private static func signs(of label: Label) -> Signs {
-        var signs: Signs = Signs()
+        var signs = Signs()
         for (bit, entry) in patterns.enumerated() {
             // The team's own names prove nothing.
             let function: String? = label.role == .app ? nil : label.function

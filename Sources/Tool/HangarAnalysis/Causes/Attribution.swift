@@ -16,9 +16,9 @@ struct Attribution {
     }
 
     private(set) var leaf: Int32 = -1
-    private var blame: Blame = Blame()
+    private var blame = Blame()
     /// The blame as it stood in the last of the system's frames, which it goes back to after a hook.
-    private var blameInSystem: Blame = Blame()
+    private var blameInSystem = Blame()
     private var phase: Phase = .start
     /// That of the last of the system's frames.
     private var delivery: EventDelivery = .none
@@ -35,7 +35,7 @@ struct Attribution {
         -> [Attribution]
     {
         Array(unsafeUninitializedCapacity: sites.count) { all, count in
-            var attribution: Attribution = Attribution()
+            var attribution = Attribution()
             for (node, site) in zip(tree.nodes, sites) {
                 // Most nodes follow their parent, and reading back what was just stored would stall the processor.
                 if node.parent != count - 1 { attribution = node.parent < 0 ? Attribution() : all[Int(node.parent)] }

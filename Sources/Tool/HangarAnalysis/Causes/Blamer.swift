@@ -1,5 +1,9 @@
 import HangarModel
 
+// An event has a weight, such as a hang's seconds, and some stacks. Each stack gets its part of the weight, and
+// `Attribution` picks the function to blame in it. What lies below that function is matched against the known patterns,
+// for advice.
+
 /// One event's weight, split into shares.
 package struct EventBlame {
     /// None for a wait that the app expected, which counts for no cause. One share may come several times.
@@ -73,7 +77,7 @@ package final class Blamer {
 
     // MARK: The event as a whole
 
-    private func circumstance(of event: Event, images: [Image]) -> Circumstance {
+    private func circumstance(of event: Event, images: [NamedImage]) -> Circumstance {
         var circumstance = Circumstance()
         circumstance.hasManyThreads =
             event.threads.count >= Self.manyThreads && event.context.source != .monitor
@@ -98,7 +102,7 @@ package final class Blamer {
         return circumstance
     }
 
-    private func unnamedBinaries(on tree: CallTree, of event: Event, images: [Image]) -> [Int32] {
+    private func unnamedBinaries(on tree: CallTree, of event: Event, images: [NamedImage]) -> [Int32] {
         guard !event.context.release.isSimulated, images.contains(where: \.wantsSymbols) else { return [] }
         var isOnStack = [Bool](repeating: false, count: images.count)
         for node in tree.nodes where node.frame.name < 0 || event.names[Int(node.frame.name)].symbols.isEmpty {

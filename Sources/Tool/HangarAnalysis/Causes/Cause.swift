@@ -1,6 +1,6 @@
 import HangarModel
 
-/// Something's part of a whole.
+/// An item with its share of some total, from 0 to 1.
 package struct Portion<Item: Sendable>: Sendable {
     package let item: Item
     package let share: Double
@@ -13,7 +13,7 @@ package struct Cause: Sendable {
         package let release: Release
         package let events: Int
         package let weight: Double
-        /// Of the group's weight in that release.
+        /// The cause's share of the group's weight in that release.
         package let share: Double
         /// By device model and major OS version, where the fold tells those apart.
         let eventsByDevice: [(device: String, events: Int)]
@@ -65,7 +65,7 @@ package struct GroupSummary: Sendable {
     package let releases: [Cause.InRelease]
     /// The days on which each release had events.
     let days: [Release: Days]
-    /// For crashes and kills.
+    /// The reasons for which the processes ended. Empty unless the events are crashes or kills.
     package let exitReasons: Set<ExitReason>
     /// Heaviest first.
     package let causes: [Cause]

@@ -11,7 +11,7 @@ package struct CauseDetail: Sendable {
         fileprivate var groupWeight: Weight = .zero
 
         package var weight: Double { exactWeight.double }
-        /// Of the group's weight with that value.
+        /// The cause's share of the group's weight, among the events with that value.
         package var share: Double { exactWeight.share(of: groupWeight) }
     }
 

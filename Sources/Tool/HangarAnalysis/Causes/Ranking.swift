@@ -6,7 +6,7 @@ final class Ranking {
     let tallies: [Profile.Tally]
     let clusters: [Profile.Cluster]
     let releases: ReleaseTotals
-    let rollUp: RollUp
+    let rollUp: CalleeRollUp
     /// For each label that is on the profile's chains, the best account of it.
     let functions: [Int32: Int32]
 
@@ -15,7 +15,7 @@ final class Ranking {
         tallies = profile.tallies
         clusters = profile.clusters
         releases = ReleaseTotals(profile, order: order).counting(tallies, clusters)
-        rollUp = RollUp(profile, tallies: tallies, releases: releases)
+        rollUp = CalleeRollUp(profile, tallies: tallies, releases: releases)
         let table = profile.table
         let accounts = Set(profile.nodes.lazy.map(\.function)).map { (table.label(ofFunction: $0), $0) }
         functions = Dictionary(accounts) { table.functions[$1].isPreferred(to: table.functions[$0]) ? $1 : $0 }

@@ -2,7 +2,7 @@ import HangarModel
 
 /// Every distinct stack of labels, stored once. A node is numbered after its parent, and -1 stands for none.
 struct StackTrie {
-    private var nodes: RowInterner<SIMD2<Int32>> = RowInterner()
+    private var nodes = RowInterner<SIMD2<Int32>>()
 
     var count: Int { nodes.rows.count }
 

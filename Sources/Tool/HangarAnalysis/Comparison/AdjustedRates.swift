@@ -1,5 +1,8 @@
 import HangarModel
 
+// Old phones hang more, so a release with more of them looks worse although nothing changed. Each release is therefore
+// measured within groups of like devices, and the groups are averaged with one set of weights for both.
+
 /// One figure for both releases, as it would be on one mix of device models and OS versions.
 struct AdjustedRates {
     /// Minor versions of a system are pooled where telling them apart would keep less of a family's weight than this.
@@ -25,7 +28,7 @@ struct AdjustedRates {
     let rates: Pair<Double>?
     /// Nil also where both rates are zero, or nothing varies.
     let estimates: Pair<Estimate>?
-    /// For the variances, which are estimates themselves.
+    /// For Student's t, since the variances are estimates themselves.
     let degreesOfFreedom: Double
 
     init(_ measure: CohortTotals.Measure, in strata: Strata) {
@@ -65,7 +68,7 @@ struct AdjustedRates {
         days = Pair(all.map(\.base), all.map(\.candidate)).map { $0.map(\.days.count).max() ?? 1 }
         degreesOfFreedom = max(3, effectivePayloads.base + effectivePayloads.candidate - Double(matched.count) - 1)
 
-        let mix: CommonMix = CommonMix(matched)
+        let mix = CommonMix(matched)
         rates = matched.isEmpty ? nil : mix.means.map { $0 * measure.scale }
         estimates = mix.estimates(isCount: measure.metric == nil)?.map {
             Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale)

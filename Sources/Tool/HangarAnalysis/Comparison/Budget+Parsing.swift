@@ -2,7 +2,7 @@ import HangarModel
 
 package struct BudgetError: Error, Equatable, CustomStringConvertible {
     package let text: String
-    /// Reads on from the text.
+    /// Worded to follow the budget's text in a sentence.
     package let reason: String
 
     package var description: String { "the budget '\(text)' \(reason)" }

@@ -8,7 +8,7 @@ package struct Budget: Equatable, Sendable {
 
     package enum Figure: Equatable, Sendable {
         case metric(Metric, Part)
-        /// Per foreground hour.
+        /// How many exits of one reason there are for each foreground hour.
         case exit(Visibility, ExitReason)
     }
 
@@ -42,7 +42,7 @@ package struct Budget: Equatable, Sendable {
     private static let mostEventsForAPayload: Int = 20
 
     package let figure: Figure
-    /// In the JSON's units.
+    /// The highest value that keeps the budget, in the units of the JSON.
     package let limit: Double
 
     /// As it is written before the equals sign.

@@ -1,5 +1,9 @@
 import HangarModel
 
+// Diagnostics are a sample, so a cause's share says nothing by itself: when one cause grows, every other share shrinks.
+// So each share is multiplied by the rate that the metric payloads measured, and those products are compared, with the
+// uncertainty of both.
+
 /// Decides which of one group's causes changed, by share times rate.
 struct CauseJudge {
     /// A cause with fewer reports than this, over both sides, is not tested.
@@ -35,7 +39,7 @@ struct CauseJudge {
             summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.weight : 0) }
         }
         // An address means the same on both sides only in a binary that was not rebuilt between them.
-        let shared: Set<BuildID?> = Set(
+        let shared = Set<BuildID?>(
             missingSymbols.filter { entry in releases.both.allSatisfy { $0.contains(where: entry.releases.contains) } }
                 .map(\.id))
         var unmatched: [String: Pair<Double>] = [:]
@@ -104,7 +108,8 @@ struct CauseJudge {
             case .better where canFall && matters && isConfirmed(): counts.candidate == 0 ? .gone : .shrunk
             default: .same
             }
-        return CauseShift(change: change, events: counts, shares: shares, rates: rates, ratio: ratio, isFloor: storm != nil)
+        return CauseShift(
+            change: change, events: counts, shares: shares, rates: rates, ratio: ratio, isFloor: storm != nil)
     }
 
     /// Shares of reports, averaged with one set of weights over the device models and major OS versions that both sides have.
@@ -114,7 +119,8 @@ struct CauseJudge {
                 Dictionary(entries.filter { side.contains($0.release) }.flatMap(\.eventsByDevice), uniquingKeysWith: +)
             }
         }
-        let (all, own): (Pair<[String: Int]>, Pair<[String: Int]>) = (tally(summary.releases), tally(part))
+        let all: Pair<[String: Int]> = tally(summary.releases)
+        let own: Pair<[String: Int]> = tally(part)
         var sums: (shares: Pair<Double>, weight: Double) = (Pair(0, 0), 0)
         for device in Set(all.base.keys).intersection(all.candidate.keys).sorted() {
             let totals: Pair<Double> = all.map { Double($0[device] ?? 1) }
@@ -133,7 +139,7 @@ struct CauseJudge {
     private static func rates(of group: Group, in strata: Strata) -> (AdjustedRates?, Pair<Estimate>?) {
         let whole: AdjustedRates? = measure(of: group.kind).map { AdjustedRates($0, in: strata) }
         guard group.kind == .hang, group.source == .metrickit, let all = whole?.estimates else { return (whole, nil) }
-        let long: AdjustedRates = AdjustedRates(.longHangs, in: strata)
+        let long = AdjustedRates(.longHangs, in: strata)
         guard long.obstacle == nil, let part = long.estimates else { return (whole, nil) }
         let (ratio, overall): (Ratio, Double) = (
             part.ratio(tail: 1 - Comparison.confidence), all.candidate.value / all.base.value
@@ -155,7 +161,8 @@ struct CauseJudge {
         -> Pair<Estimate>
     {
         func part(_ side: Int) -> Estimate {
-            let (rate, total): (Estimate, Double) = (rates.both[side], Double(events.both[side]))
+            let rate: Estimate = rates.both[side]
+            let total = Double(events.both[side])
             guard let share = shares.both[side], rate.value > 0 else { return rate }
             // The allowance for repeats, as for payloads, but only for the days on which a device sends a diagnostic.
             let chance: Double = min(1, total / Double(adjusted?.payloads.both[side] ?? 1))

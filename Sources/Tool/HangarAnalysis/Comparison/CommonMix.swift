@@ -1,3 +1,6 @@
+// Some users hang far more than others. This measures that spread within each group of like devices, and the wider it
+// is, the wider the interval. The weights are Mantel and Haenszel's.
+
 /// Both sides' means over the groups of devices that they share, with one set of weights, and how sure those means are.
 struct CommonMix {
     let means: Pair<Double>
@@ -11,15 +14,16 @@ struct CommonMix {
             sums.map(with: stratum) { $0 + stratum.weight / weight * $1.amount / $1.use }
         }
         size = strata.reduce(0) { $0 + $1.size }
-        (self.strata, self.weight) = (strata, weight)
+        self.strata = strata
+        self.weight = weight
     }
 
     /// Nil where both means are zero, or nothing varies.
     func estimates(isCount: Bool) -> Pair<Estimate>? {
         guard means.base + means.candidate > 0 else { return nil }
-        var variances: Pair<Double> = Pair(0, 0)
+        var variances = Pair<Double>(0, 0)
         // What the variance would be, for each unit of the mean, if the amounts were counts of independent events.
-        var units: Pair<Double> = Pair(0, 0)
+        var units = Pair<Double>(0, 0)
         var allSpread: Double = 0
         for stratum in strata {
             // Counts are not centred, so that one payload with 500 exits is one observation even alone in its group.

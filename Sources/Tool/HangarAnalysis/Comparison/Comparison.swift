@@ -59,7 +59,8 @@ package struct Comparison: Sendable {
         self.candidate = strata.side(
             \.candidate, named: names.candidate, releases: releases.candidate, summary: summary)
         self.tolerance = tolerance
-        (app, isSimulated) = (releases.base[0].app, releases.base[0].isSimulated)
+        app = releases.base[0].app
+        isSimulated = releases.base[0].isSimulated
 
         let rates: [AdjustedRates] = strata.measures.concurrentMap { AdjustedRates($0, in: strata) }
         let tail: Double = Self.tail(tests: rates.count { $0.estimates != nil })

@@ -22,7 +22,7 @@ package struct KindComparison: Sendable {
     /// Whether the candidate's rates are a storm's floors.
     package let isFloor: Bool
     package let events: Pair<Int>
-    /// In the kind's unit.
+    /// Each side's total weight, in seconds, bytes or events.
     package let weights: Pair<Double>
     /// New and grown first, then shrunk and gone, then the rest; within each, the largest change first.
     package let causes: [CauseComparison]

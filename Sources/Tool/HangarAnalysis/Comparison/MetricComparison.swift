@@ -62,7 +62,7 @@ package struct MetricComparison: Sendable {
             let outliers = Outliers(measure, in: strata.entries(of: source))
         else { return self }
         let rest: Strata = strata.omitting(outliers, from: measure)
-        let second: MetricComparison = MetricComparison(
+        let second = MetricComparison(
             AdjustedRates(measure, in: rest), tail: tail, tolerance: tolerance)
         guard let secondRates = second.rates else { return self }
         let isWorse: Bool = second.verdict == .worse
@@ -74,8 +74,13 @@ package struct MetricComparison: Sendable {
     }
 
     init(_ adjusted: AdjustedRates, tail: Double, tolerance: Double) {
-        (measure, source, rates, unadjusted) = (adjusted.measure, adjusted.source, adjusted.rates, adjusted.unadjusted)
-        (payloads, leftOut, pooled) = (adjusted.payloads, adjusted.leftOut, adjusted.pooled)
+        measure = adjusted.measure
+        source = adjusted.source
+        rates = adjusted.rates
+        unadjusted = adjusted.unadjusted
+        payloads = adjusted.payloads
+        leftOut = adjusted.leftOut
+        pooled = adjusted.pooled
         ratio = adjusted.ratio(tail: tail)
         verdict = adjusted.verdict(of: ratio, tolerance: tolerance)
         doubt =

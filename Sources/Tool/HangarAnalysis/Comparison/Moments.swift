@@ -34,8 +34,11 @@ struct Moments: Sendable {
         }
         self.payloads = payloads
         (self.days, daysWithAmount) = days
-        (use, amount, products) = (sums.use.double, sums.amount.double, sums.products.double)
-        (useSquares, amountSquares) = (squares.use.double, squares.amount.double)
+        use = sums.use.double
+        amount = sums.amount.double
+        products = sums.products.double
+        useSquares = squares.use.double
+        amountSquares = squares.amount.double
     }
 
     /// One cell's sums, for its residual alone.

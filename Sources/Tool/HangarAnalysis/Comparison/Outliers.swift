@@ -30,7 +30,7 @@ struct Outliers {
                 && Double(all - below.payloads) <= Double(all) * Self.largestShare
         }
         guard let first else { return nil }
-        let cells: Set<GroupKey> = Set(spreads[first...].map { joined[$0.place].key })
+        let cells = Set<GroupKey>(spreads[first...].map { joined[$0.place].key })
         self.cells = cells
         payloads = entries.map { side in
             side.reduce(0) { $0 + (cells.contains($1.key) ? $1.cell.use(of: measure).payloads : 0) }

@@ -7,7 +7,7 @@ enum Quantile {
         solve(in: 0...40) { erfc($0 / 2.squareRoot()) / 2 < tail }
     }
 
-    /// Student's t, likewise.
+    /// The value of Student's t with this much of the chance above it.
     static func student(_ tail: Double, degreesOfFreedom: Double) -> Double {
         guard degreesOfFreedom < 1e5 else { return normal(tail) }
         return (degreesOfFreedom / odds(2 * tail, degreesOfFreedom / 2, 0.5)).squareRoot()
@@ -24,7 +24,8 @@ enum Quantile {
 
     /// The point at which `isPast` turns true.
     private static func solve(in range: ClosedRange<Double>, isPast: (Double) -> Bool) -> Double {
-        var (low, high): (Double, Double) = (range.lowerBound, range.upperBound)
+        var low: Double = range.lowerBound
+        var high: Double = range.upperBound
         while high - low > 1e-10 {
             let middle: Double = (low + high) / 2
             if isPast(middle) { high = middle } else { low = middle }

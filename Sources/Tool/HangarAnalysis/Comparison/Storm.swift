@@ -11,7 +11,7 @@ package struct Storm: Sendable {
     package private(set) var build: Release?
     /// The base's rate and the candidate's floor, in events or hang seconds per foreground hour.
     package var rates: Pair<Double> { estimates.map(\.value) }
-    /// Of the floor to the base's rate.
+    /// The ratio of the candidate's floor to the base's rate.
     package let ratio: Ratio
     /// The days on which the candidate was seen, and the foreground hours on the fleet's busiest day.
     package let days: Int

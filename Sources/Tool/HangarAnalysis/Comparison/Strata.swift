@@ -36,7 +36,7 @@ struct Strata {
             let context: Context = key.context
             let isBase: Bool = releases.base.contains(context.release)
             guard isBase || releases.candidate.contains(context.release) else { continue }
-            let family: Family = Family(
+            let family = Family(
                 source: context.source, device: context.device, platform: context.os?.platform, major: context.os?.major
             )
             let side: WritableKeyPath<Pair<[Entry]>, [Entry]> = isBase ? \.base : \.candidate

@@ -16,12 +16,12 @@ package struct EventDetail: Sendable {
     package struct Thread: Sendable {
         package let name: String?
         package let samples: Double
-        /// Its one stack, or its heaviest path.
+        /// The event's one stack or, for a sampled tree, its heaviest path.
         package let stack: [StackFrame]
     }
 
     package let event: Event
-    /// Where they were asked for.
+    /// Every thread's stack. Nil unless all threads were asked for.
     package let threads: [Thread]?
     /// Where an uncaught exception was thrown.
     package let exceptionStack: [StackFrame]?
@@ -41,7 +41,10 @@ package struct EventDetail: Sendable {
         let event = table.correctingAsyncCallers(in: given)
         var weighed = given
         // With no stated size there are still shares of the samples to show, and an expected wait has its causes too.
-        if event.weight ?? 0 == 0 { (weighed.duration, weighed.bytesWritten) = (1, 1) }
+        if event.weight ?? 0 == 0 {
+            weighed.duration = 1
+            weighed.bytesWritten = 1
+        }
         weighed.measurements?.expectation = nil
         let blame = table.blamer.blame(weighed)
         let profile = Profile(Group(event.kind, in: event.context), table: table.blames)
@@ -69,7 +72,7 @@ package struct EventDetail: Sendable {
     }
 
     private static func stack(of tree: CallTree, in event: Event, table: SiteTable) -> [StackFrame] {
-        let images: [Image] = table.images(for: event.binaries)
+        let images: [NamedImage] = table.images(for: event.binaries)
         let frames: [Frame] = tree.heaviestPath
         let sites: [Int32] = table.sites(for: frames, in: images, names: event.names)
         var stack: [StackFrame] = []
@@ -77,7 +80,7 @@ package struct EventDetail: Sendable {
         while index < frames.count {
             let frame: Frame = frames[index]
             let symbols: [Symbol] = table.symbols(at: sites[index])
-            let image: Image = images[Int(frame.binary)]
+            let image: NamedImage = images[Int(frame.binary)]
             var binary: Binary = event.binaries[Int(frame.binary)]
             if image.hasSymbols { binary.name = binary.name ?? image.name }
             for level in 0..<max(symbols.count, 1) {
@@ -101,7 +104,7 @@ package struct EventDetail: Sendable {
         }
         guard start == 0 || frames[start - 1] != frames[start] else { return false }
         // Only the innermost frame's offset has not had 1 taken from it.
-        let twin: Frame = Frame(
+        let twin = Frame(
             binary: frames[start].binary, offset: frames[start].offset.map { start == 0 ? $0 &- 1 : $0 })
         return frames[(start + 1)...].prefix(count).prefix { $0 == twin }.count == count - 1
     }

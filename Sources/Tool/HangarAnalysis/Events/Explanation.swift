@@ -211,7 +211,7 @@ extension Termination {
 }
 
 extension ExitReason {
-    /// Reads on from "The app was".
+    /// Worded to follow "The app was".
     fileprivate var phrase: String {
         switch self {
         case .memoryLimit: "killed for passing its memory limit"

@@ -22,7 +22,7 @@ enum EventDelivery: UInt8 {
     private static let frameworks: Set<String> = ["UIKit", "UIKitCore", "AppKit"]
 
     /// `function` is the outermost at the address.
-    init(function: String?, in image: Image) {
+    init(function: String?, in image: NamedImage) {
         guard image.origin == .system else {
             let name = function?.lowercased() ?? ""
             self = name.holds("sendevent") || name.holds("sendaction(_:to:from:for") ? .namedHook : .none

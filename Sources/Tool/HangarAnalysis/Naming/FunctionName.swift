@@ -1,6 +1,10 @@
 import Foundation
 import HangarModel
 
+// The compiler makes many functions from one: closures, thunks, specialisations and the parts of an async function.
+// Nobody can fix those, and their names change from build to build. So each counts as the function in the source that
+// it came from, or is passed over.
+
 /// Decides from a demangled name whether a function can be a cause, and which function it then counts as.
 package enum FunctionName {
     /// Whether the compiler or linker made the function up, so that nobody can edit it.
@@ -95,7 +99,7 @@ package enum FunctionName {
         "HangarMonitor", "HangarLifecycle", "HangarUpload", "HangarKit", "HangarImages", "HangarTesting", "HangarApple",
     ]
 
-    private static let standardNames: Set<Substring> = Set(
+    private static let standardNames = Set<Substring>(
         """
         Array ArraySlice ContiguousArray Dictionary Set String Substring StringProtocol Character Optional Result Range
         ClosedRange Slice Sequence Collection BidirectionalCollection RandomAccessCollection MutableCollection

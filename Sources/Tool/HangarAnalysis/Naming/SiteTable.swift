@@ -1,5 +1,9 @@
 import HangarModel
 
+// A report has addresses, and a fleet's reports have the same few thousand again and again. Each distinct one becomes a
+// site: its functions, inlined ones included, and whose code they are. A site is looked up once, and after that a stack
+// is only a list of site numbers, which is what makes blaming a hundred thousand stacks quick.
+
 /// Names the addresses in reports, each distinct one once, and remembers what they mean for the causes.
 package final class SiteTable {
     /// An address with its names.
@@ -8,8 +12,8 @@ package final class SiteTable {
         let labels: Range<Int32>
         /// The line in the innermost app function or, where it has none, in the innermost of a dependency.
         let line: Int32
-        let origin: Image.Origin
-        let part: Image.Part
+        let origin: NamedImage.Origin
+        let part: NamedImage.Part
         let delivery: EventDelivery
     }
 
@@ -42,9 +46,9 @@ package final class SiteTable {
 
     private let source: any SymbolSource
     private let ownership: Ownership
-    private var images: [Binary: Image] = [:]
+    private var images: [Binary: NamedImage] = [:]
     /// In front of `images`, by a few bits of the id: every event asks for a dozen, and hashing them would show.
-    private var recentImages: [Image?] = [Image?](repeating: nil, count: 1024)
+    private var recentImages = [NamedImage?](repeating: nil, count: 1024)
     /// Nil for generated code.
     private var labelsBySymbol: [SymbolInImage: SiteLabel?] = [:]
 
@@ -52,7 +56,7 @@ package final class SiteTable {
     private struct SymbolInImage: Hashable {
         let whole: Int32
         let spellings: [String]
-        let origin: Image.Origin
+        let origin: NamedImage.Origin
     }
 
     package init(symbols: any SymbolSource, ownership: Ownership = Ownership(), offering: [Binary] = []) {
@@ -61,13 +65,14 @@ package final class SiteTable {
         self.ownership = ownership
     }
 
-    func images(for binaries: [Binary]) -> [Image] {
+    func images(for binaries: [Binary]) -> [NamedImage] {
         binaries.map { binary in
-            let slot: Int = Int(
+            let slot = Int(
                 truncatingIfNeeded: binary.id.map { (($0.high ^ $0.low) &* 0x9e37_79b9_7f4a_7c15) >> 54 } ?? 0)
             if let recent = recentImages[slot], recent.binary == binary { return recent }
-            let image: Image = images[binary] ?? Image(binary, symbols: source, ownership: ownership)
-            (images[binary], recentImages[slot]) = (image, image)
+            let image: NamedImage = images[binary] ?? NamedImage(binary, symbols: source, ownership: ownership)
+            images[binary] = image
+            recentImages[slot] = image
             return image
         }
     }
@@ -83,20 +88,20 @@ package final class SiteTable {
 
     /// Whether an event can be blamed without asking for any name.
     package func knowsAddresses(of event: Event) -> Bool {
-        var unmet: [ObjectIdentifier: (image: Image, offsets: Set<UInt64>)] = [:]
+        var unmet: [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)] = [:]
         noteUnmetAddresses(of: event, in: &unmet)
         return unmet.isEmpty
     }
 
     /// Asks for all the names that these events need, a binary at a time, which is far quicker than an event at a time.
     package func lookUpAddresses(of events: [Event]) {
-        var unmet: [ObjectIdentifier: (image: Image, offsets: Set<UInt64>)] = [:]
+        var unmet: [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)] = [:]
         for event in events { noteUnmetAddresses(of: event, in: &unmet) }
         for (image, offsets) in unmet.values { lookUp(offsets, in: image) }
     }
 
     private func noteUnmetAddresses(
-        of event: Event, in unmet: inout [ObjectIdentifier: (image: Image, offsets: Set<UInt64>)]
+        of event: Event, in unmet: inout [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)]
     ) {
         let images = images(for: event.binaries)
         let hasSymbols = images.map(\.hasSymbols)
@@ -108,7 +113,7 @@ package final class SiteTable {
         }
     }
 
-    private func lookUp(_ wanted: Set<UInt64>, in image: Image) {
+    private func lookUp(_ wanted: Set<UInt64>, in image: NamedImage) {
         let offsets = wanted.filter { image.sites[$0] == nil }.sorted()
         let names = image.hasSymbols ? image.id.map { source.symbols(in: $0, at: offsets) } : nil
         for (index, offset) in offsets.enumerated() {
@@ -117,7 +122,7 @@ package final class SiteTable {
     }
 
     /// The site of each frame. `names` are those that the frames' report carries.
-    func sites(for frames: [Frame], in images: [Image], names: [CarriedName]) -> [Int32] {
+    func sites(for frames: [Frame], in images: [NamedImage], names: [CarriedName]) -> [Int32] {
         let found: [Int32] = sites(for: frames, in: images)
         guard !names.isEmpty else { return found }
         var carried: [SIMD2<Int32>: Int32] = [:]
@@ -134,7 +139,9 @@ package final class SiteTable {
     }
 
     /// Where only the start of a function is known, all its unnamed addresses count as that start.
-    private func siteOfFunction(holding frame: Frame, at site: Int32, distance: UInt64?, in images: [Image]) -> Int32 {
+    private func siteOfFunction(holding frame: Frame, at site: Int32, distance: UInt64?, in images: [NamedImage])
+        -> Int32
+    {
         guard symbols(at: site).isEmpty, let offset = frame.offset, let distance, distance <= offset else {
             return site
         }
@@ -172,11 +179,12 @@ package final class SiteTable {
         return corrected
     }
 
-    private func site(in image: Image, _ written: [Symbol]) -> Int32 {
+    private func site(in image: NamedImage, _ written: [Symbol]) -> Int32 {
         if let site = image.carriedSites[written] { return site }
         let names: [Symbol] = written.map { symbol in
             var plain: Symbol = source.demangled(symbol.function)
-            (plain.file, plain.line) = (symbol.file, symbol.line)
+            plain.file = symbol.file
+            plain.line = symbol.line
             plain.module = plain.module ?? symbol.module ?? FunctionName.likelyModule(of: plain)
             return plain
         }
@@ -186,14 +194,14 @@ package final class SiteTable {
     }
 
     /// Addresses not met before are looked up together, a binary at a time.
-    private func sites(for frames: [Frame], in images: [Image]) -> [Int32] {
+    private func sites(for frames: [Frame], in images: [NamedImage]) -> [Int32] {
         var unmet: [Int32: Set<UInt64>] = [:]
         let wholeSites: [Int32] = images.map { $0.hasSymbols || $0.origin == .app ? -1 : wholeSite(of: $0) }
         let found: [Int32] = Array(unsafeUninitializedCapacity: frames.count) { found, count in
             for frame in frames {
                 var site: Int32 = wholeSites[Int(frame.binary)]
                 if site < 0 {
-                    let image: Image = images[Int(frame.binary)]
+                    let image: NamedImage = images[Int(frame.binary)]
                     site = frame.offset.map { image.sites[$0] ?? -1 } ?? wholeSite(of: image)
                     if site < 0, let offset = frame.offset { unmet[frame.binary, default: []].insert(offset) }
                 }
@@ -219,17 +227,17 @@ package final class SiteTable {
         return blames.lines.number(for: SourceLine(file: symbol?.file, line: symbol?.line))
     }
 
-    private func wholeSite(of image: Image) -> Int32 {
+    private func wholeSite(of image: NamedImage) -> Int32 {
         if let site = image.wholeSite { return site }
         let site: Int32 = addSite(in: image, at: nil, named: [])
         image.wholeSite = site
         return site
     }
 
-    private func addSite(in image: Image, at offset: UInt64?, named given: [Symbol]) -> Int32 {
+    private func addSite(in image: NamedImage, at offset: UInt64?, named given: [Symbol]) -> Int32 {
         let isNameless = given == [.nameless]
         let names = isNameless ? [] : given
-        let first: Int32 = Int32(siteLabels.count)
+        let first = Int32(siteLabels.count)
         var innermost: (symbol: Symbol, role: Label.Role)?
         let wholes = names.map { symbol in
             var whole = symbol
@@ -269,7 +277,7 @@ package final class SiteTable {
         return Int32(sites.count - 1)
     }
 
-    private static func part(of function: String?, in image: Image) -> Image.Part {
+    private static func part(of function: String?, in image: NamedImage) -> NamedImage.Part {
         guard let function else { return image.part }
         // On Linux, SwiftPM renames a program's `main` after its module.
         if function == "main" || function == "\(image.name)_main" { return .main }
@@ -279,7 +287,7 @@ package final class SiteTable {
     }
 
     /// Nil for generated code, which is left out of stacks altogether.
-    private func label(ofWholeSymbol whole: Int32, in image: Image) -> SiteLabel? {
+    private func label(ofWholeSymbol whole: Int32, in image: NamedImage) -> SiteLabel? {
         let key = SymbolInImage(whole: whole, spellings: image.spellings, origin: image.origin)
         if let known = labelsBySymbol[key] { return known }
         let label = newLabel(for: wholeSymbols[whole], in: image)
@@ -292,7 +300,7 @@ package final class SiteTable {
         return (blames.label(ofFunction: function), function, label.role)
     }
 
-    private func newLabel(for symbol: Symbol, in image: Image) -> SiteLabel? {
+    private func newLabel(for symbol: Symbol, in image: NamedImage) -> SiteLabel? {
         let library = Label(role: .library, binary: image.name, function: symbol.function)
         guard image.origin == .app || image.origin == .notMine else { return siteLabel(library) }
         guard !FunctionName.isGenerated(symbol.function) else {

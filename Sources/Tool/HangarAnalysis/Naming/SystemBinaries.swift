@@ -43,7 +43,7 @@ enum SystemBinaries {
         "_PhotosUI_", "_SwiftData_",
     ]
 
-    private static let names: Set<Substring> = Set(
+    private static let names = Set<Substring>(
         """
         ARKit AVFAudio AVFCapture AVFCore AVFoundation AVKit AXCoreUtilities AXRuntime Accelerate Accessibility
         AccessibilityUtilities Accounts ActivityKit AdServices AdSupport AppIntents AppKit AppSupport

@@ -11,7 +11,9 @@ package struct Statistic: Equatable, Sendable {
 
     init?(_ distribution: Distribution?, mean: Double? = nil) {
         guard let distribution, let values = distribution.percentiles([0.5, 0.9]) else { return nil }
-        (p50, p90, count) = (values[0], values[1], distribution.count)
+        p50 = values[0]
+        p90 = values[1]
+        count = distribution.count
         self.mean = mean ?? distribution.mean
     }
 }

@@ -9,12 +9,12 @@ extension CauseChains {
     /// The work follows the events that are within reach of the view's, and not the size of the recording.
     package func graph(of view: String) -> CauseGraph {
         let own: [Int32] = eventsOfViews[view] ?? []
-        var graph: CauseGraph = CauseGraph(nodes: [
+        var graph = CauseGraph(nodes: [
             CauseGraph.Node(column: 0, kind: .view, name: view, count: own.count)
         ])
         // Side 0 is the causes', and side 1 the effects'.
         for side in 0...1 {
-            var met: RowInterner<SIMD2<Int32>> = RowInterner()
+            var met = RowInterner<SIMD2<Int32>>()
             var front: [Placed] = own.map { ($0, 0) }
             for distance in 1...CauseGraph.reach + 1 {
                 // Each event is followed once, which ends a loop after one turn.
@@ -46,8 +46,8 @@ extension CauseChains {
     private func add(_ moves: [Move], to graph: inout CauseGraph, column: Int) -> [Placed] {
         let places: [Int32: Int] = addNodes(for: moves, to: &graph, column: column)
         let firstLink: Int = graph.links.count
-        var links: RowInterner<SIMD2<Int32>> = RowInterner()
-        var counted: RowInterner<SIMD2<Int32>> = RowInterner()
+        var links = RowInterner<SIMD2<Int32>>()
+        var counted = RowInterner<SIMD2<Int32>>()
         var stacks: [SIMD2<Int32>: Int] = [:]
         var front: [Placed] = []
         for (step, near, event) in moves {
@@ -93,8 +93,12 @@ extension CauseGraph.Link {
     fileprivate mutating func count(_ effect: CauseChains.Effect) {
         switch effect {
         case .update: updates += 1
-        case .unnecessary: (updates, unnecessary) = (updates + 1, unnecessary + 1)
-        case .creation: (updates, creations) = (updates + 1, creations + 1)
+        case .unnecessary:
+            updates = updates + 1
+            unnecessary = unnecessary + 1
+        case .creation:
+            updates = updates + 1
+            creations = creations + 1
         case .check: checks += 1
         case .write: writes += 1
         }

@@ -1,5 +1,8 @@
 import HangarModel
 
+// A recording says which write or update set off which update, one step at a time. Following those steps from a view,
+// backwards and forwards, gives the graph that answers why it updated and what that cost.
+
 /// Every single action, write and update of a recording, joined to those that it caused.
 ///
 /// Graphs are cut from this and not from totals by name, which would join a tap to a view that only a timer's writes of
@@ -12,7 +15,7 @@ package struct CauseChains {
         let subject: Int32
         var stack: Int32 = -1
         /// The last step into it and out of it.
-        var steps: SIMD2<Int32> = SIMD2(-1, -1)
+        var steps = SIMD2<Int32>(-1, -1)
     }
 
     struct Step {
@@ -30,8 +33,8 @@ package struct CauseChains {
     private(set) var steps: [Step] = []
     private(set) var eventsOfViews: [String: [Int32]] = [:]
     /// A kind, a name and a writer.
-    private var subjects: RowInterner<SIMD3<Int32>> = RowInterner()
-    private var keys: RowInterner<SIMD2<Int32>> = RowInterner()
+    private var subjects = RowInterner<SIMD3<Int32>>()
+    private var keys = RowInterner<SIMD2<Int32>>()
 
     /// The changes must have been named.
     package init(_ recording: Recording) {
@@ -39,7 +42,7 @@ package struct CauseChains {
         // An event is what it is first met as, so those that say the most go first.
         let writes: [Int32] = recording.changes.map { event($0.id, .property, $0.property, writer: $0.writer) }
         let targets: [Int32] = recording.edges.map { event($0.targetID, .view, $0.target) }
-        let explained: Set<Recording.Text> = Set(recording.edges.lazy.map(\.target))
+        let explained = Set<Recording.Text>(recording.edges.lazy.map(\.target))
         for update in recording.updates {
             let target: Int32 = event(update.id, .view, update.view)
             guard update.rootCause >= 0, !explained.contains(update.view) else { continue }
@@ -84,14 +87,14 @@ package struct CauseChains {
         let number: Int32 = keys.number(
             for: id.map { SIMD2(Int32(bitPattern: $0), 0) } ?? SIMD2(Int32(events.count), 1))
         if number == events.count {
-            let kind: Int32 = Int32(Self.kinds.firstIndex(of: kind) ?? 0)
+            let kind = Int32(Self.kinds.firstIndex(of: kind) ?? 0)
             events.append(Event(subject: subjects.number(for: SIMD3(kind, name, writer))))
         }
         return number
     }
 
     private mutating func join(_ cause: Int32, to target: Int32, _ effect: Effect) {
-        let earlier: SIMD2<Int32> = SIMD2(events[Int(target)].steps.x, events[Int(cause)].steps.y)
+        let earlier = SIMD2<Int32>(events[Int(target)].steps.x, events[Int(cause)].steps.y)
         events[Int(target)].steps.x = Int32(steps.count)
         events[Int(cause)].steps.y = Int32(steps.count)
         steps.append(Step(ends: SIMD2(cause, target), effect: effect, earlier: earlier))

@@ -30,7 +30,7 @@ package struct CauseGraph: Sendable {
         package let source: Int
         package let target: Int
         package var updates: Int = 0
-        /// Among the updates.
+        /// How many of the updates gave the same result as their last run.
         package var unnecessary: Int = 0
         package var creations: Int = 0
         package var checks: Int = 0

@@ -8,12 +8,13 @@ extension Fold {
     ///
     /// A hang weighs what its stacks stand for, not its whole length: six stray samples in a long wait did not cause it.
     package func add(_ recording: Recording, filter: Filter = Filter()) {
-        var isInHang: [Bool] = [Bool](repeating: false, count: recording.samples.count)
-        var coverage: Coverage = Coverage()
-        var tree: TreeCutting = TreeCutting(recording)
+        var isInHang = [Bool](repeating: false, count: recording.samples.count)
+        var coverage = Coverage()
+        var tree = TreeCutting(recording)
         func add(_ kind: Kind, of process: Int32, duration: Double? = nil, continuesLast: Bool = false) {
             var event: Event = tree.takeEvent(kind)
-            (event.context.release.app, event.duration) = (recording.name(ofProcess: process), duration)
+            event.context.release.app = recording.name(ofProcess: process)
+            event.duration = duration
             guard filter.admits(kind), filter.admits(event.context), filter.admits(date: nil) else { return }
             self.add(event, continuesLast: continuesLast)
         }
@@ -53,13 +54,14 @@ private struct TreeCutting {
     private let context: Context
     /// The recording's, and one that stands for a sample with no stack.
     private let binaries: [Binary]
-    private var keys: RowInterner<SIMD2<Int32>> = RowInterner()
+    private var keys = RowInterner<SIMD2<Int32>>()
     private var weights: [Double] = []
     /// Each stack's node in the tree that is being made, or -1.
     private var places: [Int32]
 
     init(_ recording: Recording) {
-        (stacks, context) = (recording.stacks, recording.context)
+        stacks = recording.stacks
+        context = recording.context
         binaries = stacks.binaries.values + [Binary(name: "no stack", id: nil, place: .system)]
         places = [Int32](repeating: -1, count: stacks.count)
     }
@@ -67,11 +69,11 @@ private struct TreeCutting {
     var count: Int { weights.count }
 
     mutating func add(_ weight: Double, to stack: Int32, in state: ThreadState?) {
-        let place: Int = Int(keys.number(for: SIMD2(stack, Int32(state.flatMap(Self.states.firstIndex) ?? -1))))
+        let place = Int(keys.number(for: SIMD2(stack, Int32(state.flatMap(Self.states.firstIndex) ?? -1))))
         if place == weights.count { weights.append(weight) } else { weights[place] += weight }
     }
 
-    /// Leaves it empty.
+    /// Makes an event of the stacks gathered so far, and starts again with none.
     mutating func takeEvent(_ kind: Kind) -> Event {
         var nodes: [CallTree.Node] = []
         var placed: [Int32] = []
@@ -92,9 +94,12 @@ private struct TreeCutting {
             nodes[nodes.count - 1].state = key.y < 0 ? nil : Self.states[Int(key.y)]
         }
         for stack in placed { places[Int(stack)] = -1 }
-        (keys, weights) = (RowInterner(), [])
-        var event: Event = Event(kind: kind, context: context)
-        (event.binaries, event.names, event.threads) = (binaries, stacks.names, [CallTree(nodes: nodes)])
+        keys = RowInterner()
+        weights = []
+        var event = Event(kind: kind, context: context)
+        event.binaries = binaries
+        event.names = stacks.names
+        event.threads = [CallTree(nodes: nodes)]
         return event
     }
 

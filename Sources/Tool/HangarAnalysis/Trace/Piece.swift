@@ -58,8 +58,11 @@ struct Coverage {
     /// Returns the part that no earlier span held.
     @discardableResult
     mutating func add(_ span: Span, on thread: Int32) -> Span {
-        if thread != self.thread { (self.thread, reached) = (thread, 0) }
-        let fresh: Span = Span(from: max(span.start, reached), to: span.end)
+        if thread != self.thread {
+            self.thread = thread
+            reached = 0
+        }
+        let fresh = Span(from: max(span.start, reached), to: span.end)
         reached = max(reached, span.end)
         seconds += fresh.duration.seconds
         return fresh

@@ -4,13 +4,13 @@ extension Recording {
     /// Finds each change's writer in its stack and, where the recorder could not tell, the property too.
     package mutating func nameChanges(table: SiteTable) {
         guard !changes.isEmpty || !edges.isEmpty else { return }
-        let names: StackNames = StackNames(stacks, table: table)
+        let names = StackNames(stacks, table: table)
         var known: [Int32: (property: Text, writer: Text)] = [:]
         var properties: [UInt32: Text] = [:]
         for index in changes.indices {
             let stack: Int32 = changes[index].stack
             if known[stack] == nil {
-                let write: Write = Write(names.functions(in: stack))
+                let write = Write(names.functions(in: stack))
                 known[stack] = (
                     texts.number(for: write.property ?? "an unnamed property"),
                     write.writer.map { texts.number(for: $0) } ?? -1

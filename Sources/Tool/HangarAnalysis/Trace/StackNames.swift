@@ -1,9 +1,9 @@
 import HangarModel
 
 /// An app function's part in some samples.
-package struct Blame: Sendable {
+package struct FunctionShare: Sendable {
     package let label: Label
-    /// The heaviest one.
+    /// The line of the function that has the most samples.
     package let line: SourceLine?
     package let seconds: Double
     package let share: Double
@@ -11,12 +11,12 @@ package struct Blame: Sendable {
 
 /// Names a recording's stacks one by one, by the same rule as a fold but with no roll-up.
 final class StackNames {
-    private(set) var trie: StackTrie = StackTrie()
+    private(set) var trie = StackTrie()
     let table: SiteTable
 
     private let stacks: Recording.Stacks
-    private let images: [Image]
-    /// For each of the recording's frames.
+    private let images: [NamedImage]
+    /// The site of each of the recording's frames.
     private let sites: [Int32]
     private var known: [Int32: Attribution] = [:]
 
@@ -47,7 +47,7 @@ final class StackNames {
     }
 
     /// Heaviest first. The shares are of all the pieces, so what they leave is unattributed.
-    func blame(_ pieces: some Sequence<Piece>) -> [Blame] {
+    func blame(_ pieces: some Sequence<Piece>) -> [FunctionShare] {
         var total: Double = 0
         var lines: [Int32: [Int32: Double]] = [:]
         for piece in pieces {
@@ -62,7 +62,7 @@ final class StackNames {
             let line: SourceLine? = lines.map { (line: table.lines[$0.key], length: $0.value) }
                 .filter { $0.line.file != nil }.min { ($1.length, $0.line.sortKey) < ($0.length, $1.line.sortKey) }?
                 .line
-            return Blame(label: table.labels[label], line: line, seconds: length / 1e9, share: length / total)
+            return FunctionShare(label: table.labels[label], line: line, seconds: length / 1e9, share: length / total)
         }.sorted { ($1.seconds, $0.label.title, $0.label.binary) < ($0.seconds, $1.label.title, $1.label.binary) }
     }
 
@@ -81,7 +81,7 @@ final class StackNames {
     /// A frame's innermost function, whoever's it is; else its library; else its address.
     func title(ofFrame number: Int32) -> String {
         let frame: Frame = stacks.frames[number]
-        let image: Image = images[Int(frame.binary)]
+        let image: NamedImage = images[Int(frame.binary)]
         let function: String? = table.symbols(at: sites[Int(number)]).first?.function
         guard image.origin != .unknown else { return function ?? "0x" + String(frame.offset ?? 0, radix: 16) }
         return function.map { "\($0) in \(image.name)" } ?? table.labels(at: sites[Int(number)]).last?.title

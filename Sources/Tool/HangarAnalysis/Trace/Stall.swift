@@ -10,7 +10,7 @@ package struct Stall: Sendable {
     package let samples: Int?
     /// The seconds that have a stack, from a sample or a system call. The causes' shares are of these.
     package let explained: Double
-    package let causes: [Blame]
+    package let causes: [FunctionShare]
     /// The innermost function with the most of that time, whoever's it is.
     package let innermost: String?
     package let states: StateTotals?
@@ -26,8 +26,8 @@ struct StallJoiner {
     /// For each sampled process, the time up to which it would have had samples if it ran.
     private let sampledUntil: [Int32: Nanoseconds]
     /// Where stalls overlap, as the hitches of two displays can, the time goes to the first.
-    private var coverage: Coverage = Coverage()
-    /// Those of every stall so far.
+    private var coverage = Coverage()
+    /// The pieces of every stall that has been joined so far.
     private(set) var pieces: [Piece] = []
 
     init(_ recording: Recording, names: StackNames) {

@@ -3,7 +3,7 @@ import HangarModel
 /// How a thread spent some time, in seconds.
 package struct StateTotals: Sendable {
     package enum Basis: String, Sendable {
-        /// From thread states.
+        /// The recording has the thread's states.
         case measured
         /// From samples: what none of them stands for counts as blocked, though it may have been a wait for a CPU.
         case inferred
@@ -12,7 +12,7 @@ package struct StateTotals: Sendable {
     package let basis: Basis
     package private(set) var running: Double = 0
     package private(set) var blocked: Double = 0
-    /// Nil where it is inferred.
+    /// The seconds spent waiting for a CPU. Nil where the states are inferred.
     package private(set) var starved: Double?
 
     /// Nil where no state overlaps the span.
@@ -20,7 +20,7 @@ package struct StateTotals: Sendable {
         guard !states.isEmpty else { return nil }
         basis = .measured
         var starved: Double = 0
-        var coverage: Coverage = Coverage()
+        var coverage = Coverage()
         for state in states {
             let seconds: Double = coverage.add(state.span.clipped(to: span), on: state.thread).duration.seconds
             switch state.state {

@@ -4,7 +4,7 @@ extension Timeline {
     /// Hangs and hitches, then each thread's lanes, main threads first.
     package init(_ recording: Recording, table: SiteTable) {
         self.init()
-        let names: StackNames = StackNames(recording.stacks, table: table)
+        let names = StackNames(recording.stacks, table: table)
         let early: (Slice, Slice) -> Bool = { ($0.span.start, $1.span.duration) < ($1.span.start, $0.span.duration) }
         let hangs: [Slice] = recording.hangs.map { slice(recording[$0.type] ?? "Hang", $0.span) }
         addLane("Hangs", in: "Responsiveness", hangs.sorted(by: early))

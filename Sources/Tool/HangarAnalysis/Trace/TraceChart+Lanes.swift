@@ -17,7 +17,7 @@ struct LaneMaker {
         }
     }
 
-    /// Those with no rows are left out.
+    /// One thread's lanes, without those that have no rows.
     func lanes(of thread: Int32) -> [TraceChart.Lane] {
         TraceChart.Kind.allCases.compactMap { kind in
             let rows: [Row] = rows(of: kind, on: thread)
@@ -80,7 +80,7 @@ struct LaneMaker {
     }
 
     private func waits(on thread: Int32) -> [Row] {
-        var coverage: Coverage = Coverage()
+        var coverage = Coverage()
         return recording.calls.all(on: thread).compactMap { call in
             let span: Span = coverage.add(call.span, on: thread)
             guard !isIdle(call), let piece = recording.wait(in: call, during: span) else { return nil }

@@ -52,15 +52,15 @@ package struct TraceChart {
     /// A caller comes before its callees, and a root's is -1.
     package let stacks: [(caller: Int32, label: Int32)]
     package let labels: [Label]
-    /// For the costliest views.
+    /// A cause-and-effect graph for each of the costliest views.
     package let graphs: [(view: ViewSummary, graph: CauseGraph)]
     /// Innermost first, by the stacks that the graphs' nodes name.
     package let writerStacks: [Int32: [Call]]
 
     package init(_ trace: TraceSummary, table: SiteTable, rowLimit: Int = Self.rowLimit) {
         let recording: Recording = trace.recording
-        let names: StackNames = StackNames(recording.stacks, table: table)
-        let maker: LaneMaker = LaneMaker(recording, names: names)
+        let names = StackNames(recording.stacks, table: table)
+        let maker = LaneMaker(recording, names: names)
         let all: [(thread: Int32, lanes: [Lane])] = recording.threadsByInterest.map { ($0, maker.lanes(of: $0)) }
             .filter { !$0.lanes.isEmpty }
         threads = all.prefix(Self.threadLimit).map(\.thread)
@@ -77,13 +77,13 @@ package struct TraceChart {
         )
         lanes = all.prefix(Self.threadLimit).flatMap(\.lanes).thinned(to: rowLimit)
 
-        var used: Interner<Label> = Interner()
+        var used = Interner<Label>()
         stacks = (0..<Int32(names.trie.count)).map {
             (names.trie.parent(of: $0), used.number(for: table.labels[names.trie.label(of: $0)]))
         }
         labels = used.values
 
-        let chains: CauseChains = CauseChains(recording)
+        let chains = CauseChains(recording)
         graphs = trace.views.prefix(Self.viewLimit).map { ($0, chains.graph(of: $0.name)) }
         let written: Set<Int32> = Set(graphs.flatMap(\.graph.nodes).map(\.stack)).subtracting([-1])
         writerStacks = Dictionary(uniqueKeysWithValues: written.map { ($0, names.calls(in: $0)) })

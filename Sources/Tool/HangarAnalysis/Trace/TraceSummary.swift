@@ -3,13 +3,13 @@ import HangarModel
 /// The answer to `hangar trace`. A list says nothing by being empty unless the recording has a table for it.
 package struct TraceSummary: Sendable {
     package let recording: Recording
-    /// Both in order of time.
+    /// The hangs, and below them the hitches, are in order of time.
     package let hangs: [Stall]
     package let hitches: [Stall]
     /// The causes of the hangs, and of the other samples.
     package let summary: Summary
-    /// Over all hitches.
-    package let hitchCauses: [Blame]
+    /// The functions to blame, over all hitches together.
+    package let hitchCauses: [FunctionShare]
     /// The innermost function of every sample, whoever's it is, by weight.
     package let innermost: [Portion<String>]
     package let threads: [ThreadTotal]
@@ -29,8 +29,8 @@ package struct TraceSummary: Sendable {
     package init(_ recording: Recording, fold: Fold, table: SiteTable) {
         self.recording = recording
         summary = fold.summary
-        let names: StackNames = StackNames(recording.stacks, table: table)
-        var joiner: StallJoiner = StallJoiner(recording, names: names)
+        let names = StackNames(recording.stacks, table: table)
+        var joiner = StallJoiner(recording, names: names)
         hangs = recording.hangs.map {
             joiner.stall($0.span, on: $0.thread, of: recording.process(of: $0.thread), note: $0.type)
         }

@@ -10,7 +10,7 @@ package struct CallTotal: Sendable {
     package let mainThreadSeconds: Double
     /// The file, and the app function, with the most of the time.
     package let target: String?
-    package let caller: Blame?
+    package let caller: FunctionShare?
 
     /// Longest first. Only the time inside `span` counts.
     static func all(

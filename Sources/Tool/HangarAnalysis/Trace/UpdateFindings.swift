@@ -8,8 +8,8 @@ package struct UpdateFindings: Sendable {
         package let count: Int
         package let seconds: Double
         package let longest: Double
-        /// From the samples in those updates.
-        package let inside: [Blame]
+        /// The functions that were sampled during those updates.
+        package let inside: [FunctionShare]
     }
 
     /// Frames that came late with no long update to blame.
@@ -82,7 +82,8 @@ package struct UpdateFindings: Sendable {
     private static func ownSpans(of place: Int, among updates: [Recording.Update]) -> [Span] {
         let (whole, thread): (Span, Int32) = (updates[place].span, updates[place].thread)
         var spans: [Span] = []
-        var (next, reached): (Int, Nanoseconds) = (place + 1, whole.start)
+        var next: Int = place + 1
+        var reached: Nanoseconds = whole.start
         while next < updates.count, updates[next].thread == thread, updates[next].span.start < whole.end {
             spans.append(Span(from: reached, to: updates[next].span.start))
             reached = updates[next].span.end
@@ -121,15 +122,17 @@ package struct UpdateFindings: Sendable {
     private static func crowdedFrames(among updates: [Recording.Update], own: [Nanoseconds], in recording: Recording)
         -> CrowdedFrames?
     {
-        var (frames, count): (Int, Int) = (0, 0)
+        var frames: Int = 0
+        var count: Int = 0
         var byView: [Recording.Text: Nanoseconds] = [:]
-        var coverage: Coverage = Coverage()
+        var coverage = Coverage()
         for hitch in recording.hitches {
-            let whole: Span = Span(from: max(hitch.span.start - hitch.lead, 0), to: hitch.span.end)
+            let whole = Span(from: max(hitch.span.start - hitch.lead, 0), to: hitch.span.end)
             let short: [Int] = updates.starting(in: coverage.add(whole, on: hitch.thread), on: hitch.thread).indices
                 .filter { own[$0] <= Recording.Update.long }
             guard short.count >= many, short.reduce(0, { $0 + own[$1] }) > whole.duration / 2 else { continue }
-            (frames, count) = (frames + 1, count + short.count)
+            frames = frames + 1
+            count = count + short.count
             for place in short { byView[updates[place].view, default: 0] += own[place] }
         }
         guard let top = byView.max(by: { ($0.value, $1.key) < ($1.value, $0.key) }) else { return nil }
@@ -149,12 +152,14 @@ package struct UpdateFindings: Sendable {
         var found: [SIMD2<Int32>: FanOut] = [:]
         for change in recording.changes {
             guard let effect = change.id.flatMap({ effects[$0] }) else { continue }
-            let key: SIMD2<Int32> = SIMD2(change.property, change.writer)
+            let key = SIMD2<Int32>(change.property, change.writer)
             var total: FanOut =
                 found[key]
                 ?? FanOut(property: recording[change.property] ?? "unnamed", writer: recording[change.writer])
-            (total.writes, total.widest) = (total.writes + 1, max(total.widest, effect.x + effect.z))
-            (total.updates, total.unnecessary) = (total.updates + effect.x, total.unnecessary + effect.y)
+            total.writes = total.writes + 1
+            total.widest = max(total.widest, effect.x + effect.z)
+            total.updates = total.updates + effect.x
+            total.unnecessary = total.unnecessary + effect.y
             total.checks += effect.z
             found[key] = total
         }

@@ -15,7 +15,7 @@ package struct ExportedProfile: Sendable {
     package static func all(in tables: [StackTable], printable: (String) -> String) -> [ExportedProfile] {
         var all: [ExportedProfile] = []
         for table in tables where (table.total * table.kind.unit.whole.perUnit).rounded() > 0 {
-            let series: ExportedProfile = ExportedProfile(
+            let series = ExportedProfile(
                 kind: table.kind, source: table.source, isSimulated: table.releases.first?.isSimulated ?? false,
                 tables: [table.renamed(by: printable)])
             if let index = all.firstIndex(where: { $0.rank == series.rank }) {
@@ -55,5 +55,23 @@ extension ExportedProfile {
             }
         }
         return weights
+    }
+}
+
+package enum ExportError: Error, Equatable, CustomStringConvertible {
+    case tooHeavy(Kind)
+    case tooManyFrames(count: Int, limit: Int)
+    case compressionFailed(status: Int32)
+
+    package var description: String {
+        switch self {
+        case .tooHeavy(let kind):
+            "the \(kind.rawValue) events add up to more \(kind.unit.whole.name) than 64 bits hold, so a report is "
+                + "probably wrong. Filter it out, or use --format speedscope."
+        case .tooManyFrames(let count, let limit):
+            "these stacks have \(count) frames in all, and a pprof file is limited to \(limit). Narrow them with "
+                + "--kind, --release or --since."
+        case .compressionFailed(let status): "zlib could not compress the profile (status \(status))."
+        }
     }
 }

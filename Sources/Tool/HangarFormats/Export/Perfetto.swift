@@ -16,17 +16,17 @@ package struct Perfetto {
     private static let tracksPerLane: Int = 100
 
     private let write: ([UInt8]) throws -> Void
-    private var trace: ProtobufMessage = ProtobufMessage()
+    private var trace = ProtobufMessage()
     private var tracks: Int = 0
 
     /// Hands out the bytes a piece at a time.
     package static func write(
         _ timeline: Timeline, printable: (String) -> String, to write: @escaping ([UInt8]) throws -> Void
     ) throws {
-        var writer: Perfetto = Perfetto(write: write)
-        var names: ProtobufMessage = ProtobufMessage()
+        var writer = Perfetto(write: write)
+        var names = ProtobufMessage()
         for (number, name) in timeline.names.values.enumerated() {
-            var entry: ProtobufMessage = ProtobufMessage([1: number + 1])
+            var entry = ProtobufMessage([1: number + 1])
             entry.add(2, bytes: printable(name).utf8)
             names.add(2, entry)
         }
@@ -67,7 +67,7 @@ package struct Perfetto {
 
     private mutating func addTrack(_ name: String, in parent: Int) throws -> Int {
         tracks += 1
-        var track: ProtobufMessage = ProtobufMessage([1: tracks, 5: parent])
+        var track = ProtobufMessage([1: tracks, 5: parent])
         track.add(2, bytes: name.utf8)
         try add(Packet.track, track, ProtobufMessage())
         return tracks
@@ -75,11 +75,11 @@ package struct Perfetto {
 
     /// With a name it begins a slice, and with none it ends one.
     private mutating func addEvent(at time: Nanoseconds, on track: Int, name: Int32?) throws {
-        let event: ProtobufMessage = ProtobufMessage([
+        let event = ProtobufMessage([
             9: name == nil ? 2 : 1, 10: name.map { Int($0) + 1 } ?? 0, 11: track,
         ])
         // The flag says that the packet needs the interned names.
-        var packet: ProtobufMessage = ProtobufMessage([Packet.flags: 2])
+        var packet = ProtobufMessage([Packet.flags: 2])
         packet.add(Packet.timestamp, evenIfZero: Int(time))
         try add(Packet.event, event, packet)
     }

@@ -18,7 +18,7 @@ package struct Pprof {
     /// A profile is built in memory, and every sample repeats its callers. This keeps it well under protobuf's 2 GB.
     package static let frameLimit: Int = 250_000_000
 
-    private var profile: ProtobufMessage = ProtobufMessage()
+    private var profile = ProtobufMessage()
     private var strings: [String: Int] = [:]
     private var ids: [Entry: Int] = [:]
     private var counts: [Field: Int] = [:]
@@ -26,7 +26,7 @@ package struct Pprof {
     package static func bytes(of all: [ExportedProfile]) throws(ExportError) -> [UInt8] {
         let frames: Int = all.flatMap(\.tables).reduce(0) { $0 + frameCount(of: $1) }
         guard frames <= frameLimit else { throw .tooManyFrames(count: frames, limit: frameLimit) }
-        var pprof: Pprof = Pprof()
+        var pprof = Pprof()
         // The format wants the empty string first.
         _ = pprof.string("")
         let types: [Int] = all.map { pprof.string(typeName(of: $0, among: all)) }
@@ -69,7 +69,7 @@ package struct Pprof {
                 guard node == row.blamedNode, row.file != nil else { return callers[function] }
                 return location(in: table.functions[function], at: StackTable.Place(file: row.file, line: row.line))
             }
-            var sample: ProtobufMessage = ProtobufMessage()
+            var sample = ProtobufMessage()
             sample.add(1, packed: locations)
             sample.add(2, packed: (0..<columns).map { $0 == column ? weight : 0 })
             let labels: KeyValuePairs<String, String?> = [
@@ -89,7 +89,7 @@ package struct Pprof {
         // With no system name, pprof leaves the name alone. Otherwise it strips what looks like C++ parameters.
         let functionID: Int = id(of: .function, [name, file, mapping]) { ProtobufMessage([1: $0, 2: name, 4: file]) }
         return id(of: .location, [functionID, line, 0]) { id in
-            var location: ProtobufMessage = ProtobufMessage([1: id, 2: mapping])
+            var location = ProtobufMessage([1: id, 2: mapping])
             location.add(4, ProtobufMessage([1: functionID, 2: line]))
             return location
         }
@@ -103,10 +103,11 @@ package struct Pprof {
 
     /// Writes the entry on first use. Ids start at 1.
     private mutating func id(of field: Field, _ key: SIMD3<Int>, message: (_ id: Int) -> ProtobufMessage) -> Int {
-        let entry: Entry = Entry(field: field, key: key)
+        let entry = Entry(field: field, key: key)
         if let id = ids[entry] { return id }
         let id: Int = counts[field, default: 0] + 1
-        (ids[entry], counts[field]) = (id, id)
+        ids[entry] = id
+        counts[field] = id
         profile.add(field.rawValue, message(id))
         return id
     }

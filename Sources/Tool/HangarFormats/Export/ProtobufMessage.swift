@@ -27,13 +27,13 @@ struct ProtobufMessage {
     }
 
     mutating func add(_ field: Int, packed numbers: [Int]) {
-        var content: ProtobufMessage = ProtobufMessage()
+        var content = ProtobufMessage()
         for number in numbers { content.append(varint: number) }
         add(field, content)
     }
 
     private mutating func append(varint number: Int) {
-        var rest: UInt = UInt(bitPattern: number)
+        var rest = UInt(bitPattern: number)
         while rest >= 0x80 {
             bytes.append(UInt8(truncatingIfNeeded: rest) | 0x80)
             rest >>= 7

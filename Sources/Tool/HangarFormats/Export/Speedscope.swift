@@ -28,7 +28,9 @@ package enum Speedscope {
         write("\n" + #"],"shared":{"frames":\#(try json(frames))}}"# + "\n")
     }
 
-    private static func profile(of table: StackTable, in series: ExportedProfile, firstFrame: Int, to write: (String) -> Void)
+    private static func profile(
+        of table: StackTable, in series: ExportedProfile, firstFrame: Int, to write: (String) -> Void
+    )
         throws
     {
         var byNode: [Double] = Array(repeating: 0, count: table.nodes.count)
@@ -50,7 +52,7 @@ package enum Speedscope {
     }
 
     private static func json(_ value: some Encodable) throws -> String {
-        let encoder: JSONEncoder = JSONEncoder()
+        let encoder = JSONEncoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
         return String(decoding: try encoder.encode(value), as: UTF8.self)
     }

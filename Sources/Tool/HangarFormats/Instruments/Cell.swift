@@ -2,8 +2,8 @@
 struct Cell: Equatable {
     enum Kind: UInt64 { case undefined, absent, number, text, process, thread, binary, source, frame, stack, addresses }
 
-    static let undefined: Cell = Cell(.undefined, 0)
-    static let absent: Cell = Cell(.absent, 0)
+    static let undefined = Cell(.undefined, 0)
+    static let absent = Cell(.absent, 0)
     /// A larger number is held as text.
     static let largest: Int = 1 << 60 - 1
 

@@ -21,11 +21,11 @@ struct CellReader {
     /// Whether a cell's tag is not its column's type.
     private(set) var strays: Bool = false
     private(set) var danglingReferences: Int = 0
-    var stacks: StackReader = StackReader()
+    var stacks = StackReader()
 
     private var columns: [Columns.Column] = []
-    private var types: CellTypes = CellTypes(wanted: [])
-    private var definitions: Definitions = Definitions()
+    private var types = CellTypes(wanted: [])
+    private var definitions = Definitions()
     private var open: [Open] = []
     private var bytes: [UInt8] = []
     private var takesText: Bool = false
@@ -53,14 +53,14 @@ struct CellReader {
 
     mutating func open(_ tag: XMLTag, in builder: inout RecordingBuilder) {
         let type: CellTypes.Entry = types.entry(for: tag)
-        var element: Open = Open(
+        var element = Open(
             role: type.role, firstChild: cells.count, firstByte: bytes.count, firstTextByte: bytes.count)
         if open.isEmpty, cells.count < columns.count, type.role != .sentinel {
             if columns[cells.count].typeHash != type.hash { strays = true }
             if type.role == .other, columns[cells.count].isWanted { element.role = .wanted }
         }
         for attribute in tag.attributes {
-            let value: UnsafeRawBufferPointer = UnsafeRawBufferPointer(attribute.value)
+            let value = UnsafeRawBufferPointer(attribute.value)
             if attribute.key == XMLTag.ref {
                 element.cell = definition(value)
             } else if attribute.key == XMLTag.id {
@@ -104,9 +104,8 @@ struct CellReader {
 
     private mutating func value(of element: Open, in builder: inout RecordingBuilder) throws(TraceError) -> Cell {
         let children: ArraySlice<Cell> = cells[element.firstChild...]
-        let (shown, text): (ArraySlice<UInt8>, ArraySlice<UInt8>) = (
-            bytes[element.firstByte..<element.firstTextByte], bytes[element.firstTextByte...]
-        )
+        let shown: ArraySlice<UInt8> = bytes[element.firstByte..<element.firstTextByte]
+        let text: ArraySlice<UInt8> = bytes[element.firstTextByte...]
         switch element.role {
         case .sentinel, .binary: return .absent
         case .process: return builder.process(String(decoding: shown, as: UTF8.self), children)

@@ -12,7 +12,7 @@ struct CellTypes {
     }
 
     struct Entry {
-        /// Of the tag's name.
+        /// The hash of the tag's name.
         let hash: UInt64
         let role: Role
     }
@@ -24,8 +24,8 @@ struct CellTypes {
     ]
 
     private let wanted: Set<String>
-    /// By a few bits of the hash.
-    private var recent: [Entry] = [Entry](repeating: Entry(hash: 0, role: .other), count: 1024)
+    /// A cache of the tags last seen, indexed by a few bits of their hashes.
+    private var recent = [Entry](repeating: Entry(hash: 0, role: .other), count: 1024)
 
     init(wanted: Set<String>) {
         self.wanted = wanted

@@ -7,8 +7,8 @@ struct DocumentReader {
     private static let columnLimit: Int = 1000
 
     var builder: RecordingBuilder
-    var tables: TableReader = TableReader()
-    var contents: ContentsReader = ContentsReader()
+    var tables = TableReader()
+    var contents = ContentsReader()
     private(set) var isContents: Bool = false
 
     /// The open elements, down to a row.
@@ -46,7 +46,8 @@ struct DocumentReader {
         } else if isContents {
             contents.open(tag, named: name, parents: names.dropFirst())
         } else if name == "row" {
-            (depthInRow, wantsCells) = (1, tables.openRow(tag, in: &builder))
+            depthInRow = 1
+            wantsCells = tables.openRow(tag, in: &builder)
             return
         } else if name == "node" {
             let path: [String] = tag["xpath"]?.components(separatedBy: "/run[") ?? []

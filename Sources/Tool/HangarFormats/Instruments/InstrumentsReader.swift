@@ -18,7 +18,7 @@ package final class InstrumentsReader: XMLHandler {
     /// How far into a file an export may start.
     package static let headLength: Int = 4096
 
-    private var document: DocumentReader = DocumentReader(RecordingBuilder())
+    private var document = DocumentReader(RecordingBuilder())
     private var stream: XMLStream?
     private var runs: [ContentsReader.Run] = []
 
@@ -26,7 +26,7 @@ package final class InstrumentsReader: XMLHandler {
 
     /// Where an export starts among a file's first bytes, past anything that a shell or a log put above it.
     package static func start(in head: UnsafeRawBufferPointer) -> Int? {
-        let bytes: Data = Data(head.prefix(headLength))
+        let bytes = Data(head.prefix(headLength))
         let places: [Int?] = ["<trace-query-result", "<trace-toc", "<?xml", "<!DOCTYPE"].map {
             bytes.range(of: Data($0.utf8))?.lowerBound
         }
@@ -66,7 +66,9 @@ package final class InstrumentsReader: XMLHandler {
             }
         }
         if let run = runs.first(where: { number == nil || $0.number == number }) {
-            (recording.setup, recording.context.device, recording.context.os) = (run.setup, run.device, run.os)
+            recording.setup = run.setup
+            recording.context.device = run.device
+            recording.context.os = run.os
             if let id = run.setup.target?.id { named.insert(("the table of contents", [id]), at: 0) }
         }
         named.removeAll { $0.ids.isEmpty }
@@ -97,5 +99,25 @@ extension DocumentReader {
         }
         return InstrumentsReader.Outcome(
             gaveSomething: isWhole || tables.hasTable || !contents.runs.isEmpty, problems: problems)
+    }
+}
+
+/// Why an export was not read to its end. Each description is worded to follow a file's name.
+package enum TraceError: Error, Equatable, CustomStringConvertible {
+    case notAnExport
+    case cutOff(atByte: Int)
+    case malformed(String, atByte: Int)
+    case hasDocumentType
+    /// Names what there is too much of, and the limit.
+    case pastLimit(String)
+
+    package var description: String {
+        switch self {
+        case .notAnExport: "is not XML from xctrace export"
+        case .cutOff(let byte): "ends mid-document at byte \(byte)"
+        case .malformed(let fault, let byte): "is not valid XML at byte \(byte): \(fault)"
+        case .hasDocumentType: "has a DOCTYPE, which xctrace never writes; Hangar expands no entities"
+        case .pastLimit(let what): "is past a limit: it has \(what)"
+        }
     }
 }

@@ -28,7 +28,7 @@ struct Meanings {
         return kind
     }
 
-    /// `Row` from `Row.body` or `DynamicBody<ViewBodyAccessor<Row>, MainThreadFlags>`. Any other text stays as it is.
+    /// `TableRow` from `TableRow.body` or `DynamicBody<ViewBodyAccessor<Row>, MainThreadFlags>`. Any other text stays as it is.
     mutating func view(_ text: Recording.Text, in recording: inout Recording) -> Recording.Text {
         if let known = views[text] { return known }
         guard var name: Substring = recording[text]?[...] else { return -1 }

@@ -1,7 +1,7 @@
 import HangarModel
 
 /// One row's cells, by what they mean.
-struct Row {
+struct TableRow {
     let columns: Columns
     let cells: [Cell]
 
@@ -25,10 +25,10 @@ struct Row {
 
 extension RecordingBuilder {
     /// Returns false for a row that has no usable time.
-    mutating func add(_ row: Row, to part: Recording.Part) -> Bool {
+    mutating func add(_ row: TableRow, to part: Recording.Part) -> Bool {
         guard let time = row.time(.time) else { return false }
         let duration: Nanoseconds? = row.time(.duration)
-        let span: Span = Span(start: time, duration: duration ?? 0)
+        let span = Span(start: time, duration: duration ?? 0)
         switch part {
         case .samples:
             guard let weight = row.columns.weightUnit == .samples ? 1 : row.time(.weight) else { return false }
@@ -89,11 +89,11 @@ extension RecordingBuilder {
     }
 
     /// One late frame has a row for each process that had a part in it. The app's is kept.
-    private mutating func addHitch(_ row: Row, _ span: Span) {
-        var hitch: Recording.Hitch = Recording.Hitch(
+    private mutating func addHitch(_ row: TableRow, _ span: Span) {
+        var hitch = Recording.Hitch(
             span: span, process: row[.process][.process], note: row.text(.detail))
         hitch.lead = row.time(.wait) ?? hitch.lead
-        let key: SIMD2<Int> = SIMD2(row.key(.source), row[.id].number ?? -1 - Int(span.start))
+        let key = SIMD2<Int>(row.key(.source), row[.id].number ?? -1 - Int(span.start))
         if let earlier = frames[key] {
             if row[.isSystem].number == 0 { recording.hitches[earlier] = hitch }
         } else {
@@ -103,7 +103,7 @@ extension RecordingBuilder {
     }
 
     /// In `os-signpost`, an interval is a `Begin` row and an `End` row with the same name and identifier.
-    private mutating func addSignpost(_ row: Row, _ span: Span, hasDuration: Bool) {
+    private mutating func addSignpost(_ row: TableRow, _ span: Span, hasDuration: Bool) {
         let (type, scope): (String?, String?) = (recording[row.text(.type)], recording[row.text(.detail)])
         let owner: Int32 = scope == "System" ? -1 : scope == "Thread" ? row.thread : row[.process][.process]
         let key: [Int] = [.name, .category, .subsystem, .id].map(row.key) + [Int(owner)]

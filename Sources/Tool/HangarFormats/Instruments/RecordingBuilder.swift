@@ -3,13 +3,13 @@ import HangarModel
 
 /// A recording while its exports are read, with what joins one file's rows to another's.
 struct RecordingBuilder {
-    var recording: Recording = Recording(source: .instruments)
-    var names: RowInterner<SIMD3<Int32>> = RowInterner()
+    var recording = Recording(source: .instruments)
+    var names = RowInterner<SIMD3<Int32>>()
     /// Each late frame's place in the hitches, by display and swap id.
     var frames: [SIMD2<Int>: Int] = [:]
     /// The signposts that have begun, by what their ends will match.
     var begun: [[Int]: [Int]] = [:]
-    var meanings: Meanings = Meanings()
+    var meanings = Meanings()
     /// The processes that each file names.
     private(set) var processesByPath: [String: Set<Int32>] = [:]
     var path: String = ""
@@ -55,9 +55,13 @@ struct RecordingBuilder {
     mutating func clear(_ part: Recording.Part) {
         switch part {
         case .samples: recording.samples = []
-        case .hitches: (recording.hitches, frames) = ([], [:])
+        case .hitches:
+            recording.hitches = []
+            frames = [:]
         case .systemCalls: recording.calls = []
-        case .signposts: (recording.signposts, begun) = ([], [:])
+        case .signposts:
+            recording.signposts = []
+            begun = [:]
         case .updateCauses: recording.edges = []
         case .hangs, .threadStates, .leaks, .updates, .updateGroups, .changes: break
         }
@@ -90,7 +94,7 @@ struct RecordingBuilder {
     /// standard library's code, specialised into the app, and so is not blamed.
     private func carriedNames() -> [CarriedName] {
         let isGenerated: (SIMD3<Int32>) -> Bool = { recording[$0.y]?.hasSuffix("<compiler-generated>") ?? false }
-        let written: Set<Recording.Text> = Set(names.rows.lazy.filter { $0.y >= 0 && !isGenerated($0) }.map(\.x))
+        let written = Set<Recording.Text>(names.rows.lazy.filter { $0.y >= 0 && !isGenerated($0) }.map(\.x))
         return names.rows.map { name in
             guard name.x >= 0 else { return CarriedName(symbols: [], distance: UInt64(name.z)) }
             let symbol = Symbol(

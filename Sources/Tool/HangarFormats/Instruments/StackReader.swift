@@ -1,6 +1,10 @@
 import Foundation
 import HangarModel
 
+// An export writes each frame, binary and stack once with an id, and refers to it afterwards. Xcode's versions differ
+// in the elements that they use, and in what they have already taken off an address. This file undoes both, so that one
+// stack is the same whatever wrote it.
+
 /// Builds stacks from any of the shapes in which Xcode's versions write them, always innermost first.
 struct StackReader {
     enum Shape {
@@ -26,7 +30,7 @@ struct StackReader {
 
     private static let nodeLimit: Int = 50_000_000
 
-    /// Of the `source` element that is open.
+    /// The line number of the `source` element that is being read.
     var line: Int32 = 0
 
     private var binaries: [(number: Int32, start: UInt64?, isARM: Bool)] = []
@@ -36,10 +40,10 @@ struct StackReader {
     private var openFrame: (function: Recording.Text, address: UInt64?, functionStart: UInt64?) = (-1, nil, nil)
     /// Function, file and line, numbered as the recording's `names` will be. It outlasts a document.
     /// A row with no function has the frame's distance from its function's start in place of the line.
-    var names: RowInterner<SIMD3<Int32>> = RowInterner()
+    var names = RowInterner<SIMD3<Int32>>()
 
     mutating func binary(_ tag: XMLTag, in recording: inout Recording) -> Cell {
-        var binary: Binary = Binary(applePath: tag["path"] ?? "", id: tag["UUID"].flatMap { BuildID(hex: $0.utf8) })
+        var binary = Binary(applePath: tag["path"] ?? "", id: tag["UUID"].flatMap { BuildID(hex: $0.utf8) })
         binary.name = tag["name"] ?? binary.name
         binaries.append(
             (
@@ -90,7 +94,8 @@ struct StackReader {
         try Self.checkRoom(for: children.count, in: recording)
         var stack: Int32 = -1
         for place in children.indices.reversed() where children[place].holds(.frame) {
-            let (index, isLeaf): (Int, Bool) = (Int(children[place][.frame]), place == children.startIndex)
+            let index = Int(children[place][.frame])
+            let isLeaf: Bool = place == children.startIndex
             var number: Int32 = isLeaf ? frames[index].asLeaf : frames[index].asCaller
             if number < 0 {
                 let written: Written = frames[index]
@@ -128,7 +133,7 @@ struct StackReader {
         let binary: Int32 = Self.unknownBinary(in: &recording)
         var stack: Int32 = -1
         for (place, address) in addresses.enumerated().reversed() {
-            var frame: Frame = Frame(binary: binary, offset: address)
+            var frame = Frame(binary: binary, offset: address)
             if place == 0, leaf >= 0 { frame.name = names.number(for: SIMD3(leaf, -1, 0)) }
             stack = recording.stacks.stack(calling: recording.stacks.frames.number(for: frame), from: stack)
         }

@@ -2,7 +2,7 @@ import HangarModel
 
 /// Decides what becomes of each table in one document, and adds the rows of those that are used.
 struct TableReader {
-    var cells: CellReader = CellReader()
+    var cells = CellReader()
     /// The run that the open node's path names.
     var run: Int?
     private(set) var problems: [InstrumentsReader.Problem] = []
@@ -22,10 +22,14 @@ struct TableReader {
         _ name: String, columns list: [(mnemonic: String, type: String)], in builder: inout RecordingBuilder
     ) {
         finish(isWhole: true, in: &builder)
-        var table: Recording.Table = Recording.Table(name: name, path: builder.path)
+        var table = Recording.Table(name: name, path: builder.path)
         table.columns = list.count
-        (schema, columns) = ((name, list), table.part.map { Columns(list, for: $0) })
-        (place, part, isGuess, hasTable) = (builder.recording.tables.count, nil, false, true)
+        schema = (name, list)
+        columns = table.part.map { Columns(list, for: $0) }
+        place = builder.recording.tables.count
+        part = nil
+        isGuess = false
+        hasTable = true
         builder.recording.tables.append(table)
         if let columns { cells.startTable(columns) }
     }
@@ -53,7 +57,7 @@ struct TableReader {
             refuse("has a further table with no schema: export one table at a time", in: &builder)
         } else if cells.cells.count != columns.columns.count {
             misshapen += 1
-        } else if !builder.add(Row(columns: columns, cells: cells.cells), to: part) {
+        } else if !builder.add(TableRow(columns: columns, cells: cells.cells), to: part) {
             timeless += 1
         }
     }
@@ -66,7 +70,10 @@ struct TableReader {
         where count > 0 {
             problems.append(.warning("left out \(count) of the \(name) rows, \(fault)"))
         }
-        (self.place, part, timeless, misshapen) = (nil, nil, 0, 0)
+        self.place = nil
+        part = nil
+        timeless = 0
+        misshapen = 0
     }
 
     /// A table is judged at its first row, so that an empty one never displaces another.
@@ -98,7 +105,8 @@ struct TableReader {
             }
         }
         if wanted == .samples, let columns { builder.recording.weightUnit = columns.weightUnit }
-        (part, builder.run) = (wanted, builder.run ?? run)
+        part = wanted
+        builder.run = builder.run ?? run
     }
 
     private mutating func refuse(_ reason: String, in builder: inout RecordingBuilder) {

@@ -1,3 +1,6 @@
+// An export can be gigabytes, nearly all of it tags. This scanner works on the bytes in place, makes no strings, and
+// has no check for the end inside its loops. Tests hold it against expat.
+
 /// One pass over some XML, which must have a `<` just past its end for every loop to stop at.
 ///
 /// Each step returns false, having told the handler nothing, where the bytes end before its token does.
@@ -19,7 +22,7 @@ struct XMLScan {
         while bytes[at] != UInt8(ascii: "<") { at += 1 }
         guard at + 1 < count else { return false }
         if at > done {
-            handler.text(UnsafeRawBufferPointer(try unescaped(range(done, at))))
+            handler.text(UnsafeRawBufferPointer(try unescaped(range(done, at).withLineEndsJoined(inAttribute: false))))
             return true
         }
         at += 1
@@ -33,7 +36,7 @@ struct XMLScan {
 
     private mutating func readTag() throws(TraceError) -> Bool {
         let hash: UInt64 = readName()
-        let name: UnsafeRawBufferPointer = UnsafeRawBufferPointer(range(done + 1, at))
+        let name = UnsafeRawBufferPointer(range(done + 1, at))
         var found: Int = 0
         var hasEscape: Bool = false
         while true {
@@ -47,7 +50,7 @@ struct XMLScan {
             guard try take(quote) else { return false }
             let start: Int = at
             while bytes[at] != quote, bytes[at] != UInt8(ascii: "<") {
-                hasEscape = hasEscape || bytes[at] == UInt8(ascii: "&")
+                hasEscape = hasEscape || bytes[at] == UInt8(ascii: "&") || bytes[at] < UInt8(ascii: " ")
                 at += 1
             }
             guard try take(quote) else { return false }
@@ -62,7 +65,9 @@ struct XMLScan {
         guard try take(UInt8(ascii: ">")) else { return false }
         guard !name.isEmpty else { throw fault("a tag with no name") }
         guard open.count < Self.depthLimit else { throw .pastLimit("elements nested over \(Self.depthLimit) deep") }
-        for index in 0..<found where hasEscape { attributes[index].value = try unescaped(attributes[index].value) }
+        for index in 0..<found where hasEscape {
+            attributes[index].value = try unescaped(attributes[index].value.withLineEndsJoined(inAttribute: true))
+        }
         try handler.open(
             XMLTag(rawName: name, hash: hash, attributes: UnsafeBufferPointer(start: attributes, count: found)),
             isEmpty: isEmpty)
@@ -89,7 +94,8 @@ struct XMLScan {
             throw head.starts(with: "!DOCTYPE".utf8) ? .hasDocumentType : fault("a broken tag")
         }
         guard skip(past: "]]>") else { return false }
-        handler.text(UnsafeRawBufferPointer(range(done + "<![CDATA[".count, at - "]]>".count)))
+        let content = range(done + "<![CDATA[".count, at - "]]>".count)
+        handler.text(UnsafeRawBufferPointer(content.withLineEndsJoined(inAttribute: false)))
         return true
     }
 

@@ -32,12 +32,13 @@ final class XMLStream {
         bytes.update(from: pending, count: held)
         UnsafeMutableRawBufferPointer(start: bytes + held, count: piece.count).copyMemory(from: piece)
         bytes[held + piece.count] = UInt8(ascii: "<")
-        var scan: XMLScan = XMLScan(
+        var scan = XMLScan(
             bytes: bytes, count: held + piece.count, attributes: attributes, origin: origin, handler: handler,
             open: open)
         while !scan.hasEnded, try scan.readToken() { scan.done = scan.at }
         if scan.hasEnded { return scan.done - held }
-        (open, origin) = (scan.open, origin + scan.done)
+        open = scan.open
+        origin = origin + scan.done
         pending = Array(UnsafeBufferPointer(start: bytes + scan.done, count: scan.count - scan.done))
         return nil
     }

@@ -41,18 +41,37 @@ extension UnsafeMutableRawBufferPointer {
         "lt": "<", "gt": ">", "amp": "&", "quot": "\"", "apos": "'",
     ]
 
+    /// Makes each line end one line feed, in place. In an attribute's value, that and a tab are a space. Sections 2.11 and
+    /// 3.3.3 of the XML standard ask for this, so that a file reads the same whatever system saved it.
+    func withLineEndsJoined(inAttribute: Bool) -> UnsafeMutableRawBufferPointer {
+        let (carriageReturn, lineFeed) = (UInt8(ascii: "\r"), UInt8(ascii: "\n"))
+        guard inAttribute || contains(carriageReturn) else { return self }
+        var written = 0
+        var isAfterReturn = false
+        for byte in self {
+            defer { isAfterReturn = byte == carriageReturn }
+            if isAfterReturn, byte == lineFeed { continue }
+            let plain = byte == carriageReturn ? lineFeed : byte
+            self[written] = inAttribute && plain < UInt8(ascii: " ") ? UInt8(ascii: " ") : plain
+            written += 1
+        }
+        return UnsafeMutableRawBufferPointer(rebasing: self[..<written])
+    }
+
     /// Replaces XML's five own entities and its character numbers, in place. Nil where it has any other.
     func unescaped() -> UnsafeMutableRawBufferPointer? {
         guard let start = baseAddress, let first = memchr(start, 0x26, count) else { return self }
-        var (read, written): (Int, Int) = (first - start, first - start)
+        var read: Int = first - start
+        var written: Int = first - start
         while read < count {
             guard self[read] == UInt8(ascii: "&") else {
                 self[written] = self[read]
-                (read, written) = (read + 1, written + 1)
+                read = read + 1
+                written = written + 1
                 continue
             }
             guard let end = self[read...].prefix(12).firstIndex(of: UInt8(ascii: ";")) else { return nil }
-            let name: String = String(decoding: self[(read + 1)..<end], as: UTF8.self)
+            let name = String(decoding: self[(read + 1)..<end], as: UTF8.self)
             let number: UInt32? =
                 name.hasPrefix("#x")
                 ? UInt32(name.dropFirst(2), radix: 16) : name.hasPrefix("#") ? UInt32(name.dropFirst()) : nil

@@ -74,7 +74,7 @@ struct JSONDocuments {
 
     private mutating func parse(_ length: Int, _ found: Receiver) throws(ReadError) {
         let isOnly: Bool = documents == 0 && stream.isExhausted && length == stream.window.count
-        let text: UnsafeRawBufferPointer = UnsafeRawBufferPointer(rebasing: stream.window[..<length])
+        let text = UnsafeRawBufferPointer(rebasing: stream.window[..<length])
         try search.read(text) { finding in
             switch finding {
             case .report(let report, let warnings):
@@ -99,7 +99,8 @@ struct JSONDocuments {
                 if byte == UInt8(ascii: "\n") || byte == UInt8(ascii: "\r") {
                     if hasPrefix, documents > 0 { noteText() }
                     if byte == UInt8(ascii: "\n") { line += 1 }
-                    (isAtLineStart, hasPrefix) = (true, false)
+                    isAtLineStart = true
+                    hasPrefix = false
                 } else if byte <= UInt8(ascii: " ") || byte == UInt8(ascii: ",") {
                     isAtLineStart = false
                 } else if isInArray, byte == UInt8(ascii: "]"), !isAfterDamage {

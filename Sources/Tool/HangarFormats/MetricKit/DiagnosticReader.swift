@@ -32,9 +32,9 @@ extension FieldReader {
     mutating func event(
         _ kind: Kind?, tree: JSONValue?, facts: JSONValue?, environment: JSONValue?, date: Timestamp?
     ) throws(ReadError) -> Event {
-        let written: WrittenTree = try WrittenTree(tree)
+        let written = try WrittenTree(tree)
         let kind: Kind = kind ?? (written.looksSampled ? .profile : .crash)
-        var event: Event = Event(kind: kind, context: context(environment), date: date)
+        var event = Event(kind: kind, context: context(environment), date: date)
         event.binaries = written.binaries
         let states = environment?["states"]?.items.compactMap(Self.label(ofState:)) ?? []
         if let warning = event.context.add(labels: Dictionary(states) { first, _ in first }) { warn(warning) }
@@ -87,7 +87,7 @@ extension FieldReader {
     }
 
     private static func ending(_ facts: JSONValue?) -> Termination {
-        var ending: Termination = Termination()
+        var ending = Termination()
         guard let facts else { return ending }
         for (key, value) in facts.members {
             switch key {

@@ -3,7 +3,7 @@ import HangarModel
 /// Reads the values that all of MetricKit's shapes share. One that makes no sense becomes unknown, with a warning.
 struct FieldReader {
     private(set) var warnings: [String] = []
-    private var measurements: MeasurementText = MeasurementText()
+    private var measurements = MeasurementText()
 
     mutating func warn(_ warning: String) {
         if warnings.count < 5, !warnings.contains(warning) { warnings.append(warning) }
@@ -16,7 +16,7 @@ struct FieldReader {
 
     /// Reads `metaData`, `diagnosticMetaData` or `environment`, and so learns how the payload spells its numbers.
     mutating func context(_ environment: JSONValue?) -> Context {
-        var context: Context = Context(source: .metrickit)
+        var context = Context(source: .metrickit)
         measurements.region = environment?["regionFormat"]?.string
         guard let environment else { return context }
         ReportDimension.region.assign(&context, measurements.region)
@@ -143,7 +143,7 @@ struct FieldReader {
 
     /// A signpost's totals in either format.
     mutating func signpost(_ value: JSONValue) -> Signpost {
-        var signpost: Signpost = Signpost(
+        var signpost = Signpost(
             category: value["signpostCategory"]?.string ?? "", name: value["signpostName"]?.string ?? "",
             count: count(value["totalSignpostCount"] ?? value["totalCount"], for: "a signpost's count") ?? 0)
         let name: String = "a signpost's figure"

@@ -3,7 +3,7 @@ import HangarModel
 extension FieldReader {
     /// The metric payload of `MXMetricManager`: sections of measurements, each of them optional.
     mutating func metricPayload(_ payload: JSONValue) -> Metrics {
-        var metrics: Metrics = Metrics(context: context(payload["metaData"]), date: date(of: payload))
+        var metrics = Metrics(context: context(payload["metaData"]), date: date(of: payload))
         metrics.lastDate = lastDate(of: payload, from: metrics.date, usualLength: 86_400)
         metrics.context.release.version = payload["appVersion"]?.string ?? metrics.context.release.version
         metrics.spansVersions = payload["includesMultipleApplicationVersions"]?.isTrue ?? false
@@ -17,7 +17,7 @@ extension FieldReader {
 
     /// The metric report of OS 27's `MetricManager`.
     mutating func metricReport(_ report: JSONValue, entries: JSONValue) -> Metrics {
-        var metrics: Metrics = Metrics(context: context(report["environment"]), date: date(of: report))
+        var metrics = Metrics(context: context(report["environment"]), date: date(of: report))
         metrics.lastDate = lastDate(of: report, from: metrics.date, usualLength: 86_400)
         metrics.spansVersions = report["environment"]?["includesMultipleApplicationVersions"]?.isTrue ?? false
         // The shorter entries, and `stateEntries`, repeat parts of the longest one.

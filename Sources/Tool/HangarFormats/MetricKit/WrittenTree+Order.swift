@@ -64,9 +64,9 @@ extension WrittenTree {
 
     /// Turns counts that include the callees' into each frame's own.
     private static func tree(_ nodes: [Node], isARM64: Bool) -> CallTree {
-        var tree: CallTree = CallTree(
+        var tree = CallTree(
             nodes: nodes.map { CallTree.Node(parent: $0.parent, frame: $0.frame, samples: 0) })
-        var inCallees: [Double?] = [Double?](repeating: nil, count: nodes.count)
+        var inCallees = [Double?](repeating: nil, count: nodes.count)
         for index in nodes.indices.reversed() {
             let below: Double = inCallees[index] ?? 0
             let total: Double = max(nodes[index].count ?? inCallees[index] ?? 1, below)
@@ -75,7 +75,7 @@ extension WrittenTree {
             if isARM64, inCallees[index] != nil, let offset = nodes[index].frame.offset, offset > 0, offset % 4 == 0 {
                 tree.nodes[index].frame.offset = offset - 1
             }
-            let parent: Int = Int(nodes[index].parent)
+            let parent = Int(nodes[index].parent)
             if parent >= 0 { inCallees[parent] = (inCallees[parent] ?? 0) + total }
         }
         return tree

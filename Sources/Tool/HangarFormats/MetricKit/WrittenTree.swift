@@ -1,5 +1,8 @@
 import HangarModel
 
+// MetricKit's trees have no fixed direction: a crash starts at its innermost frame, and a hang at its outermost. So a
+// tree is first read as it stands, without recursion, and WrittenTree+Order.swift then decides which end is the root.
+
 /// A `callStackTree` of either format as it was written, before anything is known about which end is its root.
 struct WrittenTree {
     struct Node {
@@ -104,7 +107,7 @@ struct WrittenTree {
 
     private mutating func read(_ frame: JSONValue, parent: Int32) throws(ReadError) -> (Node, subFrames: JSONValue?) {
         guard frame.isObject else { throw .badPayload("has a frame that is not an object") }
-        var binary: WrittenBinary = WrittenBinary()
+        var binary = WrittenBinary()
         var offset: UInt64?
         var address: UInt64?
         var count: Double?
@@ -126,13 +129,13 @@ struct WrittenTree {
         if let field = offset, field >= 1 << 32 {
             offset = address.flatMap { field % 4096 == 0 && field <= $0 ? $0 - field : nil }
         }
-        let place: Frame = Frame(binary: index(of: binary, seenAt: address), offset: offset)
+        let place = Frame(binary: index(of: binary, seenAt: address), offset: offset)
         return (Node(parent: parent, frame: place, count: count), subFrames)
     }
 
     private mutating func index(of written: WrittenBinary, seenAt address: UInt64?) -> Int32 {
         if let lastBinary, lastBinary.written == written { return lastBinary.index }
-        let next: Int32 = Int32(binaries.count)
+        let next = Int32(binaries.count)
         let index: Int32 = binaryIndexes[written] ?? next
         if index == next {
             binaryIndexes[written] = next

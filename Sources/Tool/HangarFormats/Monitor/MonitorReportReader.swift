@@ -40,7 +40,7 @@ private struct MonitorReport {
     /// A hang that goes on is written again and again under one id, and so counts once, at its longest.
     func report() throws(ReadError) -> Report {
         guard let id = file["id"], id.text != nil else { throw .badPayload("is a monitor report with no id") }
-        var report: Report = Report(fingerprint: id.fingerprint, metrics: file["summary"].map(metrics))
+        var report = Report(fingerprint: id.fingerprint, metrics: file["summary"].map(metrics))
         if let body = file["event"] { report.events = [try event(body)] }
         report.richness = Report.Rank(richness: Self.richness(of: report), content: content)
         return report
@@ -66,17 +66,18 @@ private struct MonitorReport {
         guard let kind = ending?.kind ?? Self.kinds.first(where: { $0.rawValue == body["kind"]?.string }) else {
             throw .badPayload("holds a kind of event that is new to Hangar")
         }
-        var event: Event = Event(kind: kind, context: context, date: date)
-        (event.duration, event.sampledDuration, event.termination) = (
-            body["duration"]?.amount, body["sampledDuration"]?.amount, ending
-        )
+        var event = Event(kind: kind, context: context, date: date)
+        event.duration = body["duration"]?.amount
+        event.sampledDuration = body["sampledDuration"]?.amount
+        event.termination = ending
         event.binaries = Self.list(body["binaries"]).map { binary in
             let id: BuildID? = binary["id"]?.text.flatMap { BuildID(padding: $0.bytes) }
             let place: Binary.Place? = binary["isSystem"].map { $0.isTrue ? .system : .app }
             return Binary(name: binary["name"]?.string, id: id, place: place ?? .unknown)
         }
         if let tree = try Self.tree(body["tree"], binaries: event.binaries.count) {
-            (event.threads, event.blamedThread) = ([tree], 0)
+            event.threads = [tree]
+            event.blamedThread = 0
         }
 
         for thread in Self.list(body["threads"]) {
@@ -91,13 +92,18 @@ private struct MonitorReport {
         seen.growth = body["growth"].flatMap(Self.growth)
         let states: [Double] = [body["states"]?["running"], body["states"]?["blocked"], body["states"]?["starved"]]
             .compactMap { $0?.amount }
-        if states.count == 3 { (seen.running, seen.blocked, seen.starved) = (states[0], states[1], states[2]) }
+        if states.count == 3 {
+            seen.running = states[0]
+            seen.blocked = states[1]
+            seen.starved = states[2]
+        }
         seen.calls = Self.list(body["calls"]).map {
             Measurements.Call(
                 name: $0["name"]?.string ?? "", target: $0["target"]?.string, seconds: $0["seconds"]?.amount ?? 0)
         }
         for (key, value) in Self.members(body["labels"]) { seen.labels[key] = value.string }
-        (seen.watched, seen.expectation) = (body["watched"]?.string, body["expected"].map { $0.string ?? "" })
+        seen.watched = body["watched"]?.string
+        seen.expectation = body["expected"].map { $0.string ?? "" }
         seen.isOngoing = body["isOngoing"]?.isTrue ?? false
         seen.lockHolder = try Self.tree(body["lockHolder"], binaries: event.binaries.count)
         event.measurements = seen
@@ -119,7 +125,7 @@ private struct MonitorReport {
             "SIGINT": 2, "SIGILL": 4, "SIGTRAP": 5, "SIGABRT": 6, "SIGFPE": 8, "SIGBUS": 10, "SIGSEGV": 11,
             "SIGSYS": 12, "SIGTERM": 15, "SIGXCPU": 24,
         ]
-        var ending: Termination = Termination(
+        var ending = Termination(
             signal: exit["signal"]?.string.flatMap { signals[$0] },
             statedReason: exit["reason"]?.string.flatMap(ExitReason.init) ?? .unknown)
         ending.inference = exit["basis"]?.string == "reported" ? nil : exit["evidence"]?.string ?? ""
@@ -152,14 +158,15 @@ private struct MonitorReport {
             // A node has one state, so a frame that was seen in another gets a twin.
             var node: CallTree.Node = nodes[Int(frame)]
             let isTaken: Bool = node.samples > 0
-            (node.samples, node.state) = (weight, sample["state"]?.string.flatMap(ThreadState.init))
+            node.samples = weight
+            node.state = sample["state"]?.string.flatMap(ThreadState.init)
             if isTaken { nodes.append(node) } else { nodes[Int(frame)] = node }
         }
         return CallTree(nodes: nodes)
     }
 
     private func metrics(_ summary: JSONValue) -> Metrics {
-        var metrics: Metrics = Metrics(context: context, date: date)
+        var metrics = Metrics(context: context, date: date)
         for (key, value) in Self.members(summary) {
             if let metric = Metric(rawValue: key), metric != .launchTime, metric != .hangRate {
                 metrics.values[metric] = value.amount
@@ -183,11 +190,10 @@ private struct MonitorReport {
         }
         metrics.signposts = Self.members(summary["signposts"]).flatMap { category, names in
             Self.members(names).map { name, figures in
-                var signpost: Signpost = Signpost(
+                var signpost = Signpost(
                     category: category, name: name, count: figures["count"]?.unsigned ?? 0)
-                (signpost.durations, signpost.hitchRate) = (
-                    figures["durations"].map(Self.buckets), Self.hitchRate(figures["hitches"])
-                )
+                signpost.durations = figures["durations"].map(Self.buckets)
+                signpost.hitchRate = Self.hitchRate(figures["hitches"])
                 signpost.cpuTime = figures["cpuTime"]?.amount
                 return signpost
             }

@@ -4,7 +4,7 @@ import HangarModel
 struct FrameRow {
     let thread: Int32
     let time: Nanoseconds
-    /// Since the frame before.
+    /// The time since the frame before.
     let length: Nanoseconds
     let late: Nanoseconds
     let label: Recording.Text
@@ -19,7 +19,7 @@ extension Recording {
         var reached: (frames: Nanoseconds, hitches: Nanoseconds) = (0, 0)
         var animated: Nanoseconds = 0
         for frame in frames.sorted(by: { $0.time < $1.time }) {
-            let fresh: Span = Span(from: max(frame.time - frame.length, reached.frames), to: frame.time)
+            let fresh = Span(from: max(frame.time - frame.length, reached.frames), to: frame.time)
             animated += fresh.duration
             // A frame's length and its time are read from different clocks, so frames only nearly touch.
             if let last = setup.animations.last, fresh.start - last.end < Self.longestPause {
@@ -29,9 +29,10 @@ extension Recording {
             }
             reached.frames = frame.time
             guard frame.late > 0, frame.time - frame.late / 2 > reached.hitches else { continue }
-            var hitch: Hitch = Hitch(
+            var hitch = Hitch(
                 span: Span(from: max(frame.time - frame.late, 0), to: frame.time), process: 0, note: frame.label)
-            (hitch.thread, hitch.lead) = (frame.thread, max(frame.length - frame.late, 0))
+            hitch.thread = frame.thread
+            hitch.lead = max(frame.length - frame.late, 0)
             hitches.append(hitch)
             reached.hitches = frame.time
         }

@@ -1,13 +1,17 @@
 import HangarModel
 
+// A recording is one JSON array a line, written as the program runs. A text, a stack or a thread is defined on one line
+// and referred to by number afterwards, so every number is checked before it is used, and a file that was cut off is
+// good up to the cut.
+
 /// Reads the monitor's recordings a line at a time, as docs/recording-format.md describes them.
 package final class RecordingReader {
     package static let lineLimit: Int = 1 << 16
 
-    private let parser: JSONParser = JSONParser()
-    private var recording: Recording = Recording(source: .monitor)
-    private var chain: UpdateChain = UpdateChain()
-    /// From the file's numbers to the recording's.
+    private let parser = JSONParser()
+    private var recording = Recording(source: .monitor)
+    private var chain = UpdateChain()
+    /// For each text's number in the file, its number in the recording.
     private var texts: [Recording.Text] = []
     private var binaries: [Int32] = []
     private var stacks: [(number: Int32, depth: Int)] = []
@@ -32,7 +36,7 @@ package final class RecordingReader {
         guard let start = line.firstIndex(where: { !$0.isSpace && $0 < 0x80 }) else { return }
         let value: JSONValue = try parser.parse(UnsafeRawBufferPointer(rebasing: line[start...]))
         guard hasHeader else { return try read(header: value) }
-        var row: Cells = Cells(items: value.items)
+        var row = Cells(items: value.items)
         guard let type = row.items.next()?.text else { throw .badPayload("is no row") }
         if try !readDefinition(type, &row), try !readStep(type, &row) { try readRow(type, &row) }
     }
@@ -40,7 +44,8 @@ package final class RecordingReader {
     /// Nil if not even the header was read.
     package func finish(path: String) -> (recording: Recording, warnings: [String])? {
         guard hasHeader else { return nil }
-        (recording.hangs, recording.signposts) = (Array(hangs.values), Array(signposts.values))
+        recording.hangs = Array(hangs.values)
+        recording.signposts = Array(signposts.values)
         recording.addHitches(among: frames)
         chain.join(in: &recording)
         recording.sort()
@@ -72,30 +77,34 @@ package final class RecordingReader {
             throw .badPayload("is from a newer monitor than this Hangar reads")
         }
         recording.context = Context(origin: header["origin"])
-        let process: Recording.Process = Recording.Process(
+        let process = Recording.Process(
             id: header["pid"]?.unsigned.flatMap(Int.init(exactly:)), name: recording.context.release.app ?? "unknown")
         _ = recording.processes.number(for: process)
-        (recording.setup.target, recording.setup.hangThreshold, hasHeader) = (process, 0.25, true)
+        recording.setup.target = process
+        recording.setup.hangThreshold = 0.25
+        hasHeader = true
     }
 
     private func readDefinition(_ type: JSONValue.Text, _ row: inout Cells) throws(ReadError) -> Bool {
         switch type {
         case "text": texts.append(recording.texts.number(for: row.items.next()?.text?.string ?? ""))
         case "binary":
-            let (name, id): (String?, String?) = (recording[try row.one(of: texts)], recording[try row.one(of: texts)])
-            let binary: Binary = Binary(
+            let name: String? = recording[try row.one(of: texts)]
+            let id: String? = recording[try row.one(of: texts)]
+            let binary = Binary(
                 name: name, id: id.flatMap { BuildID(padding: $0.utf8) }, place: try row.number() == 1 ? .system : .app)
             binaries.append(recording.stacks.binaries.number(for: binary))
         case "stack":
             let caller: Int32 = try row.index(below: stacks.count)
-            let (binary, offset): (Int32, Int64) = (try row.one(of: binaries), try row.time())
+            let binary: Int32 = try row.one(of: binaries)
+            let offset: Int64 = try row.time()
             let above: (number: Int32, depth: Int) = caller < 0 ? (-1, 0) : stacks[Int(caller)]
             guard binary >= 0 else { throw Cells.fault }
             guard above.depth < CallTree.depthLimit else { throw .tooDeep }
             let frame: Int32 = recording.stacks.frames.number(for: Frame(binary: binary, offset: UInt64(offset)))
             stacks.append((recording.stacks.stack(calling: frame, from: above.number), above.depth + 1))
         case "thread":
-            let id: Int = Int(clamping: try row.number())
+            let id = Int(clamping: try row.number())
             recording.threads.append(
                 Recording.Thread(
                     id: id < 0 ? nil : id, name: id < 0 ? "Main actor" : "Thread", process: 0, isMain: id < 0))
@@ -124,10 +133,9 @@ package final class RecordingReader {
         case "update":
             let (thread, span): (Int32, Span) = (try thread(&row), try row.span())
             let (id, enclosing, view): (UInt32?, UInt32?, Int32) = (try row.id(), try row.id(), try row.one(of: texts))
-            let (kind, outcome): (String?, String?) = (
-                recording[try row.one(of: texts)], recording[try row.one(of: texts)]
-            )
-            var update: Recording.Update = Recording.Update(
+            let kind: String? = recording[try row.one(of: texts)]
+            let outcome: String? = recording[try row.one(of: texts)]
+            var update = Recording.Update(
                 span: span, thread: thread, id: id, view: view,
                 kind: kind.flatMap(Recording.Update.Kind.init) ?? .other, rootCause: -1, isFinished: true)
             update.isUnnecessary = outcome == "unnecessary"
@@ -169,13 +177,15 @@ package final class RecordingReader {
                     label: try row.one(of: texts)))
         case "signpost":
             let (thread, start, end): (Int32, Nanoseconds, Int64) = (try thread(&row), try row.time(), try row.number())
-            let (name, category): (Int32, Int32) = (try row.one(of: texts), try row.one(of: texts))
+            let name: Int32 = try row.one(of: texts)
+            let category: Int32 = try row.one(of: texts)
             signposts[SIMD4(Int64(thread), start, Int64(name), Int64(category))] = Recording.Signpost(
                 span: Span(from: start, to: min(max(end, 0), Span.limit)), thread: thread, name: name,
                 category: category,
                 subsystem: -1, hasDuration: end >= 0)
         case "mark", "end":
-            (reached, lost) = (try row.time(), try row.number())
+            reached = try row.time()
+            lost = try row.number()
             isWhole = "end" ~= type
         default: break
         }

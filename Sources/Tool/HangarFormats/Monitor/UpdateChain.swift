@@ -8,7 +8,7 @@ struct UpdateChain {
     }
 
     private var steps: [UInt32: Step] = [:]
-    /// For each of the recording's changes.
+    /// For each of the recording's changes, the id of the action or update that it was made in.
     private var enclosingOfChanges: [UInt32?] = []
     /// With the enclosing step as the source, where no write is.
     private var edges: [Recording.Edge] = []
@@ -24,7 +24,7 @@ struct UpdateChain {
     ) {
         if let id = update.id { steps[id] = Step(name: update.view, isAction: false) }
         for source in writes.isEmpty ? [enclosing] : writes.map(Optional.some) {
-            var edge: Recording.Edge = Recording.Edge(
+            var edge = Recording.Edge(
                 time: update.span.start, source: -1, sourceID: source, target: update.view, targetID: update.id)
             edge.kind = !writes.isEmpty ? .change : isFirst ? .creation : .unknown
             edge.outcome = isCheck ? .check : update.isUnnecessary ? .unnecessary : .update

@@ -45,7 +45,7 @@ extension Crash {
         var thrown: [WrittenFrame] = Self.frames(body["lastExceptionBacktrace"], in: binaries)
         // macOS keeps an exception's backtrace as text.
         if thrown.isEmpty, let text = body["asiBacktraces"]?.items.first(where: { _ in true }) {
-            let list: ImageList = ImageList(body["usedImages"]?.items.compactMap(Self.range) ?? [], of: identity)
+            let list = ImageList(body["usedImages"]?.items.compactMap(Self.range) ?? [], of: identity)
             thrown = CrashFrames.frames(Self.lines(text), in: list)
         }
         exceptionStack = thrown.isEmpty ? nil : try WrittenThread(innermostFirst: thrown)
@@ -60,7 +60,7 @@ extension Crash {
 
     private static func binary(_ image: JSONValue) -> Binary {
         let id: BuildID? = image["uuid"]?.text.flatMap { BuildID(stated: $0.bytes) }
-        var binary: Binary = Binary(applePath: image["path"]?.string ?? "", id: id)
+        var binary = Binary(applePath: image["path"]?.string ?? "", id: id)
         binary.name = image["name"]?.string ?? binary.name
         // The path of a Simulator's own framework is blanked to this.
         if image["path"]?.string?.hasPrefix("/Volumes/VOLUME/") == true,
@@ -81,7 +81,7 @@ extension Crash {
         var frames: [WrittenFrame] = []
         var isInlined: Bool = false
         for item in list.map({ Array($0.items) }) ?? [] {
-            var frame: WrittenFrame = WrittenFrame()
+            var frame = WrittenFrame()
             if let index = item["imageIndex"]?.unsigned, index < binaries.count, binaries[Int(index)] != frame.binary {
                 frame = WrittenFrame(binary: binaries[Int(index)], offset: item["imageOffset"]?.unsigned)
             }

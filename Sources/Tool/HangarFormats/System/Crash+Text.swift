@@ -28,7 +28,7 @@ extension Crash {
                 parts[section, default: []].append(line.trimmed)
             }
         }
-        let fields: Fields = Fields(parts[.fields] ?? [])
+        let fields = Fields(parts[.fields] ?? [])
         identity.add(fields, mayPutBuildFirst: true)
         role = fields["role"]?.string
         exceptionType = fields["exception type"] ?? []
@@ -42,7 +42,7 @@ extension Crash {
         information = parts[.information] ?? []
         memoryRegion = parts[.region].map { $0.prefix(12).filter { !$0.isEmpty }.map(\.string).joined(separator: "\n") }
 
-        let images: ImageList = ImageList(lines: parts[.images] ?? [], of: identity)
+        let images = ImageList(lines: parts[.images] ?? [], of: identity)
         if images.isEmpty { warnings.append(Self.lacksImages) }
         let stated: Line? = Self.crashedThreadKeys.lazy.compactMap { fields[$0] }.first
         crashedThread =

@@ -11,7 +11,7 @@ struct Crash {
     var exceptionCode: UInt64?
     var exceptionName: String?
     var exceptionReason: String?
-    /// From `Namespace …, Code …` on.
+    /// The lines of the termination reason, which start with `Namespace …, Code …`.
     var termination: [Line] = []
     /// The report's "Application Specific Information".
     var information: [Line] = []
@@ -52,12 +52,13 @@ struct Crash {
     }
 
     private func ending() -> Termination {
-        var ending: Termination = Termination()
+        var ending = Termination()
         let words: [String] = exceptionType.split { $0.isSpace || "(),".utf8.contains($0) }.prefix(8).map(\.string)
         ending.read(reason: (termination + information).prefix(100).map(\.string).joined(separator: "\n"))
         if termination.isEmpty {
             // Before iOS 10 a kill had a type of this number, and its code among the exception's.
-            (ending.namespace, ending.code) = (nil, words.first == "00000020" ? exceptionCode : nil)
+            ending.namespace = nil
+            ending.code = words.first == "00000020" ? exceptionCode : nil
         }
         ending.signal = words.lazy.compactMap(SystemCodes.signal(named:)).first
         ending.machException = words.lazy.compactMap(SystemCodes.machException(named:)).first

@@ -58,7 +58,8 @@ enum CrashFrames {
         if let (before, inside) = function.lastBrackets, before.last?.isSpace == true,
             before.sum != nil || inside.cut(atLast: ":")?.after.last?.isDigit == true
         {
-            (function, place) = (before.trimmed, inside)
+            function = before.trimmed
+            place = inside
         }
         let sum: (name: Line, number: UInt64)? = function.sum
         function = sum?.name ?? function

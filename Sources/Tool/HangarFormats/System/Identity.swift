@@ -6,7 +6,7 @@ struct Identity {
     var incident: String?
     var process: String?
     var pid: UInt64?
-    /// That of the process's own executable.
+    /// The build id of the process's own executable.
     var executableID: BuildID?
     var bundleID: String?
     var version: String?
@@ -73,14 +73,16 @@ struct Identity {
         version = (parts?.before.trimmed ?? stated).string
         build = parts.flatMap { $0.inside.isEmpty || $0.inside.has(prefix: "???") ? nil : $0.inside.string }
         if mayPutBuildFirst, let first = version, let second = build, putsBuildFirst(first, second) {
-            (version, build) = (second, first)
+            version = second
+            build = first
         }
     }
 
     /// A crash in the Simulator states the Mac's system, and the simulated one only in a message.
     mutating func note(_ message: Line) {
         guard message.has("CoreSimulator"), let runtime = message.cut(at: "Runtime: ") else { return }
-        (device, os) = ("Simulator", OSVersion(runtime.after.string))
+        device = "Simulator"
+        os = OSVersion(runtime.after.string)
         channel = .development
     }
 
@@ -92,7 +94,7 @@ struct Identity {
 
     func event(_ kind: Kind) -> Event {
         let release = Release(app: bundleID ?? process, version: version, build: build, channel: channel)
-        var event: Event = Event(
+        var event = Event(
             kind: kind, context: Context(source: .system, release: release, device: device, os: os), date: date)
         event.particulars = Particulars()
         return event

@@ -40,7 +40,7 @@ struct ImageList {
         }
         guard !["", "???", "<unknown binary>", "<unknown>"].contains(text) else { return WrittenFrame() }
         if text == identity.process || text == identity.bundleID {
-            let own: Binary = Binary(name: identity.process ?? text, id: identity.executableID)
+            let own = Binary(name: identity.process ?? text, id: identity.executableID)
             return WrittenFrame(binary: byName[own.name] ?? own, offset: offset)
         }
         return WrittenFrame(binary: byName[text] ?? Self.binary(named: name, id: nil), offset: offset)

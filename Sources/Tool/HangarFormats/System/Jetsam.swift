@@ -12,7 +12,7 @@ enum Jetsam {
         let largest: String? = body["largestProcess"]?.string
         let events: [Event] = (body["processes"].map { Array($0.items) } ?? []).compactMap { process in
             guard let word = process["reason"]?.string else { return nil }
-            var ending: Termination = Termination(statedReason: reason(for: word))
+            var ending = Termination(statedReason: reason(for: word))
             ending.jetsamReason = word
             var event: Event = identity.event(ending.kind)
             event.context.release = Release(app: process["name"]?.string)

@@ -1,5 +1,8 @@
 import HangarModel
 
+// A file from a device may hold a header line, a JSON body, a text translation of that body, or several reports in a
+// row, and people paste other text around them. This file decides where one report ends and the next begins.
+
 /// Makes reports of the headers, JSON bodies and lines of text in a file, taken in their order.
 struct ReportSequence {
     /// The text since the last JSON.
@@ -30,7 +33,8 @@ struct ReportSequence {
             if let finding = Self.finding(in: value, header: header ?? Identity()) {
                 findings.append(adding([text], to: finding, withHeader: true))
             }
-            (header, translation) = (nil, [])
+            header = nil
+            translation = []
         // Some bodies repeat the type.
         case .success(let value) where value["bug_type"] != nil && (!isAwaited || value["timestamp"] != nil):
             keepTranslation()

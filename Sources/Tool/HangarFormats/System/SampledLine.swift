@@ -5,7 +5,7 @@ struct SampledLine {
     /// Where its count starts, which says whose callee it is.
     let column: Int
     let count: Double
-    /// What follows the count.
+    /// The rest of the line, after its count of samples.
     let text: Line
     /// Kernel frames are marked with a star. The app cannot have symbols for them, nor change them.
     let isKernel: Bool

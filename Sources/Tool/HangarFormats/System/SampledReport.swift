@@ -1,5 +1,8 @@
 import HangarModel
 
+// These reports are text for people: some fields, and then a tree for each thread, drawn by indenting. A spindump has
+// such a block for every process. This file finds the blocks that are about an app, and makes an event of each.
+
 /// The text reports that hold call trees: resource reports, hang reports, spindump and `sample`.
 struct SampledReport {
     /// One process's part. `sample` has only one.
@@ -7,7 +10,7 @@ struct SampledReport {
         var title: Line = []
         var lines: ArraySlice<Line> = []
 
-        /// Those above its first thread.
+        /// The `Key: value` lines above the process's first thread.
         var fields: Fields { Fields(lines.prefix { SampledLine($0) == nil }) }
 
         var statedSamples: Double? {
@@ -172,7 +175,10 @@ struct SampledReport {
         let isFatal: Bool = action?.contains("kill") ?? (identity.bugType == "206")
         let kinds: [Particulars.Limit.Resource: Kind] = [.cpu: .cpu, .writes: .diskWrite]
         var event: Event = identity.event(kinds[limit.resource] ?? (isFatal ? .kill : .profile))
-        if limit.resource == .cpu { (event.duration, event.sampledDuration) = (limit.used, limit.over) }
+        if limit.resource == .cpu {
+            event.duration = limit.used
+            event.sampledDuration = limit.over
+        }
         if limit.resource == .writes { event.bytesWritten = limit.used }
         if isFatal {
             event.termination = Termination(statedReason: limit.resource == .cpu ? .cpuLimit : .resourceLimit)
@@ -189,7 +195,7 @@ struct SampledReport {
         let key: String = resource.rawValue
         let amount: (Line?) -> Double? = { resource == .writes ? $0?.bytes(base: 1000) : $0?.quantity?.value }
         let span: Line? = fields[key]?.cut(at: " over ")?.after.drop { !$0.isDigit }
-        var limit: Particulars.Limit = Particulars.Limit(resource)
+        var limit = Particulars.Limit(resource)
         limit.used = amount(fields["\(key) used"] ?? fields["\(key) caused"] ?? fields[key])
         limit.over = (fields["\(key) duration"] ?? span ?? fields["duration"])?.quantity?.value
         limit.allowed = amount(fields["\(key) limit"])

@@ -8,7 +8,7 @@ final class SystemReader: FormatReader {
     private static let sizeLimit: Int = 128 << 20
     private static let lineLimit: Int = 2_000_000
 
-    private let parser: JSONParser = JSONParser()
+    private let parser = JSONParser()
 
     func read(object: JSONValue) -> ObjectFindings? {
         ReportSequence.finding(in: object).map { ObjectFindings(findings: [$0]) }
@@ -30,7 +30,7 @@ final class SystemReader: FormatReader {
         let marks: [String] = [
             "\"bug_type\"", "Exception Type:", "Call graph:", "Steps:", "Heaviest stack", " Crashed:",
         ]
-        let text: Line = Line(head.prefix(opensJSON ? 1 << 10 : 1 << 18))
+        let text = Line(head.prefix(opensJSON ? 1 << 10 : 1 << 18))
         return marks.prefix(opensJSON ? 1 : marks.count).contains(where: text.has(_:))
     }
 
@@ -67,7 +67,7 @@ final class SystemReader: FormatReader {
         text.withUnsafeBytes { bytes in
             switch DocumentScanner.extent(of: bytes, isWhole: true) {
             case .closed(let length):
-                let whole: UnsafeRawBufferPointer = UnsafeRawBufferPointer(rebasing: bytes[..<length])
+                let whole = UnsafeRawBufferPointer(rebasing: bytes[..<length])
                 return (length, Result { () throws(ReadError) in try parser.parse(whole) })
             case .cutOff(let length): return (length, .failure(.cutOff(atByte: text.startIndex + length)))
             case .unfinished: return (bytes.count, .failure(.cutOff(atByte: text.endIndex)))

@@ -8,7 +8,7 @@ struct ThreadListing {
 
     var isMain: Bool { heading?.has("com.apple.main-thread") == true }
 
-    /// From `Thread 0x1a …`.
+    /// The thread's id, from a heading such as `Thread 0x1a`.
     var id: UInt64? { heading?.cut(at: "Thread ")?.after.firstWord.number }
 
     /// From `Thread 0x1a  DispatchQueue "queue"(1)  Thread name "name" …`, `Thread_12: name` or

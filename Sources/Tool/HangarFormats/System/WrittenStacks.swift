@@ -2,7 +2,7 @@ import HangarModel
 
 /// A frame as a system report has it: with nothing taken off its address, and with whatever name it was given.
 struct WrittenFrame {
-    var binary: Binary = Binary(name: nil, id: nil)
+    var binary = Binary(name: nil, id: nil)
     var offset: UInt64?
     /// Innermost first.
     var symbols: [Symbol] = []
@@ -64,11 +64,12 @@ extension WrittenThread {
 
 extension Event {
     mutating func setStacks(_ written: [WrittenThread], exception: WrittenThread? = nil) {
-        var table: FrameTable = FrameTable(for: written + (exception.map { [$0] } ?? []))
+        var table = FrameTable(for: written + (exception.map { [$0] } ?? []))
         threads = written.map { table.tree(of: $0) }
         particulars?.threadNames = written.map(\.name)
         particulars?.exceptionStack = exception.map { table.tree(of: $0) }
-        (binaries, names) = (table.binaries, table.names)
+        binaries = table.binaries
+        names = table.names
         if binaries.contains(where: \.isOfDebugBuild) { context.release.channel = .development }
     }
 }
@@ -97,7 +98,7 @@ private struct FrameTable {
     }
 
     mutating func tree(of thread: WrittenThread) -> CallTree {
-        let callers: Set<Int> = Set(thread.nodes.map(\.parent))
+        let callers = Set<Int>(thread.nodes.map(\.parent))
         var nodes = thread.nodes.enumerated().map { index, node in
             let isCaller = callers.contains(index) && !node.frame.isResumePoint
             return CallTree.Node(
@@ -122,14 +123,14 @@ private struct FrameTable {
 
     private mutating func frame(_ written: WrittenFrame, isCaller: Bool) -> Frame {
         let back: UInt64 = isCaller ? 1 : 0
-        var frame: Frame = Frame(
+        var frame = Frame(
             binary: Self.number(of: written.binary, in: &binaries, &binaryNumbers),
             offset: written.offset.map { $0 - min($0, back) })
         // After a call that never returns, the return address is the start of the next function.
         let namesNextFunction: Bool = isCaller && written.distance == 0 && written.symbols.last?.line == nil
         let reach: UInt64 = stripped.contains(written.binary) ? Self.nearEnough : Self.longestFunction
         guard !written.symbols.isEmpty, !namesNextFunction, !Self.isBeyond(reach, written) else { return frame }
-        let name: CarriedName = CarriedName(
+        let name = CarriedName(
             symbols: written.symbols, distance: written.distance.flatMap { $0 >= back ? $0 - back : nil })
         frame.name = Self.number(of: name, in: &names, &nameNumbers)
         return frame

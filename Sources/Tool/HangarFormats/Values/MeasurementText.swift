@@ -85,7 +85,7 @@ struct MeasurementText {
     private mutating func decimalMark() -> Character? {
         guard let region else { return nil }
         if let known = decimalMarks[region] { return known }
-        let locale: Locale = Locale(identifier: Locale.Language(identifier: "und-\(region)").maximalIdentifier)
+        let locale = Locale(identifier: Locale.Language(identifier: "und-\(region)").maximalIdentifier)
         decimalMarks[region] = locale.decimalSeparator?.first
         return decimalMarks[region]
     }

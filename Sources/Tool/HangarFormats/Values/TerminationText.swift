@@ -5,7 +5,7 @@ extension Termination {
     /// Takes the facts from `Namespace SIGNAL, Code 0xb`, from `SIGNAL 11` or from a `<RBSTerminateContext| …>` message.
     /// Of the text, only an explanation of a code that Hangar does not know is kept.
     mutating func read(reason text: String) {
-        let start: String = String(text.prefix(4000))
+        let start = String(text.prefix(4000))
         let bare: [String] = start.split(maxSplits: 2) { $0.isWhitespace || $0 == "," }.prefix(2).map(String.init)
         namespace =
             Self.word(after: "Namespace ", in: start)?.uppercased()
@@ -17,7 +17,7 @@ extension Termination {
             stated.lazy.compactMap { word in
                 word.lowercased().hasPrefix("0x") ? UInt64(word.dropFirst(2), radix: 16) : UInt64(word)
             }.first
-        let found: Watchdog = Watchdog(
+        let found = Watchdog(
             event: Self.word(after: "WatchdogEvent:", in: start)
                 ?? (start.contains("Failed to terminate gracefully") ? "process-exit" : nil),
             allowance: Self.number(after: "time allowance of", in: start)

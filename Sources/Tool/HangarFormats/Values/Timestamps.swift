@@ -33,14 +33,18 @@ package enum Timestamps {
             fields.removeSubrange(zone...)
         }
         while fields.count < 6 { fields.append((0, 0, 0)) }
-        var parts: tm = tm()
-        (parts.tm_year, parts.tm_mon, parts.tm_mday) = (fields[0].value - 1900, fields[1].value - 1, fields[2].value)
-        (parts.tm_hour, parts.tm_min, parts.tm_sec) = (fields[3].value, fields[4].value, fields[5].value)
+        var parts = tm()
+        parts.tm_year = fields[0].value - 1900
+        parts.tm_mon = fields[1].value - 1
+        parts.tm_mday = fields[2].value
+        parts.tm_hour = fields[3].value
+        parts.tm_min = fields[4].value
+        parts.tm_sec = fields[5].value
         if let half, "ap".utf8.contains(half) {
             parts.tm_hour = parts.tm_hour % 12 + (half == UInt8(ascii: "p") ? 12 : 0)
         }
         let stated: tm = parts
-        let seconds: Timestamp = Timestamp(timegm(&parts))
+        let seconds = Timestamp(timegm(&parts))
         // `timegm` moves 31 April to 1 May, which shows that there is no such date.
         let exists: Bool =
             (parts.tm_mon, parts.tm_mday, parts.tm_hour, parts.tm_min)

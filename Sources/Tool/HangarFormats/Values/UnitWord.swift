@@ -13,13 +13,13 @@ struct UnitWord: Equatable {
         self.divisor = divisor
     }
 
-    static let millisecond: UnitWord = UnitWord(.time, over: 1000)
-    static let second: UnitWord = UnitWord(.time)
-    static let byte: UnitWord = UnitWord(.size)
-    static let kilobyte: UnitWord = UnitWord(.size, times: 1000)
-    static let millisecondPerSecond: UnitWord = UnitWord(.ratio)
-    static let one: UnitWord = UnitWord(.count)
-    static let thousand: UnitWord = UnitWord(.count, times: 1000)
+    static let millisecond = UnitWord(.time, over: 1000)
+    static let second = UnitWord(.time)
+    static let byte = UnitWord(.size)
+    static let kilobyte = UnitWord(.size, times: 1000)
+    static let millisecondPerSecond = UnitWord(.ratio)
+    static let one = UnitWord(.count)
+    static let thousand = UnitWord(.count, times: 1000)
 
     /// Ignores letter case and a closing full stop.
     init?(_ word: String) {

@@ -18,7 +18,9 @@ package struct Filter: Equatable, Sendable {
     }
 
     /// Those that it has patterns for, by name.
-    package var attributes: [ReportDimension] { patterns.keys.filter { $0.scope == .attribute }.sorted { $0.name < $1.name } }
+    package var attributes: [ReportDimension] {
+        patterns.keys.filter { $0.scope == .attribute }.sorted { $0.name < $1.name }
+    }
     package var hasDates: Bool { since != nil || until != nil }
 
     /// Whether it asks for `latest` or `previous`, which only the history of all releases gives a meaning.

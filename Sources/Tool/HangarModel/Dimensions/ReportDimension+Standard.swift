@@ -60,7 +60,9 @@ extension ReportDimension {
     static let labelPrefix: String = "label:"
 
     /// Each key of the app's own labels is a dimension.
-    package static func label(_ key: String) -> ReportDimension { .attribute(labelPrefix + key, title: key, prompt: nil) }
+    package static func label(_ key: String) -> ReportDimension {
+        .attribute(labelPrefix + key, title: key, prompt: nil)
+    }
 
     package var labelKey: String? {
         name.hasPrefix(Self.labelPrefix) ? String(name.dropFirst(Self.labelPrefix.count)) : nil

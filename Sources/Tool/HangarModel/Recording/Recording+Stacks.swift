@@ -1,11 +1,11 @@
 extension Recording {
     /// Every distinct stack, stored once. A stack is the number of its innermost node, which comes after its caller's.
     package struct Stacks: Sendable {
-        package var binaries: Interner<Binary> = Interner()
+        package var binaries = Interner<Binary>()
         /// What the frames' `name` counts in.
         package var names: [CarriedName] = []
-        package var frames: Interner<Frame> = Interner()
-        private var nodes: RowInterner<SIMD2<Int32>> = RowInterner()
+        package var frames = Interner<Frame>()
+        private var nodes = RowInterner<SIMD2<Int32>>()
 
         package var count: Int { nodes.rows.count }
 

@@ -51,9 +51,12 @@ extension Recording {
 
         /// A part of one of the monitor's recordings.
         package init(_ part: Part, path: String, rows: Int, isWhole: Bool) {
-            (name, self.path, self.part, use, self.rows, self.isWhole) = (
-                part.rawValue, path, part, .used, rows, isWhole
-            )
+            name = part.rawValue
+            self.path = path
+            self.part = part
+            use = .used
+            self.rows = rows
+            self.isWhole = isWhole
         }
     }
 

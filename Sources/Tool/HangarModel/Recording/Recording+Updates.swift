@@ -56,14 +56,14 @@ extension Recording {
         package var time: Nanoseconds
         package var id: UInt32?
         package var property: Text
-        /// The writer's.
+        /// The stack of the code that wrote.
         package var stack: Int32
         /// The app function that wrote, once the stack has been named.
         package var writer: Text = -1
         /// The named action, or the view's update, that it was written inside.
         package var action: Text = -1
         package var update: Text = -1
-        /// That action's or update's.
+        /// The id of the action or update that it was written inside.
         package var enclosingID: UInt32?
 
         package init(time: Nanoseconds, id: UInt32?, property: Text, stack: Int32) {

@@ -37,14 +37,14 @@ package struct Recording: Sendable {
     package enum WeightUnit: String, Sendable { case nanoseconds, cycles, samples }
 
     package var context: Context
-    package var setup: Setup = Setup()
+    package var setup = Setup()
     /// What was read. A list below says nothing by being empty unless its part has a table here.
     package var tables: [Table] = []
 
-    package var texts: Interner<String> = Interner()
-    package var processes: Interner<Process> = Interner()
+    package var texts = Interner<String>()
+    package var processes = Interner<Process>()
     package var threads: [Thread] = []
-    package var stacks: Stacks = Stacks()
+    package var stacks = Stacks()
 
     package var samples: [Sample] = []
     package var weightUnit: WeightUnit = .nanoseconds

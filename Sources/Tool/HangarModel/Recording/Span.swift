@@ -42,9 +42,9 @@ extension Array where Element: Timed {
 
     /// The same, with the one that was under way when the span began. For things that don't nest.
     package func overlapping(_ span: Span, on thread: Int32) -> ArraySlice<Element> {
-        let inside: ArraySlice<Element> = starting(in: span, on: thread)
-        let before: Int = inside.startIndex - 1
-        let reachesIn: Bool = before >= 0 && self[before].thread == thread && self[before].span.end > span.start
+        let inside = starting(in: span, on: thread)
+        let before = inside.startIndex - 1
+        let reachesIn = before >= 0 && self[before].thread == thread && self[before].span.end > span.start
         return reachesIn ? self[before..<inside.endIndex] : inside
     }
 

@@ -15,7 +15,7 @@ package struct Timeline: Sendable {
     }
 
     package private(set) var lanes: [Lane] = []
-    package private(set) var names: Interner<String> = Interner()
+    package private(set) var names = Interner<String>()
 
     package init() {}
 

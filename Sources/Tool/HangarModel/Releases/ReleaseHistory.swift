@@ -52,7 +52,7 @@ package struct ReleaseHistory: Equatable, Sendable {
 package enum ReleaseAlias: String, Sendable {
     case latest, previous
 
-    /// In any letter case.
+    /// Reads `latest` or `previous`, in any letter case.
     package init?(named name: String) {
         self.init(rawValue: name.lowercased())
     }

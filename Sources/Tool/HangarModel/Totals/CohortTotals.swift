@@ -22,3 +22,40 @@ package struct CohortTotals: Equatable, Sendable {
         }
     }
 }
+
+extension CohortTotals {
+    /// A figure that is one total over another: an amount, such as hang time, over use, such as foreground time.
+    package enum Measure: Hashable, Sendable {
+        case metric(Metric)
+        case exit(Visibility, ExitReason)
+        /// The exits, foreground and background, that diagnostics of this kind describe.
+        case exits(Kind)
+        /// The part of the hang rate that is in hangs of 1 s or more, which are the only ones that MetricKit has stacks of.
+        case longHangs
+
+        package static let metrics: [Metric] = Metric.allCases.filter(\.traits.isCompared)
+
+        /// Its key in JSON and in budgets: `hangRate` or `exits.foreground.watchdog`.
+        package var name: String {
+            switch self {
+            case .metric(let metric): metric.rawValue
+            case .exit(let visibility, let reason): "exits.\(visibility.rawValue).\(reason.rawValue)"
+            case .exits(let kind): "exits.\(kind.rawValue)"
+            case .longHangs: "longHangRate"
+            }
+        }
+
+        /// Nil for exits, which are counted per foreground hour.
+        package var metric: Metric? {
+            guard case .metric(let metric) = self else { return self == .longHangs ? .hangRate : nil }
+            return metric
+        }
+
+        /// Turns amount over use into the figure's own unit. The sums hold megabytes and seconds, since squared bytes
+        /// would pass the range of a `Weight` and squared hours would fall below its resolution.
+        package var scale: Double {
+            guard let metric, metric != .hangRate else { return 3600 }
+            return metric.unit == .bytes ? 1e6 : 1
+        }
+    }
+}

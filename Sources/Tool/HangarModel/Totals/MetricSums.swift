@@ -83,7 +83,7 @@ package struct MetricSums: Equatable, Sendable {
 
     /// How many metric payloads went into it, whether or not they show use.
     package var rows: Int { Int(clamping: own[.rows]?.count ?? 0) }
-    /// Those that show use.
+    /// Counts the metric payloads that show any use of the app.
     package var payloads: Int { Int(clamping: own[.payloads]?.count ?? 0) }
 
     package mutating func add(_ terms: Terms, _ precision: Precision) {

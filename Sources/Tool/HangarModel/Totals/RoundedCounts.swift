@@ -8,7 +8,7 @@ package struct RoundedCounts: Sendable {
 
     private static let binsInDecade: Int = 900
     private static let lowestExponent: Int = -9
-    private static let powersOfTen: [Double] = Array(sequence(first: 1.0) { $0 * 10 }.prefix(32))
+    private static let powersOfTen = [Double](sequence(first: 1.0) { $0 * 10 }.prefix(32))
     /// Bin 0 is for zero, and for what is too small to tell from it.
     package static let binLimit: Int = 1 + 36 * binsInDecade
     /// A list of this length takes about as much memory as a table for three decades.

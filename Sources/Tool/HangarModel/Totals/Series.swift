@@ -16,7 +16,7 @@ package struct Series: Hashable, Sendable {
 
     /// Every metric payload counts once in this.
     package static let rows = Series(number: 0)
-    /// Those that show use.
+    /// Counts the metric payloads that show any use of the app.
     package static let payloads = Series(number: 1)
     /// The hang time and the foreground time of the payloads that give both.
     package static let hangTime = Series(number: 2)

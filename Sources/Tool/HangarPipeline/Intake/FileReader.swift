@@ -36,10 +36,11 @@ final class FileReader {
     }
 
     /// Reads whatever `unpack` visits, as the file of this name.
-    func read(_ name: String, isNamed: Bool, unpack: @escaping (Unwrapper.Visitor) -> Void, found: (FoundReport) -> Bool)
-    {
-        var goesOn: Bool = true
-        var entries: Int = 0
+    func read(
+        _ name: String, isNamed: Bool, unpack: @escaping (Unwrapper.Visitor) -> Void, found: (FoundReport) -> Bool
+    ) {
+        var goesOn = true
+        var entries = 0
         unpack { path, content in
             entries += 1
             do {
@@ -62,17 +63,17 @@ final class FileReader {
 
     /// Keeps a file of a million payloads with one oddity each from making a million notes.
     private func warn(_ note: Inputs.Note) {
-        let earlier: ArraySlice<Inputs.Note> = notes.warnings.suffix(10)
-        let isFull: Bool = earlier.count == 10 && earlier.first?.path == note.path
+        let earlier = notes.warnings.suffix(10)
+        let isFull = earlier.count == 10 && earlier.first?.path == note.path
         if !isFull, !earlier.contains(note) { notes.warnings.append(note) }
     }
 
     private func note(_ fault: ReadFault, at path: String, isNamed: Bool) {
-        let note: Inputs.Note = Inputs.Note(
+        let note = Inputs.Note(
             path: path, reason: (fault.line.map { "line \($0) " } ?? "") + "\(fault.error)")
-        let endings: ArraySlice<Substring> = (path.lowercased().split(separator: "/").last ?? "").split(separator: ".")
+        let endings = (path.lowercased().split(separator: "/").last ?? "").split(separator: ".")
             .dropFirst()
-        let isOtherFile: Bool = fault.line == nil && [.notJSON, .empty].contains(fault.error as? ReadError)
+        let isOtherFile = fault.line == nil && [.notJSON, .empty].contains(fault.error as? ReadError)
         let isOtherReport: Bool = if case ReadError.otherReport = fault.error { true } else { false }
         let isPlainlyOther = isOtherReport || isOtherFile && !endings.contains(where: Self.reportEndings.contains)
         if !isNamed && isPlainlyOther || fault.error as? ReadError == .testFlightFeedback {

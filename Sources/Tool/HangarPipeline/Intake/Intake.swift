@@ -14,16 +14,16 @@ package struct Intake {
 
     private let listing: FileListing
     private let progress: Progress
-    /// By place in the listing.
+    /// The copies of the files that are pipes, by their places in the listing.
     private var pipes: [Int: PipeCopy] = [:]
 
     /// `avoiding` is an open store's folder. Closing any descriptor of its database would drop SQLite's locks.
     package init(_ paths: [String], avoiding store: String? = nil, progress: @escaping Progress = { _, _, _ in }) {
-        let database: String? = store.map { Self.resolved("\($0)/hangar.sqlite") }
+        let database = store.map { Self.resolved("\($0)/hangar.sqlite") }
         let isOwn: (String) -> Bool = { path in
             database.map { path.contains("hangar.sqlite") && Self.resolved(path).hasPrefix($0) } ?? false
         }
-        var listing: FileListing = FileListing(paths) { !Self.holdsSymbols($0) }
+        var listing = FileListing(paths) { !Self.holdsSymbols($0) }
         listing.files.removeAll { isOwn($0.path) }
         self.listing = listing
         self.progress = progress
@@ -61,8 +61,8 @@ package struct Intake {
     private func read<Item>(_ job: IntakeJob<Item>) throws -> Inputs {
         let run = IntakeRun(listing.files, pipes: pipes, envelopeKeys: envelopeKeys, progress: progress, job: job)
         // More threads than cores, so that the cores stay busy while files come from the disk.
-        let workers: Int = inOrder ? 1 : min(ProcessInfo.processInfo.activeProcessorCount + 4, listing.files.count)
-        var inputs: Inputs = try run.finish(workers: workers)
+        let workers = inOrder ? 1 : min(ProcessInfo.processInfo.activeProcessorCount + 4, listing.files.count)
+        var inputs = try run.finish(workers: workers)
         inputs.rejected += listing.unreadableFolders.map { Inputs.Note(path: $0.path, reason: "\($0.error)") }
         inputs.skipped += listing.foldersNotEntered.map {
             Inputs.Note(path: $0, reason: Self.symbolsNote)

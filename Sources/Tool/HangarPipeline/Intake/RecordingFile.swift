@@ -5,13 +5,13 @@ import HangarModel
 /// Streams one of the monitor's recordings to its reader.
 enum RecordingFile {
     static func read(_ stream: ByteStream, at path: String, into inputs: inout Inputs) -> Recording? {
-        let reader: RecordingReader = RecordingReader()
-        var line: Int = 0
+        let reader = RecordingReader()
+        var line = 0
         var fault: String?
         while fault == nil, case let window = stream.fill(to: RecordingReader.lineLimit), !window.isEmpty {
             line += 1
-            let end: Int? = window.prefix(RecordingReader.lineLimit).firstIndex { $0 == 0x0a || $0 == 0x0d }
-            let isLast: Bool = end == nil && window.count < RecordingReader.lineLimit
+            let end = window.prefix(RecordingReader.lineLimit).firstIndex { $0 == 0x0a || $0 == 0x0d }
+            let isLast = end == nil && window.count < RecordingReader.lineLimit
             do {
                 guard end != nil || isLast else { throw ReadError.badPayload("is longer than the limit of 64 kB") }
                 try reader.read(line: UnsafeRawBufferPointer(rebasing: window[..<(end ?? window.count)]))
@@ -19,10 +19,10 @@ enum RecordingFile {
                 // A kill may cut the last line, which the warning of an unfinished recording covers.
                 if !isLast || line == 1 { fault = "line \(line) \(error)" }
             }
-            let isPair: Bool = window.dropFirst(end ?? window.count).starts(with: [0x0d, 0x0a])
+            let isPair = window.dropFirst(end ?? window.count).starts(with: [0x0d, 0x0a])
             stream.consume(end.map { $0 + (isPair ? 2 : 1) } ?? window.count)
         }
-        let found: (recording: Recording, warnings: [String])? = reader.finish(path: path)
+        let found = reader.finish(path: path)
         if let reason = fault ?? stream.failure.map({ "\($0)" }) {
             inputs.rejected.append(
                 Inputs.Note(path: path, reason: reason + (found == nil ? "" : "; the rows before that are used")))

@@ -10,18 +10,18 @@ package struct TraceIntake {
     /// How many files `holdsExport` looks into.
     private static let filesProbed: Int = 50
 
-    private let reader: InstrumentsReader = InstrumentsReader()
+    private let reader = InstrumentsReader()
     private let progress: Progress
-    private var inputs: Inputs = Inputs()
+    private var inputs = Inputs()
     private var bytes: Int = 0
     private var own: (recording: Recording, path: String)?
 
     package static func read(_ paths: [String], progress: @escaping Progress = { _ in }) -> (Recording, Inputs) {
-        var intake: TraceIntake = TraceIntake(progress: progress)
-        let listing: FileListing = Self.listing(paths)
+        var intake = TraceIntake(progress: progress)
+        let listing = Self.listing(paths)
         for file in listing.files { intake.read(file) }
-        let (recording, warnings): (Recording, [Inputs.Note]) = intake.reader.finish()
-        var inputs: Inputs = intake.inputs
+        let (recording, warnings) = intake.reader.finish()
+        var inputs = intake.inputs
         inputs.warnings += warnings
         inputs.rejected += listing.unreadableFolders.map { Inputs.Note(path: $0.path, reason: "\($0.error)") }
         inputs.skipped += listing.foldersNotEntered.map {
@@ -38,8 +38,8 @@ package struct TraceIntake {
 
     /// Whether an export is among the first files. A pipe can be read only once, so it is not looked into.
     package static func holdsExport(_ paths: [String]) -> Bool {
-        var probed: Int = 0
-        var isFound: Bool = false
+        var probed = 0
+        var isFound = false
         for file in listing(paths.filter(FileListing.canBeReadAgain)).files where !isFound && probed < filesProbed {
             Unwrapper.visit(file.path) { _, content in
                 probed += 1
@@ -62,19 +62,19 @@ package struct TraceIntake {
     }
 
     private mutating func read(_ file: FileListing.File) {
-        var entries: Int = 0
+        var entries = 0
         Unwrapper.visit(file.path) { path, content in
             entries += 1
             do {
-                let stream: ByteStream = try content.get().asUTF8()
+                let stream = try content.get().asUTF8()
                 switch RecordingFormat(of: stream) {
                 case .monitor: return readOwn(stream, at: path)
                 case .instruments: return read(stream, at: path)
                 case nil: break
                 }
-                let reason: String =
+                let reason =
                     stream.failure.map { "\($0)" } ?? (stream.window.isEmpty ? "is empty" : "\(TraceError.notAnExport)")
-                let wasMeant: Bool = file.isNamed && path == file.path || path.lowercased().hasSuffix(".xml")
+                let wasMeant = file.isNamed && path == file.path || path.lowercased().hasSuffix(".xml")
                 inputs[keyPath: wasMeant ? \Inputs.rejected : \Inputs.skipped].append(
                     Inputs.Note(path: path, reason: reason))
             } catch {
@@ -93,7 +93,8 @@ package struct TraceIntake {
             inputs.rejected.append(
                 Inputs.Note(path: path, reason: "is another run than \(own.path); trace one at a time"))
         } else if let recording = RecordingFile.read(stream, at: path, into: &inputs) {
-            (own, inputs.read) = ((recording, path), inputs.read + 1)
+            own = (recording, path)
+            inputs.read = inputs.read + 1
         }
         return true
     }
@@ -105,7 +106,7 @@ package struct TraceIntake {
             reader.begin(path: path, origin: stream.position)
             var fault: TraceError?
             do { try feed(stream) } catch { fault = error }
-            let outcome: InstrumentsReader.Outcome = reader.end(isWhole: fault == nil)
+            let outcome = reader.end(isWhole: fault == nil)
             for problem in outcome.problems {
                 switch problem {
                 case .warning(let reason): inputs.warnings.append(Inputs.Note(path: path, reason: reason))
@@ -115,7 +116,7 @@ package struct TraceIntake {
             if outcome.gaveSomething { inputs.read += 1 }
             guard let fault else { continue }
             let isCut: Bool = if case .cutOff = fault { true } else { false }
-            let reason: String =
+            let reason =
                 "\((isCut ? stream.failure : nil) ?? fault)"
                 + (outcome.gaveSomething ? "; the rows before that are used" : "")
             inputs[keyPath: isCut && outcome.gaveSomething ? \Inputs.warnings : \Inputs.rejected].append(
@@ -132,9 +133,9 @@ package struct TraceIntake {
 
     private mutating func feed(_ stream: ByteStream) throws(TraceError) {
         while true {
-            let piece: UnsafeRawBufferPointer = UnsafeRawBufferPointer(
+            let piece = UnsafeRawBufferPointer(
                 rebasing: stream.fill(to: Self.chunk).prefix(Self.chunk))
-            let used: Int? = try reader.feed(piece)
+            let used = try reader.feed(piece)
             stream.consume(used ?? piece.count)
             bytes += used ?? piece.count
             progress(bytes)

@@ -5,7 +5,7 @@ import HangarStore
 /// What one pass through the files adds up.
 final class FilePass {
     var addsUp: Bool = true
-    /// Of the capped dimension.
+    /// How many metric payloads and events have each value of the dimension that is sliced by.
     private(set) var valueCounts: [String: Int] = [:]
 
     private let filter: Filter

@@ -6,7 +6,7 @@ import HangarSymbols
 
 /// Where reports and symbols are to be found, and whose code is whose.
 package struct Query {
-    /// With none, the reports are the store's.
+    /// The files and folders to read. With none, the reports are the store's.
     package var paths: [String]
     /// Beside paths, it only lends its symbols.
     package var store: (any Store)?

@@ -64,7 +64,7 @@ package struct Aggregate {
     package let metrics: [[GroupKey: MetricSums]]
     /// It has its history, and any causes that were asked for.
     package let fold: Fold
-    /// Where only counts were asked for.
+    /// How many events each group has. It is filled only where counts, and not causes, were asked for.
     package let eventCounts: [GroupKey: [Kind: Int]]
     /// How many values of the capped dimension were added together.
     package let foldedValues: Int

@@ -16,7 +16,7 @@ package struct ShowJSON {
 
     package func ending(_ answer: EventsAnswer) -> String {
         let summary = answer.summary
-        let rest: JSON = JSON([
+        let rest = JSON([
             "releases": summary.releases.filter { $0.hasMetrics }, "missingSymbols": summary.missingSymbols,
             "inputs": answer.inputs,
         ])
@@ -26,10 +26,10 @@ package struct ShowJSON {
 
 extension EventDetail {
     fileprivate func json(path: String) -> JSON {
-        let release: Release = event.context.release
-        let ending: Termination? = event.termination
-        let seen: Measurements? = event.measurements
-        let stated: Particulars? = event.particulars
+        let release = event.context.release
+        let ending = event.termination
+        let seen = event.measurements
+        let stated = event.particulars
         // The monitor's own are given whole, where the context has them cut to its limits.
         let labels = Dictionary(event.context.labels.map { ($0, $1) } + (seen?.labels.map { ($0, $1) } ?? [])) { $1 }
         return JSON([

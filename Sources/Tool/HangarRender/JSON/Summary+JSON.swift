@@ -85,7 +85,7 @@ extension ReleaseSummary: JSONConvertible {
 
     private func json(of metric: Metric) -> JSON {
         guard let value = metrics[metric] else { return .null }
-        let json: JSON = value.json.adding(["unit": metric.unit.rawValue, "source": source.rawValue])
+        let json = value.json.adding(["unit": metric.unit.rawValue, "source": source.rawValue])
         guard let rating = metric.rating(of: value.p50) else { return json }
         return json.adding(["rating": rating, "p90Rating": metric.rating(of: value.p90)])
     }

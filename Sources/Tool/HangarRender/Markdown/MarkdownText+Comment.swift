@@ -8,9 +8,9 @@ extension MarkdownText {
 
     /// The comparison, short enough for a pull request whatever the names and however many the causes.
     package func comment(_ answer: ComparisonAnswer) -> String {
-        let drafts: [Page.Brevity] = [(8, Self.commentLimit), (8, 160), (5, 100), (3, 60), (1, 20)].map(
+        let drafts = [(8, Self.commentLimit), (8, 160), (5, 100), (3, 60), (1, 20)].map(
             Page.Brevity.init)
-        var draft: String = ""
+        var draft = ""
         for brevity in drafts {
             draft = text(.comment(answer.comparison, budgets: answer.budgets, inputs: answer.inputs, brevity: brevity))
             if draft.utf8.count <= Self.commentLimit { break }
@@ -25,9 +25,9 @@ extension Page {
         let nameBytes: Int
 
         func cut(_ name: String) -> String {
-            let whole: String = name.printable
+            let whole = name.printable
             guard whole.utf8.count > nameBytes else { return whole }
-            var kept: String = ""
+            var kept = ""
             for scalar in whole.unicodeScalars {
                 guard kept.utf8.count + scalar.utf8.count <= nameBytes else { break }
                 kept.unicodeScalars.append(scalar)
@@ -41,27 +41,27 @@ extension Page {
     )
         -> Page
     {
-        var page: Page = Page()
+        var page = Page()
         page.heading(comparison.headline(name: brevity.cut))
         page.paragraph(comparison.grounds)
-        let rows: [MetricComparison] = [.worse, .better, .same, .inconclusive].flatMap { (verdict: Verdict) in
+        let rows = [.worse, .better, .same, .inconclusive].flatMap { (verdict: Verdict) in
             comparison.metrics.filter { $0.verdict == verdict && ($0.hasMoved || $0.measure.metric == .hangRate) }
         }
         page.metricTable(Array(rows.prefix(brevity.rows)))
-        let rest: [MetricComparison] = comparison.metrics.filter { metric in
+        let rest = comparison.metrics.filter { metric in
             !rows.prefix(brevity.rows).contains { $0.measure == metric.measure }
         }
-        let counts: [String] = [.worse, .better, .same, .inconclusive].compactMap { (verdict: Verdict) in
-            let count: Int = rest.count { $0.verdict == verdict }
+        let counts = [.worse, .better, .same, .inconclusive].compactMap { (verdict: Verdict) in
+            let count = rest.count { $0.verdict == verdict }
             return count > 0 ? "\(count) \(verdict.rawValue)" : nil
         }
         if !counts.isEmpty { page.paragraph("Other metrics: \(Format.list(counts)).") }
 
-        let changed: [CauseComparison] = comparison.changedCauses
-        let causes: [String] = changed.prefix(brevity.rows).map { $0.sentence(name: brevity.cut) }
-        let unmet: [Budget.Result] = [.broken, .unknown].flatMap { outcome in budgets.filter { $0.outcome == outcome } }
-        let unjudged: [KindComparison] = comparison.kinds.filter { $0.obstacle != nil && $0.measure != nil }
-        let warnings: [String] = comparison.warnings(name: brevity.cut)
+        let changed = comparison.changedCauses
+        let causes = changed.prefix(brevity.rows).map { $0.sentence(name: brevity.cut) }
+        let unmet = [.broken, .unknown].flatMap { outcome in budgets.filter { $0.outcome == outcome } }
+        let unjudged = comparison.kinds.filter { $0.obstacle != nil && $0.measure != nil }
+        let warnings = comparison.warnings(name: brevity.cut)
         page.list(
             causes + more(changed.count - brevity.rows, "changed cause") + comparison.otherChanges
                 + unjudged.compactMap { kind in
@@ -71,7 +71,7 @@ extension Page {
                 + more(unmet.count - brevity.rows, "broken or unknown budget")
                 + warnings.prefix(brevity.rows) + more(warnings.count - brevity.rows, "warning"))
 
-        var notes: [String] = [budgets.tally, comparison.coverageWarning].compactMap(\.self)
+        var notes = [budgets.tally, comparison.coverageWarning].compactMap(\.self)
         notes.append(
             "From \(Format.count(comparison.base.payloads)) and \(Format.count(comparison.candidate.payloads, "payload")), "
                 + "on one mix of devices. Tolerance \(comparison.toleranceTitle).")

@@ -16,12 +16,12 @@ package struct MarkdownText {
             return items.map { "- \($0.markdown)" }
         case .entries(let entries):
             return entries.flatMap { entry in
-                let line: String = "\(entry.lead) \(entry.title)".markdown
+                let line = "\(entry.lead) \(entry.title)".markdown
                 return ["- " + (entry.isStressed ? "**\(line)**" : line)] + entry.details.map { "  - \($0.markdown)" }
             }
         case .table(let rows):
-            let lines: [String] = rows.map { "| " + $0.map(Self.cell).joined(separator: " | ") + " |" }
-            let rule: String = "|:--|" + String(repeating: "--:|", count: rows[0].count - 1)
+            let lines = rows.map { "| " + $0.map(Self.cell).joined(separator: " | ") + " |" }
+            let rule = "|:--|" + String(repeating: "--:|", count: rows[0].count - 1)
             return [lines[0], rule] + lines.dropFirst()
         }
     }

@@ -9,8 +9,9 @@ extension String {
             Array($0)
         }
         return words.enumerated().map { index, word in
-            let end: Int = (word.lastIndex { !",.:;".unicodeScalars.contains($0) } ?? -1) + 1
-            let (core, ending): (String, String) = (String(scalars: word[..<end]), String(scalars: word[end...]))
+            let end = (word.lastIndex { !",.:;".unicodeScalars.contains($0) } ?? -1) + 1
+            let core = String(scalars: word[..<end])
+            let ending = String(scalars: word[end...])
             guard core.isInert else { return core.codeSpan + ending }
             return index == 0 ? (core + ending).withoutBlockMarker : (core.hasPrefix("<") ? "\\" : "") + core + ending
         }.joined(separator: " ")
@@ -30,20 +31,20 @@ extension String {
         }
         guard bytes.allSatisfy({ $0 >= 0x80 || isDigit($0) || isLetter($0) || ",.;()%'\"/+-?=".utf8.contains($0) })
         else { return false }
-        let isCommit: Bool = bytes.split { !isDigit($0) && !isLetter($0) }.contains { run in
+        let isCommit = bytes.split { !isDigit($0) && !isLetter($0) }.contains { run in
             run.count >= 7 && run.allSatisfy { "0123456789abcdef".utf8.contains($0) }
         }
         // `GH-12`, and the ticket numbers that a repository may have set up to link.
-        let isTicket: Bool = bytes.indices.dropFirst(2).contains {
+        let isTicket = bytes.indices.dropFirst(2).contains {
             isLetter(bytes[$0 - 2]) && bytes[$0 - 1] == UInt8(ascii: "-") && isDigit(bytes[$0])
         }
-        let isAddress: Bool = bytes.indices.contains { bytes[$0...].starts(with: "www".utf8) }
+        let isAddress = bytes.indices.contains { bytes[$0...].starts(with: "www".utf8) }
         return !isCommit && !isTicket && !isAddress
     }
 
     private var codeSpan: String {
-        let longest: Int = utf8.split { $0 != UInt8(ascii: "`") }.map(\.count).max() ?? 0
-        let fence: String = String(repeating: "`", count: longest + 1)
+        let longest = utf8.split { $0 != UInt8(ascii: "`") }.map(\.count).max() ?? 0
+        let fence = String(repeating: "`", count: longest + 1)
         return longest == 0 ? fence + self + fence : "\(fence) \(self) \(fence)"
     }
 
@@ -51,7 +52,7 @@ extension String {
     private var withoutBlockMarker: String {
         guard let first = utf8.first, let last = utf8.last else { return self }
         if "<>".utf8.contains(first) || utf8.allSatisfy("+-".utf8.contains) { return "\\" + self }
-        let isNumbered: Bool = ".)".utf8.contains(last) && utf8.dropLast().allSatisfy("0123456789".utf8.contains)
+        let isNumbered = ".)".utf8.contains(last) && utf8.dropLast().allSatisfy("0123456789".utf8.contains)
         return isNumbered ? "\(dropLast())\\\(suffix(1))" : self
     }
 }

@@ -23,7 +23,7 @@ extension Budget.Result {
     }
 
     fileprivate func finding(in release: String?) -> String {
-        let limit: String = "against a limit of \(amount(budget.limit))"
+        let limit = "against a limit of \(amount(budget.limit))"
         guard let release else { return "\(budget.name) has no real release to check \(limit)" }
         guard let value else { return "\(budget.name) has no figure in \(release), \(limit)" }
         let doubt = outcome == .unknown ? ", too few to tell" : ""
@@ -45,7 +45,7 @@ extension Budget {
 
 extension [Budget.Result] {
     var findings: [String] {
-        let showsApp: Bool = Set(map(\.release?.app)).count > 1
+        let showsApp = Set(map(\.release?.app)).count > 1
         return map { result in
             result.finding(in: result.release.map { showsApp ? $0.title : $0.name + $0.channel.note })
         }
@@ -53,8 +53,8 @@ extension [Budget.Result] {
 
     /// Such as `Budgets: 1 broken and 2 kept.`
     var tally: String? {
-        let parts: [String] = [.broken, .unknown, .kept].compactMap { (outcome: Budget.Outcome) in
-            let number: Int = count { $0.outcome == outcome }
+        let parts = [.broken, .unknown, .kept].compactMap { (outcome: Budget.Outcome) in
+            let number = count { $0.outcome == outcome }
             return number > 0 ? "\(Format.count(number)) \(outcome.rawValue)" : nil
         }
         return isEmpty ? nil : "Budgets: \(Format.list(parts))."

@@ -91,7 +91,7 @@ struct CauseWriter {
 extension GroupSummary {
     var unattributedEntry: [Page.Entry] {
         guard unattributed > 0 else { return [] }
-        let parts: [String] = unattributedParts.map { "\($0.item) (\(Format.percent($0.share)))" }
+        let parts = unattributedParts.map { "\($0.item) (\(Format.percent($0.share)))" }
         return [
             Page.Entry(
                 lead: Format.percent(unattributed), title: "System code or no stack",

@@ -125,7 +125,7 @@ extension Page {
         table(
             ["Metric", "Base", "Candidate", "Change", "Interval", "Verdict"],
             metrics.map { metric in
-                let figures: Pair<Double?> = metric.rates?.map { $0 } ?? metric.unadjusted
+                let figures = metric.rates?.map { $0 } ?? metric.unadjusted
                 return [Self.rowTitle(metric.measure)] + figures.both.map { $0.map(metric.measure.amount) ?? "?" } + [
                     metric.ratio?.title ?? "", metric.ratio?.intervalTitle ?? "", metric.verdict.rawValue,
                 ]
@@ -143,14 +143,14 @@ extension Page {
         if comparison.metrics.contains(where: { $0.measure.metric == nil }) {
             paragraph("Exits in the foreground (fg) and background (bg) are per foreground hour.")
         }
-        let open: [MetricComparison] = comparison.metrics.filter { $0.doubt != nil }
+        let open = comparison.metrics.filter { $0.doubt != nil }
         guard !open.isEmpty else { return }
         paragraph("What is inconclusive, and what it needs if its ratio holds:")
         var reasons: [String] = []
         for reason in open.compactMap(\.doubtTitle) where !reasons.contains(reason) { reasons.append(reason) }
         list(
             reasons.map { reason in
-                let titles: [String] = open.filter { $0.doubtTitle == reason }.map { Self.rowTitle($0.measure) }
+                let titles = open.filter { $0.doubtTitle == reason }.map { Self.rowTitle($0.measure) }
                 return "\(titles.joined(separator: ", ")): \(reason)."
             })
     }
@@ -158,7 +158,7 @@ extension Page {
     mutating func about(_ comparison: Comparison) {
         list(
             zip(["Base", "Candidate"], [comparison.base, comparison.candidate]).map { role, side in
-                var text: String = "\(role): \(side.releases[0].appTitle) \(Format.list(side.releases.map(\.name))), "
+                var text = "\(role): \(side.releases[0].appTitle) \(Format.list(side.releases.map(\.name))), "
                 text += "\(Format.count(side.payloads, "metric payload"))"
                 text += side.days > 0 ? " from \(Format.count(side.days, "day"))." : "."
                 if side.undatedPayloads > 0 {
@@ -169,9 +169,9 @@ extension Page {
                 }
                 return text
             })
-        var sentences: [String] = ["Figures are means on one mix of device models and OS versions."]
+        var sentences = ["Figures are means on one mix of device models and OS versions."]
         if let coverage = comparison.coverage {
-            let leftOut: Pair<String> = coverage.leftOut.map { Format.percent($0 ?? 0) }
+            let leftOut = coverage.leftOut.map { Format.percent($0 ?? 0) }
             if leftOut.both != ["0%", "0%"] {
                 sentences.append(
                     "That leaves out \(leftOut.base) of the base's use and \(leftOut.candidate) of the candidate's, "
@@ -182,7 +182,7 @@ extension Page {
                     "In \(Format.percent(coverage.pooled)) of the mix, minor OS versions had to be pooled.")
             }
         }
-        let sources: [Source] = Source.allCases.filter { source in comparison.metrics.contains { $0.source == source } }
+        let sources = Source.allCases.filter { source in comparison.metrics.contains { $0.source == source } }
         if !sources.isEmpty { sentences.append("They come from \(Format.list(sources.map(\.rawValue))) payloads.") }
         sentences.append(
             "The intervals hold together with \(Format.percent(Comparison.confidence)) confidence, and allow for "

@@ -16,14 +16,14 @@ extension EventDetail {
     }
 
     private var account: [String] {
-        let note: [String] =
+        let note =
             event.context.release.isSimulated ? ["This is one of Xcode's test payloads, and made up."] : []
         if let ending = event.termination {
-            let cycle: [String]? = summary.causes.first?.cycle
+            let cycle = summary.causes.first?.cycle
             let repeating = cycle.map { Format.list($0) }
             return note + Explanation.paragraphs(ending, cycle: repeating, sign: sign, facts: event.statedFacts)
         }
-        let size: String = event.weight.map { Format.amount($0, event.kind.unit) } ?? "an unrecorded amount"
+        let size = event.weight.map { Format.amount($0, event.kind.unit) } ?? "an unrecorded amount"
         let sentence: String =
             switch event.kind {
             case .hang, .backgroundHang: hangSentence(lasting: event.duration == nil ? "an unrecorded time" : size)

@@ -5,16 +5,16 @@ import HangarModel
 extension Page {
     /// One event of `hangar show`.
     package static func event(_ detail: EventDetail, path: String, showsAll: Bool) -> Page {
-        var page: Page = Page()
-        let event: Event = detail.event
-        let what: String =
+        var page = Page()
+        let event = detail.event
+        let what =
             detail.ending.map { event.kind == .crash ? "crash on \($0)" : $0 }
             ?? (event.particulars?.limit?.resource == .wakeups ? "wake-up report" : event.kind.singular)
-        let size: String? = event.termination == nil ? event.weight.map { Format.amount($0, event.kind.unit) } : nil
-        let blamed: String? = detail.summary.causes.first { $0.label.role != .systemCrash }.map {
+        let size = event.termination == nil ? event.weight.map { Format.amount($0, event.kind.unit) } : nil
+        let blamed = detail.summary.causes.first { $0.label.role != .systemCrash }.map {
             "\($0.share < 0.999 ? "mostly " : "")in \($0.label.title)"
         }
-        let title: String = [what, size, detail.summary.causes.first?.share ?? 0 > 0.5 ? blamed : nil].compactMap(
+        let title = [what, size, detail.summary.causes.first?.share ?? 0 > 0.5 ? blamed : nil].compactMap(
             \.self
         ).joined(separator: ", ")
         page.heading((event.context.release.isSimulated ? "simulated: \(title)" : title).sentenceCased)
@@ -23,7 +23,7 @@ extension Page {
             event.context.release.title, event.context.device, event.context.os?.description,
             event.date.map { String(Format.dateTime($0).map { $0 == "T" ? " " : $0 }) },
         ]
-        let signposts: [String] = event.signposts.isEmpty ? [] : ["Signposts: \(Format.list(event.signposts))"]
+        let signposts = event.signposts.isEmpty ? [] : ["Signposts: \(Format.list(event.signposts))"]
         // The monitor's own labels are in the explanation already.
         let labels = event.context.labels.filter { event.measurements?.labels[$0.key] == nil }.map {
             "\($0.key)=\($0.value)"
@@ -35,8 +35,8 @@ extension Page {
                 + (labels.isEmpty ? [] : ["Labels: \(labels.joined(separator: ", "))"]), keepingWhole: path)
 
         var given: Set<String> = []
-        let causes: [Entry] = detail.summary.causes.prefix(showsAll ? .max : 5).map { cause in
-            let place: String = [Format.place(cause.line?.file, cause.line?.line), "id \(cause.id)"].compactMap(\.self)
+        let causes = detail.summary.causes.prefix(showsAll ? .max : 5).map { cause in
+            let place = [Format.place(cause.line?.file, cause.line?.line), "id \(cause.id)"].compactMap(\.self)
                 .joined(separator: ", ")
 
             return Entry(
@@ -81,18 +81,18 @@ extension Page {
     private mutating func stack(_ frames: [EventDetail.StackFrame], title: String, showsAll: Bool) {
         guard !frames.isEmpty else { return paragraph("The report has no stack for this.") }
         paragraph("\(title), innermost first:")
-        let hidden: Range<Int> = showsAll || frames.count <= 200 ? 0..<0 : 150..<frames.count - 40
+        let hidden = showsAll || frames.count <= 200 ? 0..<0 : 150..<frames.count - 40
         entries(
             frames.indices.compactMap { index in
                 if index == hidden.lowerBound, !hidden.isEmpty {
                     return Entry(lead: "...", title: "\(Format.count(hidden.count)) more frames, which --all shows")
                 }
                 guard !hidden.contains(index) else { return nil }
-                let frame: EventDetail.StackFrame = frames[index]
-                let binary: String = frame.binary.name ?? frame.binary.id?.description ?? "unknown binary"
-                let address: String = binary + (frame.offset.map { "+0x" + String($0, radix: 16) } ?? "")
-                let title: String? = frame.symbol.map { symbol in
-                    let place: String? = Format.place(symbol.file.map(Format.fileName), symbol.line)
+                let frame = frames[index]
+                let binary = frame.binary.name ?? frame.binary.id?.description ?? "unknown binary"
+                let address = binary + (frame.offset.map { "+0x" + String($0, radix: 16) } ?? "")
+                let title = frame.symbol.map { symbol in
+                    let place = Format.place(symbol.file.map(Format.fileName), symbol.line)
                     let parts: [String?] = [
                         symbol.function, place == nil || !frame.isApp ? "in \(binary)" : nil, place.map { "at \($0)" },
                         frame.isInlined ? "(inlined)" : nil, frame.isAwaiting ? "(awaiting)" : nil,
@@ -106,10 +106,10 @@ extension Page {
 
 extension Event {
     fileprivate func stackTitle(_ thread: Int?) -> String {
-        let isOneStack: Bool = showsLastMoment || particulars?.isSurvived == true && particulars?.limit == nil
+        let isOneStack = showsLastMoment || particulars?.isSurvived == true && particulars?.limit == nil
         guard let thread, threads.count > 1 else { return isOneStack ? "Stack" : "Heaviest path" }
-        let name: String? = particulars?.threadNames.dropFirst(thread).first ?? nil
-        let place: String = "thread \(thread) of \(threads.count)\(name.map { " (\($0))" } ?? "")"
+        let name = particulars?.threadNames.dropFirst(thread).first ?? nil
+        let place = "thread \(thread) of \(threads.count)\(name.map { " (\($0))" } ?? "")"
         return isOneStack ? place.sentenceCased : "Heaviest path in \(place)"
     }
 }

@@ -13,7 +13,7 @@ extension Measurements {
             let parts: [(seconds: Double, verb: String)] = [
                 (running, "ran"), (blocked, "was blocked"), (starved, "waited for a CPU"),
             ]
-            let seen: [String] = parts.filter { $0.seconds >= 0.001 }.map {
+            let seen = parts.filter { $0.seconds >= 0.001 }.map {
                 "\($0.verb) for \(Format.amount($0.seconds, .seconds))"
             }
             if !seen.isEmpty {
@@ -24,7 +24,7 @@ extension Measurements {
             sentences.append("In \(Format.percent(pagingShare)) of its samples it waited in a page fault.")
         }
         if !calls.isEmpty {
-            let seen: [String] = calls.map {
+            let seen = calls.map {
                 "\($0.name)\($0.target.map { " on \($0)" } ?? "") (\(Format.amount($0.seconds, .seconds)))"
             }
             sentences.append("It sat in \(Format.list(seen, limit: 3)).")

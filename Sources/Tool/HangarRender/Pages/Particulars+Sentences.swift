@@ -17,11 +17,11 @@ extension Event {
         }
         sentences.append(stated.processState.map { "Its state was \($0.lowercased())." })
         if let largest = stated.largestProcess {
-            let isOwn: Bool = largest == context.release.app
+            let isOwn = largest == context.release.app
             sentences.append(isOwn ? "It was the largest process." : "The largest process was another: \(largest).")
         }
         if stated.unplacedSamples > 0 {
-            let share: Double = stated.unplacedSamples / (stated.unplacedSamples + tree.samples)
+            let share = stated.unplacedSamples / (stated.unplacedSamples + tree.samples)
             sentences.append("\(Format.percent(share)) of the samples are other processes', or have no stack listed.")
         }
         return sentences.compactMap(\.self)
@@ -29,13 +29,13 @@ extension Event {
 
     /// For a report that names no event: `sample`, spindump, a bare call tree.
     var profileSentence: String {
-        let size: String = Format.amount(tree.samples, .samples)
+        let size = Format.amount(tree.samples, .samples)
         guard let stated = particulars else {
             return "A call tree of \(size), saved without the diagnostic that would say what it is of."
         }
         if stated.limit != nil { return "The app woke the CPU more often than the system allows." }
         if stated.isSurvived { return "The system noted the threads of a running process." }
-        let others: String = threads.count > 1 ? " The causes are the main thread's; --threads shows the others." : ""
+        let others = threads.count > 1 ? " The causes are the main thread's; --threads shows the others." : ""
         return "The process was sampled\(sampledDuration.map { " for \(Format.amount($0, .seconds))" } ?? ""), "
             + "whether it was working or waiting.\(others)"
     }
@@ -44,7 +44,7 @@ extension Event {
 extension Particulars.Limit {
     fileprivate var sentence: String? {
         guard let used = amount(used, in: over) else { return nil }
-        let verb: String = [.cpu: "used", .writes: "wrote"][resource] ?? "caused"
+        let verb = [.cpu: "used", .writes: "wrote"][resource] ?? "caused"
         return "It \(verb) \(used)\(amount(allowed, in: period).map { ", against a limit of \($0)" } ?? "")."
     }
 

@@ -19,14 +19,14 @@ extension Page {
                 guard let value = entry.metrics[metric] else {
                     return metric == .hangRate ? [metric.title, "unknown", "", "", ""] : nil
                 }
-                let ratings: [String] = [value.p50, value.p90].compactMap(metric.rating)
-                let rating: String = Set(ratings).count == 2 ? "\(ratings[0]), 90th \(ratings[1])" : ratings.first ?? ""
+                let ratings = [value.p50, value.p90].compactMap(metric.rating)
+                let rating = Set(ratings).count == 2 ? "\(ratings[0]), 90th \(ratings[1])" : ratings.first ?? ""
                 return [metric.title] + [value.p50, value.p90, value.mean].map { Format.amount($0, metric.unit) } + [
                     rating
                 ]
             })
         exits(entry)
-        let hasHitches: Bool = entry.signposts.contains { $0.hitchRate != nil }
+        let hasHitches = entry.signposts.contains { $0.hitchRate != nil }
         table(
             ["Signpost", "Count", "Median", "90th"] + (hasHitches ? ["Hitch rate"] : []),
             entry.signposts.prefix(showsAll ? .max : 10).map { signpost in

@@ -7,9 +7,9 @@ extension Page {
     package static func ingested(_ inputs: Inputs, symbols: [(binary: Binary, isNew: Bool)], again: Bool, store: String)
         -> Page
     {
-        var page: Page = Page()
-        let payloads: String = Format.count(inputs.read, again ? "payload" : "new payload")
-        var sentences: [String] = [
+        var page = Page()
+        let payloads = Format.count(inputs.read, again ? "payload" : "new payload")
+        var sentences = [
             again ? "Read \(payloads) again from the originals in \(store)." : "Stored \(payloads) in \(store)."
         ]
         if inputs.duplicates > 0 { sentences.append("Passed over \(Format.count(inputs.duplicates, "duplicate")).") }
@@ -20,7 +20,7 @@ extension Page {
     }
 
     package static func symbolsAdded(_ symbols: [(binary: Binary, isNew: Bool)], store: String) -> Page {
-        var page: Page = Page()
+        var page = Page()
         page.paragraph("Stored \(Format.count(symbols.count(where: \.isNew), "new symbol file")) in \(store).")
         page.symbols(symbols)
         return page
@@ -34,7 +34,7 @@ extension Page {
     }
 
     package static func symbolFiles(_ files: [StoredSymbols]) -> Page {
-        var page: Page = Page()
+        var page = Page()
         page.paragraph("The store has \(Format.count(files.count, "symbol file")).")
         page.table(
             ["Binary", "UUID", "Size", "Added"],
@@ -86,7 +86,7 @@ extension Page {
     }
 
     package static func migrated(_ counts: Migration, to store: String) -> Page {
-        var page: Page = Page()
+        var page = Page()
         page.paragraph(
             "Copied \(Format.count(counts.copied, "payload")) and \(Format.count(counts.symbolFiles, "symbol file")) "
                 + "to the store at \(store)."
@@ -95,7 +95,7 @@ extension Page {
     }
 
     package static func pruned(_ counts: (removed: Int, kept: Int), before moment: Timestamp, isTrial: Bool) -> Page {
-        var page: Page = Page()
+        var page = Page()
         page.paragraph(
             "\(isTrial ? "Would remove" : "Removed") \(Format.count(counts.removed, "payload")) from before "
                 + "\(Format.dateTime(moment).replacing("T", with: " ")) UTC, leaving \(Format.count(counts.kept)).")

@@ -5,11 +5,11 @@ extension Summary {
     /// The processes that are known only from jetsam reports, where they are too many for a section each.
     /// One such report can list sixty.
     var jetsamVictims: Set<Release> {
-        let described: [Release] =
+        let described =
             releases.filter { $0.release != $0.release.owner || $0.hasMetrics }.map(\.release.owner)
             + groups.filter { $0.group.source != .system || ![.memory, .kill].contains($0.group.kind) }
             .map(\.group.owner)
-        let victims: Set<Release> = Set(groups.map(\.group.owner)).subtracting(described)
+        let victims = Set(groups.map(\.group.owner)).subtracting(described)
         return victims.count > 3 ? victims : []
     }
 

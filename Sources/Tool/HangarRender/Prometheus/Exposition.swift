@@ -23,7 +23,7 @@ package struct Exposition {
         text += "# HELP hangar_\(name) \(help)\n# TYPE hangar_\(name) \(kind.rawValue)\n"
         var seen: Set<String> = []
         for sample in samples where sample.value.isFinite {
-            let labels: String = sample.labels.map { "\($0)=\"\(Self.escaped($1))\"" }.joined(separator: ",")
+            let labels = sample.labels.map { "\($0)=\"\(Self.escaped($1))\"" }.joined(separator: ",")
             guard seen.insert(labels).inserted else { continue }
             text += "hangar_\(name)\(labels.isEmpty ? "" : "{\(labels)}") \(sample.value.json.text())\n"
         }
@@ -31,7 +31,7 @@ package struct Exposition {
 
     /// `all` are in a summary's order. What is unknown has no sample.
     package mutating func add(releases all: [ReleaseSummary]) {
-        let real: [ReleaseSummary] = all.filter { !$0.release.isSimulated }
+        let real = all.filter { !$0.release.isSimulated }
         let shown = Self.newest(Self.releaseLimit, of: real)
         add(
             "releases_omitted", .gauge, "Releases left out for being the oldest.",
@@ -39,7 +39,7 @@ package struct Exposition {
         add("release_payloads", .gauge, "Metric payloads.", shown.map { ($0.labels, Double($0.payloads)) })
         for metric in Metric.allCases {
             guard let (name, help) = metric.traits.gauge else { continue }
-            let samples: [Sample] = shown.flatMap { entry -> [Sample] in
+            let samples = shown.flatMap { entry -> [Sample] in
                 guard let value = entry.metrics[metric] else { return [] }
                 return [("p50", value.p50), ("p90", value.p90), ("mean", value.mean)].map {
                     (entry.labels + [("statistic", $0)], $1)
@@ -47,7 +47,7 @@ package struct Exposition {
             }
             add("release_\(name)", .gauge, help, samples)
         }
-        let exits: [Sample] = shown.flatMap { entry in
+        let exits = shown.flatMap { entry in
             Visibility.allCases.flatMap { side in
                 entry.exits[side, default: []].compactMap { exit -> Sample? in
                     exit.perForegroundHour.map {

@@ -3,7 +3,7 @@ import HangarModel
 
 extension Caveat {
     var sentence: String {
-        let longest: String = "\(Format.count(Int(Metrics.longestCounted))) s"
+        let longest = "\(Format.count(Int(Metrics.longestCounted))) s"
         return switch self {
         case .veryLongHangs(let count, let share):
             "\(Format.percent(share)) of the hang time is in \(Format.count(count, "hang")) of over \(longest). "
@@ -12,7 +12,7 @@ extension Caveat {
             "The hang time is longer than the foreground time in \(Format.count(payloads, "payload")), so the mean "
                 + "hang rate is probably too high."
         case .untimedExits(let count):
-            "No rate includes \(Format.count(count, "bad exit")) in payloads that give no foreground time."
+            "No rate includes \(Format.count(count, "abnormal exit")) in payloads that give no foreground time."
         }
     }
 }

@@ -4,7 +4,8 @@ import HangarModel
 extension Comparison {
     /// The verdict as a sentence with no full stop. `name` may shorten what came from outside.
     func headline(name: (String) -> String = { $0 }) -> String {
-        let (new, old): (String, String) = (name(candidate.name), name(base.name))
+        let new = name(candidate.name)
+        let old = name(base.name)
         let sentence: String =
             switch verdict {
             case .worse: "Worse: \(new) is worse than \(old)"
@@ -21,9 +22,9 @@ extension Comparison {
         if let gap { return gap.sentence }
         switch verdict {
         case .worse, .better:
-            let moved: [String] = metrics.filter { $0.verdict == verdict }.map(\.movement)
-            let open: Ratio? = metrics[0].verdict == .inconclusive ? metrics[0].ratio : nil
-            let doubt: String? = open.flatMap {
+            let moved = metrics.filter { $0.verdict == verdict }.map(\.movement)
+            let open = metrics[0].verdict == .inconclusive ? metrics[0].ratio : nil
+            let doubt = open.flatMap {
                 verdict == .better && $0.value > 1 + tolerance
                     ? " But the hang rate may be worse (\($0.title), interval \($0.intervalTitle))." : nil
             }
@@ -87,7 +88,7 @@ extension Comparison {
 }
 
 extension CohortTotals.Measure {
-    /// As it reads inside a sentence.
+    /// The measure's name, for the middle of a sentence.
     var title: String {
         switch self {
         case .metric(let metric): metric.title.lowercased()
@@ -111,7 +112,7 @@ extension Format {
     /// A ratio as `+25%`, `-8%` or, past three times, `4.20x`.
     static func change(_ ratio: Double) -> String {
         guard ratio < 2.995 else { return ratio < 999.5 ? "\(number(ratio))x" : ">999x" }
-        let percent: Int = Int(((ratio - 1) * 100).rounded())
+        let percent = Int(((ratio - 1) * 100).rounded())
         return percent > 0 ? "+\(percent)%" : "\(percent)%"
     }
 }
@@ -130,18 +131,18 @@ extension MetricComparison {
 
     fileprivate var movement: String {
         guard let ratio, let rates else { return "the \(measure.title) changed" }
-        let size: String = ratio.value.isFinite ? "\(ratio.title), interval " : ""
+        let size = ratio.value.isFinite ? "\(ratio.title), interval " : ""
         return "the \(measure.title) \(ratio.value > 1 ? "rose" : "fell") \(measure.move(rates)) "
             + "(\(size)\(ratio.intervalTitle))"
     }
 
     fileprivate var extremesWarning: String? {
         guard let extremes else { return nil }
-        let payloads: String = Format.list(
+        let payloads = Format.list(
             zip(extremes.payloads.both, ["base", "candidate"]).filter { $0.0 > 0 }.map {
                 "\(Format.count($0, "payload")) of the \($1)"
             })
-        let move: String = measure.move(extremes.otherRates)
+        let move = measure.move(extremes.otherRates)
         return extremes.areLeftOut
             ? "The \(measure.title) leaves out \(payloads), which share a model, OS version and day with "
                 + "extreme values that hid the rise. With them it went \(move)."
@@ -151,7 +152,7 @@ extension MetricComparison {
 
     /// Why it is inconclusive, and what would help.
     var doubtTitle: String? {
-        let need: String =
+        let need =
             dataNeeded.map { "about \($0.json.text()) times as many devices" }
             ?? "over \(Format.count(Int(Self.mostDataNeeded))) times as many devices"
         return switch doubt {
@@ -200,7 +201,7 @@ extension CauseComparison {
     }
 
     func sentence(name: (String) -> String = { $0 }) -> String {
-        let place: String? = cause.line?.shortPlace
+        let place = cause.line?.shortPlace
         return
             "\(self.change?.rawValue.sentenceCased ?? "A") cause of \(cause.group.kind.plural): \(name(cause.label.title))"
             + "\(place.map { " at \(name($0))" } ?? "")\(ratesTitle.map { ", \($0)" } ?? "")."

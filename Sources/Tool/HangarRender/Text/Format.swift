@@ -87,7 +87,7 @@ package enum Format {
 
     /// `a, b and c`, cut short after `limit`.
     static func list(_ items: [String], limit: Int = 6) -> String {
-        let shown: [String] = items.count > limit ? items.prefix(limit) + ["\(count(items.count - limit)) more"] : items
+        let shown = items.count > limit ? items.prefix(limit) + ["\(count(items.count - limit)) more"] : items
         return shown.count < 2
             ? shown.joined() : shown.dropLast().joined(separator: ", ") + " and " + shown[shown.count - 1]
     }

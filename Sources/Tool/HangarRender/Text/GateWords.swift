@@ -11,12 +11,12 @@ extension Storm {
 }
 
 extension Comparison {
-    /// As a page lists them.
+    /// The kinds in the order in which a page lists them.
     var kindsWithStormsFirst: [KindComparison] { kinds.filter(\.isFloor) + kinds.filter { !$0.isFloor } }
 }
 
 extension Gap {
-    /// As the JSON has it.
+    /// The gap's name in JSON.
     var name: String {
         switch self {
         case .notCompared: "notCompared"

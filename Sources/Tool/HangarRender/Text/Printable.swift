@@ -27,7 +27,7 @@ extension StringProtocol {
     var columns: Int { unicodeScalars.reduce(0) { $0 + $1.columns } }
 
     func padded(to width: Int, onLeft: Bool) -> String {
-        let space: String = String(repeating: " ", count: Swift.max(0, width - columns))
+        let space = String(repeating: " ", count: Swift.max(0, width - columns))
         return onLeft ? space + self : self + space
     }
 }

@@ -4,13 +4,13 @@ import HangarModel
 
 extension TraceAnswer {
     package var json: JSON {
-        let recording: Recording = trace.recording
+        let recording = trace.recording
         // What no table was given for is null.
         func given(_ parts: Recording.Part..., value: @autoclosure () -> any JSONConvertible) -> JSON {
             parts.contains { recording.table(of: $0) != nil } ? value().json : .null
         }
         let kinds: JSON = .object(trace.updatesByKind.map { ($0.kind.rawValue, Optional($0.total).figures) })
-        let groups: JSON = JSON([
+        let groups = JSON([
             "count": recording.updateGroups.count, "seconds": trace.updateGroups.seconds,
             "longest": trace.updateGroups.longest.map { $0.span.json.adding(["label": recording[$0.label]]) },
         ])
@@ -73,7 +73,7 @@ extension StateTotals: JSONConvertible {
     var json: JSON { JSON(["running": running, "blocked": blocked, "starved": starved, "basis": basis.rawValue]) }
 }
 
-extension Blame: JSONConvertible {
+extension FunctionShare: JSONConvertible {
     var json: JSON {
         JSON([
             "id": label.causeID, "binary": label.binary, "function": label.title, "file": line?.file,

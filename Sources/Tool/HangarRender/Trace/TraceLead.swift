@@ -4,9 +4,9 @@ import HangarModel
 extension TraceSummary {
     /// The paragraphs that the page leads with.
     var answer: [String] {
-        let findings: [String] = [hangAnswer, hitchAnswer, updateAnswer, sampleAnswer, otherAnswer].compactMap(\.self)
+        let findings = [hangAnswer, hitchAnswer, updateAnswer, sampleAnswer, otherAnswer].compactMap(\.self)
         // The monitor was recording for certain, so there a part with no rows is an answer.
-        let empty: [String] = Recording.Part.allCases.compactMap(recording.table).filter {
+        let empty = Recording.Part.allCases.compactMap(recording.table).filter {
             $0.rows == 0 && !recording.isOwn
         }.map(\.name)
         let caveats: [String?] = [
@@ -22,10 +22,10 @@ extension TraceSummary {
     }
 
     private var noAnswer: String {
-        let others: [String] = recording.tables.filter { $0.use == .unused }.map {
+        let others = recording.tables.filter { $0.use == .unused }.map {
             "\($0.name) (\(Format.count($0.rows, "row")))"
         }
-        let what: String =
+        let what =
             !others.isEmpty
             ? "Hangar has no use for \(Format.list(others))"
             : recording.setup.schemas != nil && recording.tables.isEmpty
@@ -37,24 +37,24 @@ extension TraceSummary {
         guard let longest = hangs.max(by: { $0.span.duration < $1.span.duration }) else {
             return recording.isOwn ? "\(recording.setup.target?.name ?? "The app") had no hang of 250 ms or more." : nil
         }
-        let owners: [String] = Set(hangs.compactMap(\.process)).sorted()
-        let length: String = "\(Format.time(longest.span.duration.seconds)), at \(Format.moment(longest.span.start))"
-        var text: String = "\(owners.isEmpty ? "The app" : Format.list(owners, limit: 3)) "
+        let owners = Set(hangs.compactMap(\.process)).sorted()
+        let length = "\(Format.time(longest.span.duration.seconds)), at \(Format.moment(longest.span.start))"
+        var text = "\(owners.isEmpty ? "The app" : Format.list(owners, limit: 3)) "
         text +=
             hangs.count == 1
             ? "hung once, for \(length)."
             : "hung \(Format.count(hangs.count)) times, for \(Format.time(hangs.seconds)) in all. The longest was \(length)."
-        let felt: Int = hangs.count { $0.span.duration >= 250_000_000 }
+        let felt = hangs.count { $0.span.duration >= 250_000_000 }
         if felt < hangs.count {
             text +=
                 (hangs.count == 1 ? " That is under" : " \(felt == 0 ? "None" : Format.count(felt)) reached")
                 + " the 250 ms from which Apple counts a hang."
         }
-        let explained: Double = hangs.reduce(0) { $0 + $1.explained }
-        let states: [StateTotals] = hangs.compactMap(\.states)
-        let waiting: Double = states.reduce(0) { $0 + $1.total - $1.running } / hangs.seconds
+        let explained = hangs.reduce(0) { $0 + $1.explained }
+        let states = hangs.compactMap(\.states)
+        let waiting = states.reduce(0) { $0 + $1.total - $1.running } / hangs.seconds
         if waiting > 0.5 {
-            let isMeasured: Bool = states.allSatisfy { $0.basis == .measured }
+            let isMeasured = states.allSatisfy { $0.basis == .measured }
             text +=
                 " The thread was \(isMeasured ? "" : "probably ")waiting, not running, for \(Format.percent(waiting)) of the time"
             text += isMeasured ? "." : ", going by its samples."
@@ -63,7 +63,7 @@ extension TraceSummary {
             }
         }
         if let top = summary.causes.filter({ $0.group.kind == .hang }).max(by: { $0.weight < $1.weight }) {
-            let place: String? = top.line?.shortPlace
+            let place = top.line?.shortPlace
             text +=
                 explained < hangs.seconds / 2 ? " Only \(Format.time(explained)) has stacks, and in those the" : " The"
             text +=
@@ -78,7 +78,7 @@ extension TraceSummary {
         guard let longest = hitches.max(by: { $0.span.duration < $1.span.duration }) else {
             return recording.setup.animatedSeconds.map { "No frame came late in \(Format.time($0)) of animation." }
         }
-        var text: String = "\(Format.count(hitches.count, "frame")) came late, by \(Format.time(hitches.seconds))"
+        var text = "\(Format.count(hitches.count, "frame")) came late, by \(Format.time(hitches.seconds))"
         if hitches.count > 1 { text += " in all" }
         if let hitchRatio {
             text +=
@@ -86,7 +86,7 @@ extension TraceSummary {
         }
         if hitches.count > 1 { text += ". The worst was \(Format.time(longest.span.duration.seconds))" }
         text += ", at \(Format.moment(longest.span.start))."
-        let notes: [String: Int] = Dictionary(hitches.compactMap(\.note).map { ($0, 1) }, uniquingKeysWith: +)
+        let notes = Dictionary(hitches.compactMap(\.note).map { ($0, 1) }, uniquingKeysWith: +)
         if !recording.isOwn, let (note, count) = notes.max(by: { ($0.value, $1.key) < ($1.value, $0.key) }) {
             text += " Instruments says\(hitches.count > 1 ? " of \(Format.count(count))" : ""): \(note)."
         }
@@ -102,7 +102,7 @@ extension TraceSummary {
             return "\(top.name) has the most causes of updates, led by \(reason.property). "
                 + "How long they took is in the swiftui-updates table."
         }
-        var text: String =
+        var text =
             "\(Format.count(updates.count, "view update")) took \(Format.time(updates.seconds)); "
             + "\(updates.long == 0 ? "none" : Format.count(updates.long)) took over 0.5 ms."
         if let top = views.first(where: { $0.kind != .other }), let total = top.total {
@@ -115,10 +115,10 @@ extension TraceSummary {
 
     private var sampleAnswer: String? {
         guard let group = profiles.first else { return nil }
-        let unit: String = recording.weightUnit == .cycles ? "cycles" : "samples"
-        let scope: String =
+        let unit = recording.weightUnit == .cycles ? "cycles" : "samples"
+        let scope =
             "\(group.group.app.map { "\($0)'s" } ?? "the") \(unit)\(hangs.isEmpty ? "" : " outside hangs")"
-        let doubt: String =
+        let doubt =
             recording.samples.count >= 100
             ? "" : " With only \(Format.count(recording.samples.count, "sample")) in all, that may be chance."
         guard let top = group.causes.first else {
@@ -130,7 +130,7 @@ extension TraceSummary {
                     " The commonest innermost frame is \($0.item), with \(Format.percent($0.share))."
                 } ?? "")
         }
-        let place: String? = top.line?.shortPlace
+        let place = top.line?.shortPlace
         return "\(top.label.title)\(place.map { " at \($0)" } ?? "") has \(Format.percent(top.share)) of \(scope)."
             + doubt
             + (recording.samples.contains { $0.state == .blocked }

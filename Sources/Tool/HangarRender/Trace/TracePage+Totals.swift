@@ -28,7 +28,7 @@ extension TracePage {
         some(trace.leaks, 10) { page, shown in
             page.entries(
                 shown.map { leak in
-                    let origin: String? = leak.function.map { "from \($0)" + (leak.library.map { " in \($0)" } ?? "") }
+                    let origin = leak.function.map { "from \($0)" + (leak.library.map { " in \($0)" } ?? "") }
                     return Page.Entry(
                         lead: Format.amount(leak.bytes, .bytes),
                         title: "\(leak.object): \(Format.count(leak.count, "object")), \(origin ?? "with no stack")",
@@ -40,15 +40,16 @@ extension TracePage {
     private mutating func threads() {
         guard !trace.threads.isEmpty else { return }
         page.heading("Threads")
-        let (hasSamples, hasStates): (Bool, Bool) = (!recording.samples.isEmpty, !recording.states.isEmpty)
-        let namesProcess: Bool = Set(trace.threads.map(\.process)).count > 1
+        let hasSamples = !recording.samples.isEmpty
+        let hasStates = !recording.states.isEmpty
+        let namesProcess = Set(trace.threads.map(\.process)).count > 1
         some(trace.threads, 6) { page, shown in
             page.table(
                 [""] + (hasSamples ? ["Samples"] : []) + (hasStates ? ["Running", "Blocked", "No CPU"] : []),
                 shown.map { total in
-                    let times: [Double?] =
+                    let times =
                         hasStates ? [total.states?.running, total.states?.blocked, total.states?.starved] : []
-                    let name: String =
+                    let name =
                         total.thread.title + (total.process.map { namesProcess ? " of \($0)" : "" } ?? "")
                     return [name] + (hasSamples ? [Format.count(total.samples)] : [])
                         + times.map { $0.map(Format.time) ?? "?" }
@@ -58,7 +59,7 @@ extension TracePage {
 
     mutating func about(_ inputs: Inputs) {
         page.heading("About this recording")
-        let setup: Recording.Setup = recording.setup
+        let setup = recording.setup
         let facts: [String?] = [
             setup.target?.name, setup.duration.map { "\(Format.time($0)) long" }, recording.context.device,
             recording.context.os?.description, setup.template.map { "template \($0)" },
@@ -67,12 +68,12 @@ extension TracePage {
         if facts.contains(where: { $0 != nil }) {
             page.paragraph(facts.compactMap(\.self).joined(separator: ", ") + ".")
         }
-        let missing: [Recording.Part] = Recording.Part.allCases.filter { recording.table(of: $0) == nil }
+        let missing = Recording.Part.allCases.filter { recording.table(of: $0) == nil }
         guard !recording.isOwn else { return aboutOwn(missing: missing) }
         page.list(recording.tables.map(\.account))
         if let schemas = setup.schemas {
-            let waiting: [String] = missing.compactMap { $0.schemas.first(where: schemas.contains) }
-            let absent: [String] = missing.filter { !$0.schemas.contains(where: schemas.contains) }.map(\.title)
+            let waiting = missing.compactMap { $0.schemas.first(where: schemas.contains) }
+            let absent = missing.filter { !$0.schemas.contains(where: schemas.contains) }.map(\.title)
             if !waiting.isEmpty {
                 page.paragraph("In the recording, but not among these exports: \(Format.list(waiting, limit: .max)).")
             }
@@ -81,7 +82,7 @@ extension TracePage {
             page.paragraph(
                 "Not among these exports, and so unknown: \(Format.list(missing.map { $0.schemas[0] }, limit: .max)).")
         }
-        let rejected: String =
+        let rejected =
             inputs.rejected.isEmpty
             ? "" : "Rejected \(Format.count(inputs.rejected.count, "input")), wholly or in part. "
         page.paragraph(rejected + "hangar trace --help shows how to export a table.")
@@ -102,7 +103,7 @@ extension TracePage {
 
 extension CallTotal {
     fileprivate var entry: Page.Entry {
-        let onMain: String = mainThreadSeconds > 0 ? "; \(Format.time(mainThreadSeconds)) on the main thread" : ""
+        let onMain = mainThreadSeconds > 0 ? "; \(Format.time(mainThreadSeconds)) on the main thread" : ""
         let details: [String?] = [
             caller.map { "\(Format.percent($0.share)) from \($0.title)" }, target.map { "Longest on \($0)" },
         ]

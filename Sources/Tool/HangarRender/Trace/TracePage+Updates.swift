@@ -6,7 +6,7 @@ extension TracePage {
     mutating func updates() {
         if trace.updates.count > 0 {
             page.heading("View updates")
-            let rows: [(String, UpdateTotal)] =
+            let rows =
                 trace.updatesByKind.map { ($0.kind.title.sentenceCased, $0.total) } + [("All", trace.updates)]
             page.table(
                 ["", "Updates", "Elapsed", "Orange", "Red"],
@@ -16,7 +16,7 @@ extension TracePage {
                         Format.count($1.red),
                     ]
                 })
-            let open: Int = trace.updates.unfinished
+            let open = trace.updates.unfinished
             page.paragraph(
                 "Orange is over 0.5 ms and red over 1 ms. Updates nest, so their times don't add up."
                     + (open > 0 ? " \(Format.count(open)) had not ended when the recording did." : ""))
@@ -56,10 +56,10 @@ extension ViewSummary {
     fileprivate var entry: Page.Entry {
         var details: [String] = []
         if let total {
-            let long: String = [(total.orange, "orange"), (total.red, "red")].filter { $0.0 > 0 }.map {
+            let long = [(total.orange, "orange"), (total.red, "red")].filter { $0.0 > 0 }.map {
                 ", \(Format.count($0)) \($1)"
             }.joined()
-            let longest: String? = total.longest.map {
+            let longest = total.longest.map {
                 (total.count > 1 ? "; the longest \(Format.time($0.duration.seconds))" : "")
                     + ", at \(Format.moment($0.start))"
             }
@@ -71,14 +71,14 @@ extension ViewSummary {
                 "\(Format.count(checks.count, "check")) ended without a run, taking \(Format.time(checks.seconds)).")
         }
         if !reasons.isEmpty {
-            let named: [String] = reasons.prefix(3).map { reason in
-                let actions: String =
+            let named = reasons.prefix(3).map { reason in
+                let actions =
                     reason.actions.isEmpty ? "" : " in \(Format.list(reason.actions.sorted(), limit: 2))"
-                let checks: String = reason.checks == 0 ? "" : ", and \(Format.count(reason.checks, "check"))"
+                let checks = reason.checks == 0 ? "" : ", and \(Format.count(reason.checks, "check"))"
                 return reason.title + (reason.writer.map { ", written by \($0)" } ?? "") + actions
                     + " (\(Format.count(reason.updates))\(checks))"
             }
-            let rest: [String] = reasons.count > 3 ? ["\(Format.count(reasons.count - 3)) more"] : []
+            let rest = reasons.count > 3 ? ["\(Format.count(reasons.count - 3)) more"] : []
             details.append("Because of \(Format.list(named + rest)).")
         }
         if !inside.isEmpty { details.append("Inside the long ones: \(inside.sentence)") }

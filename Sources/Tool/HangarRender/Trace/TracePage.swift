@@ -60,7 +60,7 @@ extension TraceAnswer: Presentable {
 struct TracePage {
     let trace: TraceSummary
     let showsAll: Bool
-    var page: Page = Page()
+    var page = Page()
     /// The advice that has been spelled out.
     var given: Set<String> = []
 
@@ -68,7 +68,7 @@ struct TracePage {
 
     /// Shows the first few of a list, and says how many more there are.
     mutating func some<Item>(_ items: [Item], _ limit: Int, _ show: (inout Page, ArraySlice<Item>) -> Void) {
-        let shown: ArraySlice<Item> = items.prefix(showsAll ? .max : limit)
+        let shown = items.prefix(showsAll ? .max : limit)
         show(&page, shown)
         if items.count > shown.count {
             page.paragraph("And \(Format.count(items.count - shown.count)) more, which --all lists.")
@@ -77,7 +77,7 @@ struct TracePage {
 
     mutating func stalls() {
         for group in trace.summary.groups where group.group.kind == .hang {
-            let owner: String = group.group.app.map { "\($0)'s " } ?? ""
+            let owner = group.group.app.map { "\($0)'s " } ?? ""
             causes(group, "Causes of \(owner)hangs: the \(Format.time(group.weight)) that has stacks")
         }
         list(trace.hangs, "Hangs") { $0 }
@@ -91,12 +91,12 @@ struct TracePage {
     private mutating func list(_ stalls: [Stall], _ title: String, note: (String) -> String) {
         guard !stalls.isEmpty else { return }
         page.heading(stalls.count > 1 ? "\(title), longest first" : title)
-        let namesProcess: Bool = Set(stalls.map(\.process)).count > 1
+        let namesProcess = Set(stalls.map(\.process)).count > 1
         some(stalls.sorted { $0.span.duration > $1.span.duration }, stalls.contains { $0.states != nil } ? 5 : 10) {
             page, shown in
             page.entries(
                 shown.map { stall in
-                    let place: String =
+                    let place =
                         "at \(Format.moment(stall.span.start))"
                         + (stall.process.map { namesProcess ? " in \($0)" : "" } ?? "")
                     return Page.Entry(
@@ -108,10 +108,10 @@ struct TracePage {
     }
 
     mutating func samples() {
-        let profiles: [GroupSummary] = trace.namesBinaries ? trace.profiles : []
+        let profiles = trace.namesBinaries ? trace.profiles : []
         for group in profiles.prefix(showsAll ? .max : 3) {
-            let count: String = recording.weightUnit == .cycles ? "by cycles" : Format.amount(group.weight, .samples)
-            let owner: String = group.group.app.map { " of \($0)" } ?? ""
+            let count = recording.weightUnit == .cycles ? "by cycles" : Format.amount(group.weight, .samples)
+            let owner = group.group.app.map { " of \($0)" } ?? ""
             causes(group, "Profile\(owner)\(trace.hangs.isEmpty ? "" : " outside hangs"), all threads: \(count)")
         }
         if !showsAll, profiles.count > 3 { page.paragraph("--all has the profiles of the other processes.") }
@@ -125,18 +125,18 @@ struct TracePage {
 
     private mutating func causes(_ group: GroupSummary, _ heading: String) {
         page.heading(heading)
-        let shown: ArraySlice<Cause> = group.causes.prefix(showsAll ? .max : 10)
-        var rows: [Page.Entry] = shown.map { cause in
-            let size: String =
+        let shown = group.causes.prefix(showsAll ? .max : 10)
+        var rows = shown.map { cause in
+            let size =
                 group.group.kind == .hang
                 ? "\(Format.time(cause.weight)) in \(Format.count(cause.events, "hang")), " : ""
-            let advice: [String] = cause.advice.map { "Looks like \($0.item.title), \($0.item.evidence.title)." }
+            let advice = cause.advice.map { "Looks like \($0.item.title), \($0.item.evidence.title)." }
             let details: [String?] = [
                 Format.place(cause.line?.file, cause.line?.line), "\(size)id \(cause.id)",
                 cause.rolledUp.isEmpty ? nil : "Includes \(Format.count(cause.rolledUp.count, "small callee")).",
             ]
             // The fixes are for the main thread, and a profile is of all.
-            let fixes: [String] = group.group.kind == .hang ? cause.diagnosis.fixes(besides: &given).map(Page.fix) : []
+            let fixes = group.group.kind == .hang ? cause.diagnosis.fixes(besides: &given).map(Page.fix) : []
             return Page.Entry(
                 lead: Format.percent(cause.share), title: cause.title,
                 details: details.compactMap(\.self) + advice + fixes,

@@ -40,17 +40,17 @@ extension Recording.Update.Kind {
     var title: String { self == .body ? "view body" : rawValue }
 }
 
-extension Blame {
+extension FunctionShare {
     var place: String? { line?.shortPlace }
 
     var title: String { label.title + (place.map { " at \($0)" } ?? "") }
 }
 
-extension [Blame] {
+extension [FunctionShare] {
     /// The heaviest few, and what no app function accounts for.
     var sentence: String {
-        let rest: Double = 1 - reduce(0) { $0 + $1.share }
-        let named: String = Format.list(map { "\($0.title) (\(Format.percent($0.share)))" }, limit: 3)
+        let rest = 1 - reduce(0) { $0 + $1.share }
+        let named = Format.list(map { "\($0.title) (\(Format.percent($0.share)))" }, limit: 3)
         return named + (rest >= 0.1 ? "; \(Format.percent(rest)) has no function of the app's to blame." : ".")
     }
 }
@@ -74,10 +74,10 @@ extension Stall {
     var isThinlySampled: Bool { explained < span.duration.seconds / 2 }
 
     var details: [String] {
-        var lines: [String] = states.map { [$0.sentence(of: span.duration.seconds)] } ?? []
+        var lines = states.map { [$0.sentence(of: span.duration.seconds)] } ?? []
         if explained > 0 {
-            let extent: String = "\(isThinlySampled ? "Only " : "")\(Format.time(explained)) of it has stacks"
-            let leaf: String = innermost.map { " The commonest innermost frame is \($0)." } ?? ""
+            let extent = "\(isThinlySampled ? "Only " : "")\(Format.time(explained)) of it has stacks"
+            let leaf = innermost.map { " The commonest innermost frame is \($0)." } ?? ""
             lines.append(
                 causes.isEmpty
                     ? "\(extent), none in a function known to be the app's.\(leaf)" : "\(extent): \(causes.sentence)")
@@ -85,7 +85,7 @@ extension Stall {
             lines.append("The thread has no sample in it, so the cause is unknown.")
         }
         if !calls.isEmpty {
-            let named: [String] = calls.map { call in
+            let named = calls.map { call in
                 "\(call.name)\(call.target.map { " on \($0)" } ?? "") (\(Format.count(call.count)), \(Format.time(call.seconds)))"
             }
             lines.append("System calls: \(Format.list(named, limit: 3)).")

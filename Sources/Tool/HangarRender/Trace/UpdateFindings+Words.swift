@@ -4,7 +4,7 @@ import HangarModel
 extension UpdateFindings {
     /// Each with what to do about it, worst first within its kind. The subject is a view or a property.
     func worst(showsAll: Bool) -> [(subject: String, words: (title: String, details: [String]))] {
-        let limit: Int = showsAll ? .max : 3
+        let limit = showsAll ? .max : 3
         return longBodies.prefix(limit).map { ($0.view, $0.words) }
             + (crowdedFrames.map { [($0.view, $0.words)] } ?? [])
             + fanOuts.prefix(limit).map { ($0.property, $0.words) }
@@ -19,9 +19,9 @@ extension UpdateFindings {
 
 extension UpdateFindings.LongBody {
     fileprivate var words: (title: String, details: [String]) {
-        let sampled: Double = inside.reduce(0) { $0 + $1.seconds }
+        let sampled = inside.reduce(0) { $0 + $1.seconds }
         // One stray sample would name whatever it happened to hit.
-        let blame: String =
+        let blame =
             sampled < 0.01 ? "Too few samples fell in them to say where the time went." : "Inside: \(inside.sentence)"
         return (
             "Long body: \(view)",
@@ -52,7 +52,7 @@ extension UpdateFindings.FanOut {
             updates > 0 ? Format.count(updates, "update") : nil,
             checks > 0 ? "\(Format.count(checks, "check")) that ended without a run" : nil,
         ]
-        let waste: String = unnecessary > 0 ? " \(Format.count(unnecessary)) of the updates changed nothing." : ""
+        let waste = unnecessary > 0 ? " \(Format.count(unnecessary)) of the updates changed nothing." : ""
         return (
             "Fan-out: \(property)\(writer.map { ", written by \($0)" } ?? "")",
             [

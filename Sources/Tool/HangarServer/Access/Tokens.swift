@@ -24,7 +24,7 @@ package struct Tokens: Sendable {
 
     /// Only digests are kept. They have one length, so comparing them tells nothing of a token's.
     package init(upload: String?, admin: String?) {
-        let given: [String?] = [upload, admin].map { $0?.trimmed }.map { $0 == "" ? nil : $0 }
+        let given = [upload, admin].map { $0?.trimmed }.map { $0 == "" ? nil : $0 }
         self.upload = given[0].map { SHA256.digest(Array($0.utf8)) }
         self.admin = given[1].map { SHA256.digest(Array($0.utf8)) }
         hasShortAdmin = given[1].map { $0.utf8.count < 16 } ?? false

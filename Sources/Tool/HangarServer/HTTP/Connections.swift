@@ -8,7 +8,7 @@ final class Connections: Sendable {
 
     private let timeout: Duration
     /// Nil while it is the server's turn.
-    private let deadlines: Locked<[Int32: ContinuousClock.Instant?]> = Locked([:])
+    private let deadlines = Locked<[Int32: ContinuousClock.Instant?]>([:])
 
     init(timeout: Duration) {
         self.timeout = timeout

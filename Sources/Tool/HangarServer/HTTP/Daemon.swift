@@ -11,7 +11,7 @@ final class Daemon {
     private let connections: Connections
     private let counters: Locked<Counters>
     private let admit: @Sendable (HTTPRequest) throws -> Reception
-    private let state: Locked<(requests: Int, isDraining: Bool)> = Locked((0, false))
+    private let state = Locked<(requests: Int, isDraining: Bool)>((0, false))
     private var daemon: OpaquePointer?
 
     /// It serves until `drain`, and must be kept until then.
@@ -31,11 +31,11 @@ final class Daemon {
             },
             { context, connection, path, method, _, bytes, count, slot in
                 guard let path, let method, let count, let slot else { return .NO }
-                let body: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: bytes, count: count.pointee)
+                let body = UnsafeRawBufferPointer(start: bytes, count: count.pointee)
                 count.pointee = 0
                 let daemon: Daemon = Daemon.at(context)
                 guard let known = slot.pointee else {
-                    let request: HTTPRequest = HTTPRequest(
+                    let request = HTTPRequest(
                         connection, method: String(cString: method), path: String(cString: path))
                     let exchange: Exchange = daemon.begin(request, on: connection)
                     slot.pointee = Unmanaged.passRetained(exchange).toOpaque()
@@ -77,7 +77,7 @@ final class Daemon {
     /// A connection that came when there was no room is marked, so that it alone is refused.
     private func note(_ connection: OpaquePointer?, isOpen: Bool, mark: UnsafeMutablePointer<UnsafeMutableRawPointer?>?)
     {
-        let socket: Int32 = hangar_http_socket(connection)
+        let socket = hangar_http_socket(connection)
         if isOpen { connections.wait(for: socket) } else { connections.remove(socket) }
         let count: Int = connections.count
         mark?.pointee = UnsafeMutableRawPointer(bitPattern: count > connectionLimit ? 1 : 0)
@@ -85,7 +85,7 @@ final class Daemon {
     }
 
     private func begin(_ request: HTTPRequest, on connection: OpaquePointer?) -> Exchange {
-        let isDraining: Bool = state.with {
+        let isDraining = state.with {
             $0.requests += 1
             return $0.isDraining
         }
@@ -99,15 +99,15 @@ final class Daemon {
     }
 
     private func answer(_ exchange: Exchange, on connection: OpaquePointer?) -> MHD_Result {
-        let socket: Int32 = hangar_http_socket(connection)
+        let socket = hangar_http_socket(connection)
         connections.pause(socket)
-        var response: Response = exchange.response()
+        var response = exchange.response()
         connections.wait(for: socket, toRead: response.body.utf8.count)
         counters.with { $0.responses[response.status, default: 0] += 1 }
         response.headers["Cache-Control"] = "no-store"
         response.headers["X-Content-Type-Options"] = "nosniff"
         if response.status == 503 || state.with(\.isDraining) { response.headers["Connection"] = "close" }
-        let made: OpaquePointer? = response.body.withUTF8 {
+        let made = response.body.withUTF8 {
             MHD_create_response_from_buffer(
                 $0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), .RESPMEM_MUST_COPY)
         }

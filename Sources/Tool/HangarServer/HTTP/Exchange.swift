@@ -10,11 +10,12 @@ final class Exchange {
     let isOverAtOnce: Bool
 
     init(_ request: HTTPRequest, admit: (HTTPRequest) throws -> Reception) {
-        let length: Int = request.declaredLength ?? 0
+        let length = request.declaredLength ?? 0
         do {
-            let reception: Reception = try admit(request)
+            let reception = try admit(request)
             guard length <= reception.limit else { throw Refusal.tooLarge(limit: reception.limit) }
-            (state, isOverAtOnce) = (.success(reception), false)
+            state = .success(reception)
+            isOverAtOnce = false
         } catch {
             state = .failure(Refusal(error))
             isOverAtOnce = request.headers["expect"] != nil || length > Self.drainLimit
@@ -40,4 +41,12 @@ final class Exchange {
     func response() -> Response {
         do { return try state.get().answer() } catch { return Refusal(error).response }
     }
+}
+
+/// How a request that was let in goes on. Either step may throw a `Refusal`.
+struct Reception {
+    /// The most bytes that the body may have.
+    var limit: Int = 1 << 16
+    var take: (UnsafeRawBufferPointer) throws -> Void = { _ in }
+    let answer: () throws -> Response
 }

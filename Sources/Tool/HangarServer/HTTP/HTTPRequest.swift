@@ -6,7 +6,7 @@ struct HTTPRequest {
     let path: String
     /// The query's items, decoded. A form sends its blank fields too, so an empty value counts as none.
     var items: [String: [String]] = [:]
-    /// By lower-case name.
+    /// The headers, by their names in lower case.
     var headers: [String: String] = [:]
     var cookies: [String: String] = [:]
 
@@ -36,7 +36,7 @@ struct HTTPRequest {
 
 extension StringProtocol {
     var trimmed: String {
-        let rest: SubSequence = drop(while: \.isWhitespace)
+        let rest = drop(while: \.isWhitespace)
         return rest.lastIndex { !$0.isWhitespace }.map { String(rest[...$0]) } ?? ""
     }
 }

@@ -12,7 +12,7 @@ struct Response {
     }
 
     static func page(_ html: String, status: Int = 200) -> Response {
-        let headers: [String: String] = [
+        let headers = [
             "Content-Type": "text/html; charset=utf-8", "Referrer-Policy": "same-origin",
             "Content-Security-Policy": HTMLPage.sitePolicy + "; frame-ancestors 'none'",
         ]
@@ -32,7 +32,10 @@ struct Refusal: Error {
     var inputs: Inputs?
 
     init(_ status: Int, _ reason: String, headers: [String: String] = [:], inputs: Inputs? = nil) {
-        (self.status, self.reason, self.headers, self.inputs) = (status, reason, headers, inputs)
+        self.status = status
+        self.reason = reason
+        self.headers = headers
+        self.inputs = inputs
     }
 
     /// Spread at random, so that those who were turned away together do not come back together.

@@ -9,15 +9,15 @@ final class GroupCommit: @unchecked Sendable {
         var payloads: [PreparedPayload] = []
         var size: Int = 0
         var isStored: Bool = false
-        let done: DispatchGroup = DispatchGroup()
+        let done = DispatchGroup()
     }
 
-    /// Bytes of memory.
+    /// The most bytes of memory that the uploads waiting for a commit may take.
     private static let backlogLimit: Int = 40_000_000
 
     // Unchecked: `queue` has the store, and a group once that has left `next`. Its outcome is read after `done`.
-    private let queue: DispatchQueue = DispatchQueue(label: "hangar.commit")
-    private let next: Locked<Group?> = Locked(nil)
+    private let queue = DispatchQueue(label: "hangar.commit")
+    private let next = Locked<Group?>(nil)
     private let store: any Store
     private let counters: Locked<Counters>
     private let log: Log
@@ -45,7 +45,7 @@ final class GroupCommit: @unchecked Sendable {
         guard joined.isStored else { throw .storeFailed }
     }
 
-    /// For when the collector stops.
+    /// Moves the last uploads from the write-ahead log into the database, as the collector stops.
     func checkpoint() {
         queue.sync {
             guard (try? store.checkpoint()) != true else { return }
@@ -58,7 +58,7 @@ final class GroupCommit: @unchecked Sendable {
         next.with { $0 = nil }
         let start: ContinuousClock.Instant = .now
         do {
-            let stored: Int = try store.add(group.payloads, at: .now)
+            let stored = try store.add(group.payloads, at: .now)
             group.isStored = true
             counters.with {
                 $0.stored += stored

@@ -20,7 +20,7 @@ final class ReportUploads: @unchecked Sendable {
 
         func append(_ more: UnsafeRawBufferPointer) throws {
             bytes += more
-            let total: Int = uploads.buffered.with {
+            let total = uploads.buffered.with {
                 $0 += more.count
                 return $0
             }
@@ -36,15 +36,15 @@ final class ReportUploads: @unchecked Sendable {
     private let commits: GroupCommit
     private let counters: Locked<Counters>
     private let rate: Locked<RateLimit>
-    private let buffered: Locked<Int> = Locked(0)
+    private let buffered = Locked<Int>(0)
     /// Unpacking takes many times a body's size, so few do it at once.
-    private let turns: DispatchSemaphore = DispatchSemaphore(
+    private let turns = DispatchSemaphore(
         value: min(ProcessInfo.processInfo.activeProcessorCount + 1, 8))
     /// A large upload has this turn instead, from when it proves large until it is stored. Small ones go past it.
     private let largeTurn = DispatchSemaphore(value: 1)
     private let waitingLargeUploads = Locked(0)
     // Unchecked: a reader is with one thread from when it leaves this list until it is put back.
-    private let idleReaders: Locked<[UploadReader]> = Locked([])
+    private let idleReaders = Locked<[UploadReader]>([])
 
     init(
         commits: GroupCommit, limits: Limits, counters: Locked<Counters>, envelopeKeys: EnvelopeKeys,
@@ -62,7 +62,7 @@ final class ReportUploads: @unchecked Sendable {
         guard rate.with({ $0.admits(at: .now) }) else {
             throw .later("uploads are over the limit of \(limits.uploadsPerSecond) a second", status: 429, seconds: 5)
         }
-        let body: Body = Body(of: self)
+        let body = Body(of: self)
         return Reception(limit: limits.upload, take: body.append) { try self.store(body.bytes, from: install) }
     }
 

@@ -40,8 +40,8 @@ final class SymbolUpload {
     }
 
     func finish(in openStore: () throws -> any Store) throws -> Response {
-        let index: SymbolIndex = SymbolIndex(paths: [path])
-        var inputs: Inputs = Inputs()
+        let index = SymbolIndex(paths: [path])
+        var inputs = Inputs()
         inputs.rejected = index.problems.map {
             Inputs.Note(path: String($0.path.trimmingPrefix("\(folder)/")), reason: $0.reason)
         }
@@ -52,8 +52,8 @@ final class SymbolUpload {
         }
         let answer: Response
         do {
-            let store: any Store = try openStore()
-            let added: [(binary: Binary, isNew: Bool)] = try Ingestion(into: store, at: .now).addSymbols(index)
+            let store = try openStore()
+            let added = try Ingestion(into: store, at: .now).addSymbols(index)
             answer = .json(.ingested(inputs, symbols: added, store: store.location))
         } catch {
             throw failure("\(error)")

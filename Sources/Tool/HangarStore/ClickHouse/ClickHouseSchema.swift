@@ -117,7 +117,7 @@ struct ClickHouseSchema {
     func open(creates: Bool) throws {
         var marked: [Int] = []
         for shard in cluster.shards {
-            let names: [String] = try tableNames(on: shard)
+            let names = try tableNames(on: shard)
             guard names.isEmpty || names.contains("hangar") else {
                 throw cluster.fault("holds a database that is not Hangar's")
             }
@@ -208,8 +208,8 @@ struct ClickHouseSchema {
     }
 
     func mark(generation: UInt64) throws {
-        let rows: [Packer] = cluster.shards.map { shard in
-            var row: Packer = Packer()
+        let rows = cluster.shards.map { shard in
+            var row = Packer()
             for number in [Self.version, shard, cluster.shards.count] { row.fixed(UInt64(number)) }
             row.fixed(generation)
             return row
@@ -218,7 +218,7 @@ struct ClickHouseSchema {
     }
 
     private func generation(on shard: Int) throws -> UInt64? {
-        let marks: [Row] = try cluster.rows(
+        let marks = try cluster.rows(
             Select(
                 integers: ["version", "shard", "shards", "generation"], from: cluster.table("hangar"),
                 seconds: Self.seconds), on: [shard])
@@ -243,7 +243,7 @@ struct ClickHouseSchema {
     }
 
     private func create(on shard: Int) throws {
-        let settings: String = try Self.syncing.filter(names(in: "system.merge_tree_settings", on: shard).contains)
+        let settings = try Self.syncing.filter(names(in: "system.merge_tree_settings", on: shard).contains)
             .map { ", \($0) = 1" }.joined()
         try cluster.run("CREATE DATABASE IF NOT EXISTS `\(cluster.address.database)`", on: [shard])
         for table in Self.tables {

@@ -33,10 +33,10 @@ extension ClickHouseStore {
         if try symbolFiles().contains(where: { $0.id == id && $0.detail >= detail }) { return false }
         try withIncomingFile { path in
             try write(path)
-            let file: Data = try Data(contentsOf: URL(fileURLWithPath: path), options: .alwaysMapped)
-            let digest: UInt64 = file.withUnsafeBytes(Self.digest)
+            let file = try Data(contentsOf: URL(fileURLWithPath: path), options: .alwaysMapped)
+            let digest = file.withUnsafeBytes(Self.digest)
             for first in stride(from: 0, to: file.count, by: Self.requestBytes) {
-                var rows: Packer = Packer()
+                var rows = Packer()
                 for start in stride(from: first, to: min(first + Self.requestBytes, file.count), by: Self.pieceBytes) {
                     rows.fixed(digest)
                     rows.fixed(UInt64(start))
@@ -44,7 +44,7 @@ extension ClickHouseStore {
                 }
                 try cluster.insert([rows], into: "symbol_pieces")
             }
-            var row: Packer = Packer()
+            var row = Packer()
             row.text(id.description)
             for number in [detail, digest, UInt64(file.count)] { row.fixed(number) }
             row.fixed(now)
@@ -61,11 +61,11 @@ extension ClickHouseStore {
         let copy = URL(fileURLWithPath: file.path)
         guard let digest = UInt64(copy.lastPathComponent), digestOfCopy(copy) != digest else { return }
         try withIncomingFile { path in
-            let url: URL = URL(fileURLWithPath: path)
+            let url = URL(fileURLWithPath: path)
             try Data().write(to: url)
-            let copy: FileHandle = try FileHandle(forWritingTo: url)
+            let copy = try FileHandle(forWritingTo: url)
             for first in stride(from: 0, to: file.size, by: Self.requestBytes) {
-                let source: String =
+                let source =
                     "\(cluster.table("symbol_pieces")) FINAL WHERE digest = \(digest) "
                     + "AND start >= \(first) AND start < \(first + Self.requestBytes) ORDER BY start"
                 try cluster.forEach(Select(strings: ["bytes"], from: source), on: Self.home) {
@@ -101,7 +101,7 @@ extension ClickHouseStore {
     }
 
     package func cache(_ names: [UInt64: [Symbol]], in file: StoredSymbols) {
-        var rows: Packer = Packer()
+        var rows = Packer()
         for (offset, symbols) in names {
             rows.text(file.id.description)
             rows.fixed(file.detail)

@@ -3,15 +3,15 @@ import HangarModel
 /// Rows for `libraries` and `ranges`.
 struct SystemNameRows {
     let generation: UInt64
-    private(set) var libraries: Packer = Packer()
-    private(set) var ranges: Packer = Packer()
+    private(set) var libraries = Packer()
+    private(set) var ranges = Packer()
 
     init(generation: UInt64) {
         self.generation = generation
     }
 
     mutating func add(_ named: some Sequence<NamedRange>, in library: BuildID, named name: String) {
-        let uuid: String = library.description
+        let uuid = library.description
         libraries.text(uuid)
         libraries.text(name)
         libraries.fixed(generation)
@@ -47,13 +47,13 @@ extension ClickHouseStore {
             integers: ["start", "max(distance)"], strings: ["name"],
             from: "\(cluster.table("ranges")) WHERE uuid = '\(library)' GROUP BY start, name ORDER BY start, name")
         return try cluster.rows(select, on: Self.home).map { row in
-            let start: UInt64 = row.unsigned(0)
+            let start = row.unsigned(0)
             return NamedRange(offsets: start...max(start, start &+ row.unsigned(1)), function: row.text(0))
         }
     }
 
     package func learn(_ ranges: [NamedRange], in library: BuildID, named name: String) throws {
-        var rows: SystemNameRows = SystemNameRows(generation: try schema.generation())
+        var rows = SystemNameRows(generation: try schema.generation())
         rows.add(ranges, in: library, named: name)
         try write(rows)
     }

@@ -75,7 +75,7 @@ extension ClickHouseStore {
         let pending =
             "system.mutations WHERE database = '\(cluster.address.database)' AND table = '\(table)' AND is_done = 0"
         let start = ContinuousClock.now
-        var pause: TimeInterval = 0.01
+        var pause = 0.01
         while try sums(["count()"], from: pending)[0] > 0 {
             guard start.duration(to: .now) < Self.rewriteLimit else {
                 throw cluster.fault("is still rewriting \(table) after an hour: see system.mutations")

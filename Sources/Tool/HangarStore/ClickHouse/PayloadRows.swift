@@ -16,7 +16,10 @@ struct PayloadRows {
 
     init(shards: Int, generation: UInt64) {
         let empty = [Packer](repeating: Packer(), count: shards)
-        (originals, metrics, events, payloads) = (empty, empty, empty, empty)
+        originals = empty
+        metrics = empty
+        events = empty
+        payloads = empty
         self.generation = generation
         names = SystemNameRows(generation: generation)
     }

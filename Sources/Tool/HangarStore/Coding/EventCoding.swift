@@ -16,7 +16,7 @@ extension Packer {
         }
     }
 
-    /// Never the id itself.
+    /// Writes an install's hashes, and never its id.
     mutating func install(_ install: Install) {
         word(install.number)
         whole(install.tieBreak)
@@ -170,7 +170,9 @@ extension Unpacker {
         event.lastDate = optional { $0.word() }
         event.install = optional { $0.install() }
         event.fingerprint = optional()
-        (event.duration, event.sampledDuration, event.bytesWritten) = (optional(), optional(), optional())
+        event.duration = optional()
+        event.sampledDuration = optional()
+        event.bytesWritten = optional()
         event.termination = optional { $0.termination() }
         event.hangType = optional()
         event.signposts = list { $0.text() }
@@ -186,11 +188,15 @@ extension Unpacker {
     }
 
     private mutating func measurements(within bounds: FrameBounds) -> Measurements {
-        var seen: Measurements = Measurements()
-        (seen.running, seen.blocked, seen.starved) = (optional(), optional(), optional())
+        var seen = Measurements()
+        seen.running = optional()
+        seen.blocked = optional()
+        seen.starved = optional()
         seen.calls = list { Measurements.Call(name: $0.text(), target: $0.optional(), seconds: $0.number()) }
         seen.labels = dictionary { ($0.text(), $0.text()) }
-        (seen.watched, seen.expectation, seen.isOngoing) = (optional(), optional(), flag())
+        seen.watched = optional()
+        seen.expectation = optional()
+        seen.isOngoing = flag()
         seen.pagingShare = number()
         seen.lockHolder = optional { $0.tree(within: bounds) }
         seen.executor = optional { $0.code() }
@@ -204,29 +210,39 @@ extension Unpacker {
     }
 
     private mutating func particulars(within bounds: FrameBounds) -> Particulars {
-        var stated: Particulars = Particulars()
+        var stated = Particulars()
         stated.threadNames = list { $0.optional() as String? }
         stated.exceptionStack = optional { $0.tree(within: bounds) }
-        (stated.processState, stated.footprint, stated.largestProcess) = (optional(), optional(), optional())
+        stated.processState = optional()
+        stated.footprint = optional()
+        stated.largestProcess = optional()
         stated.limit = optional { unpacker in
-            var limit: Particulars.Limit = Particulars.Limit(unpacker.code())
-            (limit.used, limit.over) = (unpacker.optional(), unpacker.optional())
-            (limit.allowed, limit.period) = (unpacker.optional(), unpacker.optional())
+            var limit = Particulars.Limit(unpacker.code())
+            limit.used = unpacker.optional()
+            limit.over = unpacker.optional()
+            limit.allowed = unpacker.optional()
+            limit.period = unpacker.optional()
             return limit
         }
         stated.reachedThreadLimit = optional()
-        (stated.isSurvived, stated.unplacedSamples) = (flag(), number())
+        stated.isSurvived = flag()
+        stated.unplacedSamples = number()
         stated.messages = list { $0.text() }
         return stated
     }
 
     private mutating func termination() -> Termination {
-        var ending: Termination = Termination(signal: optional(), machException: optional())
-        (ending.machCode, ending.code) = (optional(), optional())
+        var ending = Termination(signal: optional(), machException: optional())
+        ending.machCode = optional()
+        ending.code = optional()
         ending.statedReason = optional { $0.code() }
-        (ending.namespace, ending.memoryRegion) = (optional(), optional())
-        (ending.exceptionName, ending.exceptionMessage) = (optional(), optional())
-        (ending.inference, ending.jetsamReason, ending.hasExceptionStack) = (optional(), optional(), flag())
+        ending.namespace = optional()
+        ending.memoryRegion = optional()
+        ending.exceptionName = optional()
+        ending.exceptionMessage = optional()
+        ending.inference = optional()
+        ending.jetsamReason = optional()
+        ending.hasExceptionStack = flag()
         ending.isOutOfStack = flag()
         ending.message = optional()
         ending.singlesOutThread = flag()

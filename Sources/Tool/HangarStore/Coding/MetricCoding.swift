@@ -52,10 +52,12 @@ extension Unpacker {
         metrics.histograms = dictionary { ($0.code(), $0.buckets()) }
         metrics.exits = dictionary { ($0.code(), $0.exits()) }
         metrics.signposts = list { unpacker in
-            var signpost: Signpost = Signpost(category: unpacker.text(), name: unpacker.text(), count: unpacker.whole())
+            var signpost = Signpost(category: unpacker.text(), name: unpacker.text(), count: unpacker.whole())
             signpost.durations = unpacker.optional { $0.buckets() }
-            (signpost.cpuTime, signpost.diskWrites) = (unpacker.optional(), unpacker.optional())
-            (signpost.averageMemory, signpost.hitchRate) = (unpacker.optional(), unpacker.optional())
+            signpost.cpuTime = unpacker.optional()
+            signpost.diskWrites = unpacker.optional()
+            signpost.averageMemory = unpacker.optional()
+            signpost.hitchRate = unpacker.optional()
             return signpost
         }
         return metrics

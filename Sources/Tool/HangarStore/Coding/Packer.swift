@@ -5,7 +5,7 @@ package struct Packer {
     package private(set) var bytes: [UInt8] = []
 
     package static func pack(_ body: (inout Packer) -> Void) -> [UInt8] {
-        var packer: Packer = Packer()
+        var packer = Packer()
         packer.bytes.reserveCapacity(512)
         body(&packer)
         return packer.bytes
@@ -13,7 +13,7 @@ package struct Packer {
 
     /// Seven bits a byte, lowest first.
     package mutating func whole(_ number: UInt64) {
-        var rest: UInt64 = number
+        var rest = number
         while rest >= 0x80 {
             bytes.append(UInt8(truncatingIfNeeded: rest) | 0x80)
             rest >>= 7
@@ -42,7 +42,7 @@ package struct Packer {
 
     /// Exactly. Most numbers are whole or in thousandths, and take a few bytes.
     package mutating func number(_ number: Double) {
-        let thousandths: Double = (number * 1000).rounded()
+        let thousandths = (number * 1000).rounded()
         if number >= 0, number < 0x1p53, number == number.rounded() {
             whole(UInt64(number) << 2)
         } else if number >= 0, thousandths < 0x1p53, thousandths / 1000 == number {

@@ -8,8 +8,8 @@ extension Packer {
     mutating func tree(_ tree: CallTree) {
         count(tree.nodes.count)
         for (index, node) in tree.nodes.enumerated() {
-            let frame: Frame = node.frame
-            let marks: Int = (frame.name < 0 ? 0 : 4) | (node.state == nil ? 0 : 2) | (frame.offset == nil ? 0 : 1)
+            let frame = node.frame
+            let marks = (frame.name < 0 ? 0 : 4) | (node.state == nil ? 0 : 2) | (frame.offset == nil ? 0 : 1)
             count(index - Int(node.parent))
             count(Int(frame.binary) << 3 | marks)
             if let offset = frame.offset { whole(offset) }
@@ -22,19 +22,19 @@ extension Packer {
 
 extension Unpacker {
     mutating func tree(within bounds: FrameBounds) -> CallTree {
-        let length: Int = length()
-        let nodes: [CallTree.Node] = Array(unsafeUninitializedCapacity: length) { nodes, filled in
+        let length = length()
+        let nodes = Array(unsafeUninitializedCapacity: length) { nodes, filled in
             for index in 0..<length {
-                let back: UInt64 = whole()
-                let binary: UInt64 = whole()
+                let back = whole()
+                let binary = whole()
                 require(back >= 1 && back <= index &+ 1 && binary >> 3 < bounds.binaries)
-                let frame: Frame = Frame(
+                let frame = Frame(
                     binary: Int32(truncatingIfNeeded: binary >> 3), offset: binary & 1 == 1 ? whole() : nil)
-                let parent: Int32 = Int32(truncatingIfNeeded: index) &- Int32(truncatingIfNeeded: back)
-                var node: CallTree.Node = CallTree.Node(parent: parent, frame: frame, samples: number())
+                let parent = Int32(truncatingIfNeeded: index) &- Int32(truncatingIfNeeded: back)
+                var node = CallTree.Node(parent: parent, frame: frame, samples: number())
                 if binary & 2 == 2 { node.state = .some(code()) }
                 if binary & 4 == 4 {
-                    let name: UInt64 = whole()
+                    let name = whole()
                     require(name < bounds.names)
                     node.frame.name = Int32(truncatingIfNeeded: name)
                 }

@@ -11,8 +11,8 @@ package struct Unpacker {
     package static func unpack<Value>(_ bytes: UnsafeRawBufferPointer, _ body: (inout Unpacker) -> Value) throws(Damage)
         -> Value
     {
-        var unpacker: Unpacker = Unpacker(bytes: bytes)
-        let value: Value = body(&unpacker)
+        var unpacker = Unpacker(bytes: bytes)
+        let value = body(&unpacker)
         guard !unpacker.isDamaged, unpacker.place == bytes.count else { throw Damage() }
         return value
     }
@@ -27,7 +27,7 @@ package struct Unpacker {
         var number: UInt64 = 0
         var shift: UInt64 = 0
         while place < bytes.count, shift < 64 {
-            let byte: UInt8 = bytes[place]
+            let byte = bytes[place]
             place &+= 1
             number |= UInt64(byte & 0x7f) &<< shift
             if byte < 0x80 { return number }
@@ -41,7 +41,7 @@ package struct Unpacker {
 
     /// The number of items to come, each of which takes a byte or more.
     package mutating func length() -> Int {
-        let length: Int = count()
+        let length = count()
         require(length <= bytes.count - place)
         return isDamaged ? 0 : length
     }
@@ -70,12 +70,12 @@ package struct Unpacker {
 
     @inline(__always)
     package mutating func number() -> Double {
-        let tagged: UInt64 = whole()
+        let tagged = whole()
         if tagged & 3 == 0 { return Double(Int64(truncatingIfNeeded: tagged >> 2)) }
         if tagged & 3 == 1 { return Double(Int64(truncatingIfNeeded: tagged >> 2)) / 1000 }
         require(place + 8 <= bytes.count)
         guard !isDamaged else { return 0 }
-        let number: Double = Double(
+        let number = Double(
             bitPattern: UInt64(littleEndian: bytes.loadUnaligned(fromByteOffset: place, as: UInt64.self)))
         place += 8
         require(number >= 0 && number.isFinite)
@@ -96,17 +96,17 @@ package struct Unpacker {
     }
 
     package mutating func dictionary<Key, Value>(_ read: (inout Unpacker) -> (Key, Value)) -> [Key: Value] {
-        let length: Int = length()
+        let length = length()
         var dictionary: [Key: Value] = Dictionary(minimumCapacity: length)
         for _ in 0..<length {
-            let (key, value): (Key, Value) = read(&self)
+            let (key, value) = read(&self)
             dictionary[key] = value
         }
         return dictionary
     }
 
     package mutating func code<Value: StoredCase>() -> Value {
-        let code: Int = count()
+        let code = count()
         require(code < Value.stored.count)
         return Value.stored[isDamaged ? 0 : code]
     }

@@ -46,7 +46,7 @@ package struct Census: Sendable {
 package enum EventOrder: Sendable {
     /// Whatever is quickest, with the events of one release near each other.
     case any
-    /// As the files had them.
+    /// In the order in which the files had them.
     case files
     case newestFirst
 }

@@ -110,7 +110,7 @@ struct Row {
 extension Sequence where Element: BinaryInteger {
     var sqlList: String { map { String($0) }.joined(separator: ",") }
 
-    /// As a condition on a column.
+    /// SQL that is true where the column has one of these numbers.
     func sql(holding column: String) -> String {
         let list = sqlList
         return list.isEmpty ? "0" : "\(column) IN (\(list))"

@@ -1,7 +1,7 @@
 extension Compressor {
     /// MetricKit's keys, which are most of a payload. With them given beforehand, a payload compresses to a third of the
     /// size. Stored originals cannot be expanded without these very bytes, so they never change.
-    static let dictionary: [UInt8] = Array(
+    static let dictionary = [UInt8](
         #"""
         {"crashDiagnostics":"exceptionType":1,"exceptionCode":0,"signal":11,
         "terminationReason":"hangDiagnostics":[{"version":"1.0.0","callStackTree":{"callStackPerThread":true,

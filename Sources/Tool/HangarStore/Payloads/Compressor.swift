@@ -15,7 +15,7 @@ package final class Compressor {
 
     package func compress(_ text: UnsafeRawBufferPointer) -> [UInt8] {
         withUnsafeTemporaryAllocation(of: UInt8.self, capacity: ZSTD_compressBound(text.count)) { room in
-            let size: Int = ZSTD_compress2(context, room.baseAddress, room.count, text.baseAddress, text.count)
+            let size = ZSTD_compress2(context, room.baseAddress, room.count, text.baseAddress, text.count)
             precondition(ZSTD_isError(size) == 0, "with this much room, only a lack of memory fails")
             return Array(room[..<size])
         }
@@ -23,12 +23,12 @@ package final class Compressor {
 
     /// Nil if the bytes are damaged.
     static func expand(_ packed: UnsafeRawBufferPointer) -> [UInt8]? {
-        let size: UInt64 = ZSTD_getFrameContentSize(packed.baseAddress, packed.count)
+        let size = ZSTD_getFrameContentSize(packed.baseAddress, packed.count)
         guard size <= 1 << 30 else { return nil }
-        var text: [UInt8] = [UInt8](repeating: 0, count: Int(size))
-        let context: OpaquePointer? = ZSTD_createDCtx()
+        var text = [UInt8](repeating: 0, count: Int(size))
+        let context = ZSTD_createDCtx()
         defer { ZSTD_freeDCtx(context) }
-        let length: Int = ZSTD_decompress_usingDict(
+        let length = ZSTD_decompress_usingDict(
             context, &text, Int(size), packed.baseAddress, packed.count, dictionary, dictionary.count)
         return length == Int(size) ? text : nil
     }

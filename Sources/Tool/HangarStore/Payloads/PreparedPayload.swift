@@ -14,7 +14,7 @@ package struct PreparedPayload: Sendable {
 
     /// 0 where it came with no id.
     var install: Int64 { original.envelope.install?.number ?? 0 }
-    /// What retention goes by.
+    /// The moment from which retention counts the payload's age.
     func age(storedAt now: Timestamp) -> Timestamp { lastDate ?? original.stored ?? now }
 
     package var hasMetrics: Bool { !metrics.isEmpty }

@@ -46,7 +46,7 @@ final class Database {
     /// `location` is what errors call it. A connection that `salvages` reads pages that fail their checksums.
     init(path: String, creates: Bool, salvages: Bool = false, location: String) throws {
         self.location = location
-        let flags: Int32 = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
+        let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
         try check(sqlite3_open_v2(path, &connection, flags, salvages ? hangar_salvaging_vfs() : hangar_checking_vfs()))
         sqlite3_busy_timeout(connection, Self.patience)
     }
@@ -121,13 +121,13 @@ final class Database {
 
     @discardableResult
     func run(_ sql: String, _ values: [Value], each: (Row) throws -> Void = { _ in }) throws -> Int {
-        var statement: OpaquePointer? = statements[sql]
+        var statement = statements[sql]
         if statement == nil {
             try check(sqlite3_prepare_v2(connection, sql, -1, &statement, nil))
             statements[sql] = statement
         }
         defer { sqlite3_reset(statement) }
-        let copying: sqlite3_destructor_type = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
+        let copying = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
         for (value, place) in zip(values, Int32(1)...) {
             switch value {
             case .integer(let number): try check(sqlite3_bind_int64(statement, place, number))
@@ -163,7 +163,7 @@ final class Database {
     func transaction<Result>(_ mode: String, _ body: () throws -> Result) throws -> Result {
         try script("BEGIN \(mode)")
         do {
-            let result: Result = try body()
+            let result = try body()
             try script("COMMIT")
             return result
         } catch {

@@ -5,7 +5,7 @@ import HangarModel
 // the smallest that has its dimensions. A question that none fits, and the payloads that came since, are read from the facts.
 
 /// One way of rolling up.
-struct RollUp {
+struct MetricRollUp {
     let id: Int64
     let isByDay: Bool
     /// The ids of its attributes.
@@ -13,9 +13,11 @@ struct RollUp {
     let series: SeriesChoice
 
     /// Smallest first.
-    private static let fixed: [RollUp] =
-        ([[], [.day]] + ReportDimension.attributes.flatMap { [[$0], [$0, .day]] }).map { RollUp($0, series: .report) }
-        + [[.day], CohortTotals.dimensions].map { RollUp($0, series: .cohort) }
+    private static let fixed: [MetricRollUp] =
+        ([[], [.day]] + ReportDimension.attributes.flatMap { [[$0], [$0, .day]] }).map {
+            MetricRollUp($0, series: .report)
+        }
+        + [[.day], CohortTotals.dimensions].map { MetricRollUp($0, series: .cohort) }
 
     private init(_ dimensions: [ReportDimension], series: SeriesChoice) {
         let keys = dimensions.filter { $0.scope == .attribute }.map { DictionaryEntry($0).id }
@@ -29,15 +31,17 @@ struct RollUp {
         id = Int64("\(isByDay) \(keys) \(series.hasCohort)".stableHash >> 1)
     }
 
-    static let fixedKeys: Set<Int64> = Set(fixed.flatMap(\.keys))
+    static let fixedKeys = Set<Int64>(fixed.flatMap(\.keys))
 
-    static func all(for labels: LabelKeys) -> [RollUp] {
+    static func all(for labels: LabelKeys) -> [MetricRollUp] {
         fixed
-            + labels.rolledUp.flatMap { key in [false, true].map { RollUp(isByDay: $0, keys: [key], series: .report) } }
+            + labels.rolledUp.flatMap { key in
+                [false, true].map { MetricRollUp(isByDay: $0, keys: [key], series: .report) }
+            }
     }
 
-    /// Nil where none fits.
-    static func smallest(for plan: Plan, series: SeriesChoice, labels: LabelKeys) -> RollUp? {
+    /// The smallest roll-up that has all of a plan's dimensions. Nil where none does.
+    static func smallest(for plan: Plan, series: SeriesChoice, labels: LabelKeys) -> MetricRollUp? {
         // A label that the account has never had is absent from every cell of every roll-up, as it should be.
         let needed = (plan.filters + plan.groups).map(\.key).filter { fixedKeys.contains($0) || labels.mayHave($0) }
         return all(for: labels).first { rollUp in
@@ -107,6 +111,11 @@ struct RolledAccount {
             through = row.integer(0)
             labels = try LabelKeys(row.blob(1))
         }
+        // A Hangar that knew fewer dimensions made fewer roll-ups.
+        let hasCells = "SELECT EXISTS (SELECT 1 FROM rollups WHERE account = ? AND rollup = ?)"
+        for rollUp in MetricRollUp.all(for: LabelKeys()) where through > 0 {
+            if try database.integer(hasCells, .integer(id), .integer(rollUp.id)) == 0 { through = 0 }
+        }
     }
 
     /// What follows `FROM` for its facts that are not in the roll-ups. The newest few are found soonest by their ids.
@@ -160,7 +169,7 @@ private struct RollUpBuilder {
 
     private let database: Database
     private var account: RolledAccount
-    private var rollUps: [(rollUp: RollUp, cells: [CellKey: Cell])] = []
+    private var rollUps: [(rollUp: MetricRollUp, cells: [CellKey: Cell])] = []
 
     init(_ database: Database, account: RolledAccount) {
         self.database = database
@@ -171,7 +180,7 @@ private struct RollUpBuilder {
         let id = Database.Value.integer(account.id)
         var needsAll = account.through == 0
         try database.run("SELECT DISTINCT tag_keys FROM \(account.backlog)", id, .integer(account.through)) { row in
-            for key in row.words(0) where !RollUp.fixedKeys.contains(key) && account.labels.note(key) {
+            for key in row.words(0) where !MetricRollUp.fixedKeys.contains(key) && account.labels.note(key) {
                 needsAll = true
             }
         }
@@ -179,7 +188,7 @@ private struct RollUpBuilder {
             account.through = 0
             try database.run("DELETE FROM rollups WHERE account = ?", id)
         }
-        rollUps = RollUp.all(for: account.labels).map { ($0, [:]) }
+        rollUps = MetricRollUp.all(for: account.labels).map { ($0, [:]) }
 
         var count = 0
         var last = account.through
@@ -203,7 +212,10 @@ private struct RollUpBuilder {
         let cohortTerms = Terms(metrics, choosing: .cohort)
         let tags = Tags(keys: Array(row.words(5)), values: Array(row.words(6)))
         let day = row.integer(1) == 1 ? row.integer(2) : nil
-        let (start, end, part, spans) = (row.integer(3), row.integer(4), row.integer(7), row.integer(8))
+        let start = row.integer(3)
+        let end = row.integer(4)
+        let part = row.integer(7)
+        let spans = row.integer(8)
         for index in rollUps.indices {
             let rollUp = rollUps[index].rollUp
             guard part == 0 || rollUp.keys == [part] else { continue }
@@ -222,7 +234,9 @@ private struct RollUpBuilder {
     }
 
     /// A label with very many values, such as a user's name, would have as many cells as there are payloads.
-    private mutating func giveUpCrowdedLabels(cells: ((rollUp: RollUp, cells: [CellKey: Cell])) throws -> Int) throws {
+    private mutating func giveUpCrowdedLabels(cells: ((rollUp: MetricRollUp, cells: [CellKey: Cell])) throws -> Int)
+        throws
+    {
         for key in account.labels.rolledUp {
             guard let whole = rollUps.first(where: { $0.rollUp.keys.first == key }),
                 try cells(whole) > Grouping.valueLimit
@@ -254,7 +268,7 @@ private struct RollUpBuilder {
 
     /// A cell's `date` is its latest start and its `last_date` its earliest end. So a filter that would pass a fact with
     /// those dates passes all of the cell.
-    private func write(_ fresh: Cell, at key: CellKey, of rollUp: RollUp) throws {
+    private func write(_ fresh: Cell, at key: CellKey, of rollUp: MetricRollUp) throws {
         var cell = fresh
         let place: [Database.Value] = [
             .integer(rollUp.id), .integer(account.id), .flag(key.day != nil), .integer(key.day ?? 0),

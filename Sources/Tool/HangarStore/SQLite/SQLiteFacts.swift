@@ -105,7 +105,7 @@ final class SQLiteFacts: FactEngine {
         for id in plan.accounts {
             let account = try RolledAccount(id, in: database)
             guard precision == .rounded, account.through > 0,
-                let rollUp = RollUp.smallest(for: plan, series: series, labels: account.labels)
+                let rollUp = MetricRollUp.smallest(for: plan, series: series, labels: account.labels)
             else {
                 withoutRollUp.append(id)
                 continue
@@ -130,15 +130,14 @@ final class SQLiteFacts: FactEngine {
         try database.checkingRows { try cells.finish(adding: &sums) }
         guard !withoutRollUp.isEmpty else { return }
         // Accounts' facts lie mixed, so going through the index for many of them would read each page many times.
-        let accounts = withoutRollUp.sql(holding: "account")
-        let isMuch =
-            try database.integer(
-                "SELECT sum(CASE WHEN \(accounts) THEN metrics ELSE 0 END) * 8 > sum(metrics) FROM accounts") == 1
-        try addFacts(from: "metric_facts \(isMuch && !plan.filter.hasDates ? "NOT INDEXED " : "")WHERE \(accounts)")
+        let wanted = try database.integer("SELECT sum(metrics) FROM accounts WHERE \(withoutRollUp.sql(holding: "id"))")
+        let scansAll = try !plan.filter.hasDates && wanted * 8 > database.integer("SELECT sum(metrics) FROM accounts")
+        try addFacts(
+            from: "metric_facts \(scansAll ? "NOT INDEXED " : "")WHERE \(withoutRollUp.sql(holding: "account"))")
     }
 
     /// The days on which the filter's dates pass some of a cell's payloads and not others.
-    private func daysSplit(by plan: Plan, in rollUp: RollUp, of account: Int64) throws -> Set<Day> {
+    private func daysSplit(by plan: Plan, in rollUp: MetricRollUp, of account: Int64) throws -> Set<Day> {
         guard plan.filter.hasDates else { return [] }
         let some = plan.dateTerms(first: "earliest", last: "latest").conjunction
         let all = plan.dateTerms(first: "date", last: "last_date").conjunction

@@ -51,7 +51,10 @@ extension SQLiteStore {
         try inSteps { size in
             let ids = try change {
                 // A rebuilt database numbers its payloads afresh.
-                if database !== scanned { (last, scanned) = (0, database) }
+                if database !== scanned {
+                    last = 0
+                    scanned = database
+                }
                 var ids: [Int64] = []
                 try database.run(
                     "SELECT id FROM payloads WHERE id > ? AND \(condition) ORDER BY id LIMIT ?", .integer(last),

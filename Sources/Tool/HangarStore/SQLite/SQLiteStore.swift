@@ -91,7 +91,7 @@ package final class SQLiteStore: Store {
         }
     }
 
-    /// After the database has been replaced.
+    /// Opens the database again, after it has been replaced.
     func reconnect() throws {
         database.close()
         (database, version) = try Self.connect(to: path, in: folder, .existing)

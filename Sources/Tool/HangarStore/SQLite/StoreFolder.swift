@@ -93,7 +93,7 @@ package final class StoreFolder {
         }
     }
 
-    /// Returns whether there was one.
+    /// Gives the reserve's room back to the disk, and returns whether there was a reserve.
     @discardableResult
     func releaseReserve() -> Bool { unlink(reserve) == 0 }
 

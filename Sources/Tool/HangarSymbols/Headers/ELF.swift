@@ -9,7 +9,7 @@ enum ELF {
         let bytes: Range<UInt64>
         let alignment: UInt64
 
-        init(_ record: Fields, word: UInt64) {
+        init(_ record: HeaderFields, word: UInt64) {
             isLoaded = record.number(at: 0) == 1
             holdsNotes = record.number(at: 0) == 4
             address = record.number(at: 2 * word, width: word)
@@ -35,7 +35,7 @@ enum ELF {
         let size: UInt64
         let alignment: UInt64
 
-        init(_ record: Fields, word: UInt64) {
+        init(_ record: HeaderFields, word: UInt64) {
             nameOffset = record.number(at: 0)
             kind = Kind(rawValue: record.number(at: 4))
             isAllocated = record.number(at: 8, width: word) & 2 != 0
@@ -56,14 +56,14 @@ enum ELF {
     private static let noteLimit: Int = 32
     private static let executableAndLibrary: [UInt64] = [2, 3]
 
-    static func recognises(_ head: Fields) -> Bool { head.bytes.starts(with: "\u{7f}ELF".utf8) }
+    static func recognises(_ head: HeaderFields) -> Bool { head.bytes.starts(with: "\u{7f}ELF".utf8) }
 
     /// Nil for an object file or a core dump.
-    static func image(_ reader: ImageReader) throws(ImageError) -> Image? {
-        let identity: Fields = try reader.read(at: 0, count: 52)
+    static func image(_ reader: ImageReader) throws(HeaderError) -> ImageHeader? {
+        let identity = try reader.read(at: 0, count: 52)
         let word: UInt64 = identity.number(at: 4, width: 1) == 2 ? 8 : 4
-        let isBigEndian: Bool = identity.number(at: 5, width: 1) == 2
-        let head: Fields = try reader.read(at: 0, atMost: keptSize, isBigEndian: isBigEndian)
+        let isBigEndian = identity.number(at: 5, width: 1) == 2
+        let head = try reader.read(at: 0, atMost: keptSize, isBigEndian: isBigEndian)
         guard head.count >= 40 + 3 * word else { throw .cutOff(needs: 40 + 3 * word) }
         guard executableAndLibrary.contains(head.number(at: 16, width: 2)) else { return nil }
 
@@ -78,9 +78,9 @@ enum ELF {
         let tailStart: UInt64 = tableStart - min(tableStart, keptSize)
         let notes: [Segment] = segments.filter(\.holdsNotes).sorted { $0.bytes.lowerBound < $1.bytes.lowerBound }
         let earlyID: BuildID? = buildID(in: notes.filter { $0.bytes.lowerBound <= tailStart }, reader, isBigEndian)
-        let tail: Fields = try reader.read(
+        let tail: HeaderFields = try reader.read(
             at: tailStart, count: tableStart - tailStart + tableSize, isBigEndian: isBigEndian)
-        let table: Fields = tail.part(at: tableStart - tailStart, count: tableSize)
+        let table: HeaderFields = tail.part(at: tableStart - tailStart, count: tableSize)
         let sections: [Section] = table.records(ofSize: sectionSize).map { Section($0, word: word) }
 
         // Sections first: a separate debug file may keep the segments' offsets of the binary that it came from.
@@ -95,7 +95,7 @@ enum ELF {
             throw .damaged("it lists no loadable segment near its start")
         }
 
-        let names: Fields? = sections.dropFirst(Int(head.number(at: 38 + 3 * word, width: 2))).first.flatMap {
+        let names: HeaderFields? = sections.dropFirst(Int(head.number(at: 38 + 3 * word, width: 2))).first.flatMap {
             $0.offset >= tailStart ? tail.part(at: $0.offset - tailStart, count: $0.size) : nil
         }
         let code: [Range<UInt64>] = sections.filter(\.isCode).map { $0.address.range(ofSize: $0.size) }
@@ -104,27 +104,27 @@ enum ELF {
         let namesFunctions = hasDebugInfo || extras.contains { $0.kind == .symbolTable }
         let detail: UInt64 = namesFunctions ? extras.reduce(0) { $0.saturating(plus: $1.size) } : 0
         let link = extras.first { $0.offset >= tailStart && names?.text(at: $0.nameOffset) == ".gnu_debuglink" }
-        return Image(
+        return ImageHeader(
             id: id, base: base, code: code, detail: detail, hasDebugInfo: hasDebugInfo, bytes: bytes,
             debugLink: link.map { tail.text(at: $0.offset - tailStart, limit: 255) })
     }
 
     private static func buildID(in segments: [Segment], _ reader: ImageReader, _ isBigEndian: Bool) -> BuildID? {
-        for segment: Segment in segments.prefix(noteLimit) {
-            let size: UInt64 = min(segment.bytes.upperBound - segment.bytes.lowerBound, keptSize)
-            let notes: Fields? = try? reader.read(at: segment.bytes.lowerBound, count: size, isBigEndian: isBigEndian)
+        for segment in segments.prefix(noteLimit) {
+            let size = min(segment.bytes.upperBound - segment.bytes.lowerBound, keptSize)
+            let notes = try? reader.read(at: segment.bytes.lowerBound, count: size, isBigEndian: isBigEndian)
             if let id: BuildID = notes.flatMap({ buildID(in: $0, alignment: segment.alignment) }) { return id }
         }
         return nil
     }
 
-    private static func buildID(in notes: Fields, alignment: UInt64) -> BuildID? {
+    private static func buildID(in notes: HeaderFields, alignment: UInt64) -> BuildID? {
         let buildIDType: UInt64 = 3
         let mask: UInt64 = alignment == 8 ? 7 : 3
         var offset: UInt64 = 0
         while offset + 12 <= notes.count {
             let start: UInt64 = (offset + 12 + notes.number(at: offset) + mask) & ~mask
-            let size: UInt64 = notes.number(at: offset + 4)
+            let size = notes.number(at: offset + 4)
             guard start + size <= notes.count else { return nil }
             if size > 0, notes.number(at: offset + 8) == buildIDType, notes.text(at: offset + 12, limit: 4) == "GNU" {
                 return BuildID(bytes: notes.part(at: start, count: size).bytes)

@@ -12,21 +12,21 @@ struct ImageReader {
     var start: UInt64 = 0
 
     /// The bytes at an offset from the image's start.
-    func read(at offset: UInt64, count: UInt64, isBigEndian: Bool = false) throws(ImageError) -> Fields {
+    func read(at offset: UInt64, count: UInt64, isBigEndian: Bool = false) throws(HeaderError) -> HeaderFields {
         guard count <= Self.tableLimit else { throw .damaged("a table in its headers claims \(count) bytes") }
-        let fields: Fields = try read(at: offset, atMost: count, isBigEndian: isBigEndian)
+        let fields = try read(at: offset, atMost: count, isBigEndian: isBigEndian)
         guard fields.count == count else { throw .cutOff(needs: (start + offset).saturating(plus: count)) }
         return fields
     }
 
-    func read(at offset: UInt64, atMost count: UInt64, isBigEndian: Bool = false) throws(ImageError) -> Fields {
+    func read(at offset: UInt64, atMost count: UInt64, isBigEndian: Bool = false) throws(HeaderError) -> HeaderFields {
         try move(to: start.saturating(plus: offset))
-        return Fields(bytes: Array(stream.fill(to: Int(count)).prefix(Int(count)))[...], isBigEndian: isBigEndian)
+        return HeaderFields(bytes: Array(stream.fill(to: Int(count)).prefix(Int(count)))[...], isBigEndian: isBigEndian)
     }
 
     /// Where an image of this size lies in the file, if the file is long enough. This is the last use of a reader.
-    func bytes(ofSize size: UInt64) throws(ImageError) -> Range<UInt64> {
-        let bytes: Range<UInt64> = start.range(ofSize: size)
+    func bytes(ofSize size: UInt64) throws(HeaderError) -> Range<UInt64> {
+        let bytes = start.range(ofSize: size)
         if let fileSize {
             guard bytes.upperBound <= fileSize else { throw .cutOff(needs: bytes.upperBound) }
         } else {
@@ -35,7 +35,7 @@ struct ImageReader {
         return bytes
     }
 
-    private func move(to position: UInt64) throws(ImageError) {
+    private func move(to position: UInt64) throws(HeaderError) {
         guard position <= fileSize ?? SymbolIndex.sizeLimit else {
             throw fileSize == nil ? .tooLarge : .cutOff(needs: position)
         }

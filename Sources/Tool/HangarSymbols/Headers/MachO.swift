@@ -25,15 +25,15 @@ struct MachO {
     private var localSymbols: UInt64 = 0
     private var size: UInt64
 
-    static func recognises(_ head: Fields) -> Bool { [magic32, magic64].contains(head.number(at: 0)) }
+    static func recognises(_ head: HeaderFields) -> Bool { [magic32, magic64].contains(head.number(at: 0)) }
 
     /// Nil for an object file, which no process loads. A universal file passes the size that it gives the slice.
-    static func image(_ reader: ImageReader, sliceSize: UInt64? = nil) throws(ImageError) -> Image? {
-        let header: Fields = try reader.read(at: 0, count: 28)
+    static func image(_ reader: ImageReader, sliceSize: UInt64? = nil) throws(HeaderError) -> ImageHeader? {
+        let header = try reader.read(at: 0, count: 28)
         guard header.number(at: 12) != objectFile else { return nil }
         let word: UInt64 = header.number(at: 0) == magic64 ? 8 : 4
-        let commands: Fields = try reader.read(at: 24 + word, count: header.number(at: 20))
-        var file: MachO = MachO(word: word, size: 24 + word + commands.count)
+        let commands: HeaderFields = try reader.read(at: 24 + word, count: header.number(at: 20))
+        var file = MachO(word: word, size: 24 + word + commands.count)
         var offset: UInt64 = 0
         for _ in 0..<header.number(at: 16) {
             let size: UInt64 = commands.number(at: offset + 4)
@@ -45,7 +45,7 @@ struct MachO {
         let bytes: Range<UInt64> = try reader.bytes(ofSize: sliceSize ?? file.size)
         guard let id: BuildID = file.id else { throw .noID }
         guard let base: UInt64 = file.base else { throw .damaged("it has no __TEXT segment") }
-        return Image(
+        return ImageHeader(
             id: id, base: base, code: file.code, detail: file.detail, hasDebugInfo: file.debugInfoSize > 0, bytes: bytes
         )
     }
@@ -56,12 +56,12 @@ struct MachO {
         return localSymbols > 1 ? localSymbols : 0
     }
 
-    private mutating func add(_ command: Fields) throws(ImageError) {
+    private mutating func add(_ command: HeaderFields) throws(HeaderError) {
         switch Command(rawValue: command.number(at: 0)) {
         case .segment32: addSegment(command, word: 4)
         case .segment64: addSegment(command, word: 8)
         case .symbolTable:
-            let symbolsEnd: UInt64 = command.number(at: 8) + command.number(at: 12) * (8 + word)
+            let symbolsEnd = command.number(at: 8) + command.number(at: 12) * (8 + word)
             size = max(size, symbolsEnd, command.number(at: 16) + command.number(at: 20))
         case .symbolGroups: localSymbols = command.number(at: 12)
         case .uuid:
@@ -71,18 +71,41 @@ struct MachO {
         }
     }
 
-    private mutating func addSegment(_ segment: Fields, word: UInt64) {
+    private mutating func addSegment(_ segment: HeaderFields, word: UInt64) {
         if segment.text(at: 8) == "__TEXT" { base = segment.number(at: 24, width: word) }
-        let fileOffset: UInt64 = segment.number(at: 24 + 2 * word, width: word)
-        let fileSize: UInt64 = segment.number(at: 24 + 3 * word, width: word)
+        let fileOffset = segment.number(at: 24 + 2 * word, width: word)
+        let fileSize = segment.number(at: 24 + 3 * word, width: word)
         if fileSize > 0 { size = max(size, fileOffset.saturating(plus: fileSize)) }
-        for section: Fields in segment.part(at: 40 + 4 * word, count: .max).records(ofSize: 56 + 3 * word) {
+        for section in segment.part(at: 40 + 4 * word, count: .max).records(ofSize: 56 + 3 * word) {
             let size: UInt64 = section.number(at: 32 + word, width: word)
-            let flags: UInt64 = section.number(at: 48 + 2 * word)
+            let flags = section.number(at: 48 + 2 * word)
             if section.text(at: 0) == "__debug_info" { debugInfoSize = size }
             if flags & Self.instructionFlags != 0, flags & 0xff != Self.stubsType {
                 code.append(section.number(at: 32, width: word).range(ofSize: size))
             }
         }
+    }
+}
+
+/// Reads the table of slices in a universal binary, as `<mach-o/fat.h>` lays it out.
+enum Universal {
+    private static let magic32: UInt64 = 0xcafe_babe
+    private static let magic64: UInt64 = 0xcafe_babf
+    /// A Java class starts the same way, with its version, 45 or more, where the count of slices would be.
+    private static let sliceLimit: UInt64 = 42
+
+    static func recognises(_ head: HeaderFields) -> Bool {
+        let head = HeaderFields(bytes: head.bytes, isBigEndian: true)
+        return [magic32, magic64].contains(head.number(at: 0)) && head.number(at: 4) <= sliceLimit
+    }
+
+    /// Where each slice lies, in file order.
+    static func slices(_ reader: ImageReader) throws(HeaderError) -> [Range<UInt64>] {
+        let header = try reader.read(at: 0, count: 8, isBigEndian: true)
+        let (word, recordSize): (UInt64, UInt64) = header.number(at: 0) == magic64 ? (8, 32) : (4, 20)
+        return try reader.read(at: 8, count: header.number(at: 4) * recordSize, isBigEndian: true)
+            .records(ofSize: recordSize)
+            .map { $0.number(at: 8, width: word).range(ofSize: $0.number(at: 8 + word, width: word)) }
+            .sorted { $0.lowerBound < $1.lowerBound }
     }
 }

@@ -39,7 +39,7 @@ struct InstalledSymbols {
     private static func file(at path: String, id: BuildID, shownAs name: String) -> SymbolFile? {
         var status = stat()
         guard let container = realPath(of: path), stat(container, &status) == 0, status.st_mode & S_IFMT == S_IFREG,
-            let image = (try? Binary(path: container))?.images.first(where: { $0.id == id })
+            let image = (try? BinaryFile(path: container))?.images.first(where: { $0.id == id })
         else { return nil }
         return SymbolFile(path: name, image: image, container: container, entry: nil)
     }

@@ -5,16 +5,16 @@ extension SymbolFile {
     /// Writes the thin image. It appears at `destination` whole or not at all.
     func copy(to destination: String) throws(SymbolProblem) {
         guard image.bytes.upperBound - image.bytes.lowerBound <= SymbolIndex.sizeLimit else {
-            throw problem(ImageError.tooLarge.description)
+            throw problem(HeaderError.tooLarge.description)
         }
-        let partial: String = "\(destination).\(UUID()).partial"
-        let output: Int32 = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+        let partial = "\(destination).\(UUID()).partial"
+        let output = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
         guard output >= 0 else { throw cannotWrite(destination) }
         defer {
             close(output)
             unlink(partial)
         }
-        var entriesLeft: Int = entry ?? 0
+        var entriesLeft = entry ?? 0
         var failure: SymbolProblem? = changed
         Unwrapper.visit(container) { _, content in
             entriesLeft -= 1
@@ -38,11 +38,11 @@ extension SymbolFile {
 
     private func copy(_ stream: ByteStream, to output: Int32, named destination: String) -> SymbolProblem? {
         guard stream.skip(Int(image.bytes.lowerBound)) else { return changed }
-        var left: Int = image.bytes.count
+        var left = image.bytes.count
         while left > 0 {
-            let window: UnsafeRawBufferPointer = stream.fill(to: 1)
+            let window = stream.fill(to: 1)
             guard !window.isEmpty else { return changed }
-            let written: Int = write(output, window.baseAddress, min(left, window.count))
+            let written = write(output, window.baseAddress, min(left, window.count))
             if written < 0, errno == EINTR { continue }
             guard written > 0 else { return cannotWrite(destination) }
             stream.consume(written)
@@ -53,13 +53,13 @@ extension SymbolFile {
 
     /// A rebuild since indexing leaves another build at the same path, whose names would be wrong.
     private func confirm(at path: String) throws(SymbolProblem) {
-        guard (try? Binary(path: path))?.images.map(\.id) == [id] else { throw changed }
+        guard (try? BinaryFile(path: path))?.images.map(\.id) == [id] else { throw changed }
     }
 
     private var changed: SymbolProblem { problem("changed or vanished after it was first read") }
 
     private func cannotWrite(_ destination: String) -> SymbolProblem {
-        let cause: String = String(cString: strerror(errno))
+        let cause = String(cString: strerror(errno))
         return problem("cannot be copied to \(destination): \(cause)")
     }
 }

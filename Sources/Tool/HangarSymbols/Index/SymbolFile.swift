@@ -5,7 +5,7 @@ package struct SymbolFile: Hashable, Sendable {
     /// As the user would recognise it: `dSYMs.zip/Shop.app.dSYM/Contents/Resources/DWARF/Shop`.
     package let path: String
 
-    let image: Image
+    let image: ImageHeader
     /// The real path of the file on disk that is, or holds, the image.
     let container: String
     /// Which of the container's unpacked entries holds it; nil if it is not packed. Names can repeat in an archive.
@@ -19,7 +19,7 @@ package struct SymbolFile: Hashable, Sendable {
     /// The binary's name: `Shop` for `Shop.app.dSYM/Contents/Resources/DWARF/Shop` and for `Shop.debug.gz`.
     package var name: String {
         var name: Substring = path.split(separator: "/").last ?? ""
-        for suffix: String in [".gz", ".debug"] where name.hasSuffix(suffix) && name != suffix {
+        for suffix in [".gz", ".debug"] where name.hasSuffix(suffix) && name != suffix {
             name.removeLast(suffix.count)
         }
         return String(name)

@@ -11,12 +11,12 @@ package struct SymbolIndex: Sendable {
     package let problems: [SymbolProblem]
 
     package init(paths: [String]) {
-        let searches: [SymbolSearch] = paths.map(SymbolSearch.init)
-        let best: [BuildID: SymbolFile] = Dictionary(searches.flatMap(\.files).map { ($0.id, $0) }) {
+        let searches = paths.map(SymbolSearch.init)
+        let best = Dictionary(searches.flatMap(\.files).map { ($0.id, $0) }) {
             $1.isBetter(than: $0) ? $1 : $0
         }
         // Asked about a stripped image, llvm-symbolizer would answer with the nearest exported name.
-        let stripped: [SymbolProblem] = best.values.filter { $0.image.isStripped && !$0.isInDeviceSupport }.map {
+        let stripped = best.values.filter { $0.image.isStripped && !$0.isInDeviceSupport }.map {
             $0.problem("is stripped; the dSYM or debug file for \($0.id) is needed")
         }
         files = best.values.filter { !$0.image.isStripped }.sorted { ($0.name, $0.id) < ($1.name, $1.id) }
@@ -34,4 +34,20 @@ extension SymbolFile {
     fileprivate var isInDeviceSupport: Bool {
         ["/usr/", "/System/", "/private/", "/Developer/"].contains { path.contains("Symbols" + $0) }
     }
+}
+
+/// Why a path gave no symbols.
+package struct SymbolProblem: Error, Hashable, Sendable, CustomStringConvertible {
+    package let path: String
+    /// Reads after the path: "holds no dSYM or ELF file".
+    package let reason: String
+
+    package init(path: String, reason: String) {
+        self.path = path
+        self.reason = reason
+    }
+
+    package var note: Inputs.Note { Inputs.Note(path: path, reason: reason) }
+
+    package var description: String { "\(path) \(reason)" }
 }

@@ -21,7 +21,7 @@ struct AnswerParser {
     private let addresses: [UInt64]
     private var place: Place = .address
     private var frames: [RawFrame] = []
-    private var frame: RawFrame = RawFrame(function: "")
+    private var frame = RawFrame(function: "")
     private var partialLine: [UInt8] = []
     private var answerSize: Int = 0
 
@@ -37,13 +37,13 @@ struct AnswerParser {
 
     /// Takes the next piece of output, cut anywhere.
     mutating func read(_ piece: UnsafeRawBufferPointer) throws(SymbolizerFault) {
-        var rest: UnsafeRawBufferPointer = piece
-        while let start: UnsafeRawPointer = rest.baseAddress,
-            let end: UnsafeMutableRawPointer = memchr(start, 0x0a, rest.count)
+        var rest = piece
+        while let start = rest.baseAddress,
+            let end = memchr(start, 0x0a, rest.count)
         {
-            let length: Int = UnsafeRawPointer(end) - start
-            let line: UnsafeRawBufferPointer = UnsafeRawBufferPointer(start: start, count: length)
-            let isUnderstood: Bool = partialLine.isEmpty ? add(line) : (partialLine + line).withUnsafeBytes { add($0) }
+            let length = UnsafeRawPointer(end) - start
+            let line = UnsafeRawBufferPointer(start: start, count: length)
+            let isUnderstood = partialLine.isEmpty ? add(line) : (partialLine + line).withUnsafeBytes { add($0) }
             guard isUnderstood else { throw .garbled }
             partialLine.removeAll()
             rest = UnsafeRawBufferPointer(rebasing: rest[(length + 1)...])
@@ -62,7 +62,7 @@ struct AnswerParser {
             frame = RawFrame(function: line.text)
             place = .function
         case .function:
-            if let file: UnsafeRawBufferPointer = line.after("  Filename: ") {
+            if let file = line.after("  Filename: ") {
                 frame.file = file.text
                 place = .file
             } else {
@@ -85,13 +85,13 @@ struct AnswerParser {
     }
 
     private mutating func addField(_ line: UnsafeRawBufferPointer) {
-        if let file: UnsafeRawBufferPointer = line.after("  Function start filename: ") {
+        if let file = line.after("  Function start filename: ") {
             frame.declaredFile = file.text
             place = .declaredFile
         } else if line.after("  Function start ") != nil {
             frame.start = line.number(after: "  Function start address: 0x", radix: 16)
             place = .numbers
-        } else if let number: UInt64 = line.number(after: "  Line: ", radix: 10) {
+        } else if let number = line.number(after: "  Line: ", radix: 10) {
             frame.line = Int(clamping: number)
             place = .numbers
         } else if line.after("  Column: ") != nil {
@@ -108,8 +108,8 @@ extension UnsafeRawBufferPointer {
     fileprivate var text: String { String(decoding: self, as: UTF8.self) }
 
     fileprivate func after(_ prefix: StaticString) -> UnsafeRawBufferPointer? {
-        let length: Int = prefix.utf8CodeUnitCount
-        guard let start: UnsafeRawPointer = baseAddress, count >= length, memcmp(start, prefix.utf8Start, length) == 0
+        let length = prefix.utf8CodeUnitCount
+        guard let start = baseAddress, count >= length, memcmp(start, prefix.utf8Start, length) == 0
         else { return nil }
         return UnsafeRawBufferPointer(rebasing: self[length...])
     }

@@ -17,11 +17,11 @@ final class Demangler {
 
     /// Loads the first copy of libswiftDemangle that will load, for the life of the process.
     init(libraries: [String]) throws(MissingTool) {
-        for path: String in libraries {
-            guard let library: UnsafeMutableRawPointer = dlopen(path, RTLD_NOW | RTLD_LOCAL),
-                let name: UnsafeMutableRawPointer = dlsym(library, "swift_demangle_getSimplifiedDemangledName"),
-                let full: UnsafeMutableRawPointer = dlsym(library, "swift_demangle_getDemangledName"),
-                let module: UnsafeMutableRawPointer = dlsym(library, "swift_demangle_getModuleName")
+        for path in libraries {
+            guard let library = dlopen(path, RTLD_NOW | RTLD_LOCAL),
+                let name = dlsym(library, "swift_demangle_getSimplifiedDemangledName"),
+                let full = dlsym(library, "swift_demangle_getDemangledName"),
+                let module = dlsym(library, "swift_demangle_getModuleName")
             else { continue }
             simplifiedName = unsafeBitCast(name, to: Function.self)
             fullName = unsafeBitCast(full, to: Function.self)
@@ -33,7 +33,7 @@ final class Demangler {
 
     /// The function and module of a linkage name. A name that is neither Swift nor C++ stays as it is.
     func symbol(named name: String) -> Symbol {
-        if let symbol: Symbol = known[name] { return symbol }
+        if let symbol = known[name] { return symbol }
         let symbol =
             demangle(name) ?? Self.respelled(name).flatMap(demangle) ?? method(name) ?? MangledName(name)?.symbol
             ?? Symbol(function: Self.unversioned(name))
@@ -63,11 +63,11 @@ final class Demangler {
 
     private func demangle(_ name: String) -> Symbol? {
         guard name.utf8.count <= Self.lengthLimit else { return nil }
-        if let function: String = Self.call(simplifiedName, on: name) {
+        if let function = Self.call(simplifiedName, on: name) {
             // The short name of a `static let`'s initialiser lacks its type, which would make every `shared` one cause.
-            let initialiser: String = "one-time initialization function for "
+            let initialiser = "one-time initialization function for "
             if function.hasPrefix(initialiser), name.hasSuffix("_WZ"),
-                let variable: Symbol = demangle(name.dropLast(3) + "Sivp")
+                let variable = demangle(name.dropLast(3) + "Sivp")
             {
                 return Symbol(function: initialiser + variable.function, module: variable.module)
             }
@@ -75,13 +75,13 @@ final class Demangler {
             if name.hasSuffix("Tm"), Self.call(fullName, on: name)?.hasPrefix("merged ") == true {
                 return Symbol(function: "merged " + function, module: Self.call(moduleName, on: name))
             }
-            let module: String? = Self.call(moduleName, on: name) ?? witnessModule(of: name, shownAs: function)
+            let module = Self.call(moduleName, on: name) ?? witnessModule(of: name, shownAs: function)
             // Of a closure outside any function, the library says "closure #1 in ".
             return Symbol(function: function.hasSuffix(" in ") ? function + "top-level code" : function, module: module)
         }
         // Without the prefix, a C function named `f` would be read as the type `float`.
-        let bare: Substring = name.dropFirst(name.hasPrefix("__Z") ? 1 : 0)
-        guard bare.hasPrefix("_Z"), let text: UnsafeMutablePointer<CChar> = hangar_demangle_cxx(String(bare)) else {
+        let bare = name.dropFirst(name.hasPrefix("__Z") ? 1 : 0)
+        guard bare.hasPrefix("_Z"), let text = hangar_demangle_cxx(String(bare)) else {
             return nil
         }
         defer { free(text) }
@@ -92,7 +92,7 @@ final class Demangler {
     /// name ends with the module that declares the conformance: `… in conformance Swift.Int : Swift.Hashable in Swift`.
     private func witnessModule(of name: String, shownAs function: String) -> String? {
         guard function.contains("protocol witness for ") else { return nil }
-        let unsuffixed: String = String(name.prefix { $0 != "." })
+        let unsuffixed = String(name.prefix { $0 != "." })
         guard let words: [Substring] = Self.call(fullName, on: unsuffixed)?.split(separator: " "),
             words.dropLast().last == "in"
         else { return nil }
@@ -100,8 +100,8 @@ final class Demangler {
     }
 
     private static func call(_ function: Function, on name: String, room: Int = 512) -> String? {
-        var text: [UInt8] = [UInt8](repeating: 0, count: room)
-        let length: Int = function(name, &text, room)
+        var text = [UInt8](repeating: 0, count: room)
+        let length = function(name, &text, room)
         guard length < room else { return call(function, on: name, room: length + 1) }
         return length == 0 ? nil : String(decoding: text[..<length], as: UTF8.self)
     }

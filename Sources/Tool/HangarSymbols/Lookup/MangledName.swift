@@ -6,7 +6,7 @@ import HangarModel
 /// and `pay`. Those are enough to show the module, and to recognise the function.
 struct MangledName {
     private let isSwift: Bool
-    /// What follows the prefix.
+    /// The linkage name without its prefix, such as `$s`.
     private let body: Substring
 
     private static let swiftPrefixes: [String] = ["$s", "$S", "$e", "_$s", "_$S", "_$e", "_T0", "__T0"]

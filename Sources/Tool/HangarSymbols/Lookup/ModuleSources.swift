@@ -10,7 +10,7 @@ struct ModuleSources {
     private var underSources: [Substring: String] = [:]
     private var anywhere: [Substring: String] = [:]
 
-    private static let ending: [UInt8] = Array(".swift\0".utf8)
+    private static let ending = [UInt8](".swift\0".utf8)
     private static let longestPath: Int = 1024
 
     /// Finds nothing in a file whose debug information is compressed.

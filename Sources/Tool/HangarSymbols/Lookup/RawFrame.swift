@@ -16,7 +16,7 @@ struct RawFrame: Equatable {
 
     /// A path as it is shown, or nil for the ways of saying that there is no file.
     static func sourcePath(_ path: String) -> String? {
-        var parts: [Substring] = path.split(separator: "/", omittingEmptySubsequences: false)
+        var parts = path.split(separator: "/", omittingEmptySubsequences: false)
         guard !["", "??", "<invalid>", "<stdin>", "<compiler-generated>"].contains(parts.last) else { return nil }
         // A macro's expansion has a made-up file, whose name is a mangled one.
         guard parts.last?.hasPrefix("@__swiftmacro_") == false else { return nil }

@@ -1,6 +1,9 @@
 import Foundation
 import HangarModel
 
+// Debug information is read by llvm-symbolizer, in a process of its own, so a damaged dSYM cannot crash Hangar. That
+// process keeps each file that it has parsed, and is started again when it has grown too large.
+
 /// Names addresses from the files of an index. Nothing is copied or started until the first look-up.
 package final class Symbolicator: SymbolSource {
     /// Faults met while looking up, one for each file. Such a file names nothing from then on, so each is an error.
@@ -79,8 +82,8 @@ package final class Symbolicator: SymbolSource {
     }
 
     package func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {
-        var symbols: [[Symbol]] = [[Symbol]](repeating: [], count: offsets.count)
-        guard let file: SymbolFile = files[id], !failed.contains(id) else { return symbols }
+        var symbols = [[Symbol]](repeating: [], count: offsets.count)
+        guard let file = files[id], !failed.contains(id) else { return symbols }
         let asked: [(index: Int, address: UInt64)] = offsets.indices.compactMap { index in
             file.image.address(at: offsets[index]).map { (index, $0) }
         }
@@ -110,13 +113,13 @@ package final class Symbolicator: SymbolSource {
     }
 
     private func frames(in file: SymbolFile, at addresses: [UInt64]) throws -> [[RawFrame]] {
-        let workspace: Workspace = try workspace ?? Workspace(in: temporaryFolder)
+        let workspace = try workspace ?? Workspace(in: temporaryFolder)
         self.workspace = workspace
-        let name: String = try placed[file.id] ?? place(file, in: workspace)
+        let name = try placed[file.id] ?? place(file, in: workspace)
         makeRoom(for: file)
         while true {
-            let isFresh: Bool = process == nil
-            let process: SymbolizerProcess =
+            let isFresh = process == nil
+            let process =
                 try process ?? SymbolizerProcess(program: program, folder: workspace.path, patience: patience)
             self.process = process
             do {
@@ -144,7 +147,7 @@ package final class Symbolicator: SymbolSource {
     }
 
     private func place(_ file: SymbolFile, in workspace: Workspace) throws(SymbolProblem) -> String {
-        let name: String = "image\(placed.count)"
+        let name = "image\(placed.count)"
         try file.place(at: "\(workspace.path)/\(name)")
         placed[file.id] = name
         return name
@@ -176,8 +179,8 @@ package final class Symbolicator: SymbolSource {
 
     /// Remembered, so that all the symbols of a source file share one string.
     private func sourcePath(_ raw: String) -> String? {
-        if let known: String? = sourcePaths[raw] { return known }
-        let path: String? = RawFrame.sourcePath(raw)
+        if let known = sourcePaths[raw] { return known }
+        let path = RawFrame.sourcePath(raw)
         sourcePaths.updateValue(path, forKey: raw)
         return path
     }

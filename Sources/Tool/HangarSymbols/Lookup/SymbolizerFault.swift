@@ -1,6 +1,6 @@
 import Foundation
 
-/// Why a look-up in a symbol file failed. Each description reads after the file's path.
+/// Why a look-up in a symbol file failed. Each description is worded to follow the file's path.
 enum SymbolizerFault: Error, Equatable, CustomStringConvertible {
     case noFolder(parent: String, code: Int32)
     case notStarted(program: String, code: Int32)

@@ -13,15 +13,15 @@ struct Toolchain {
 
     /// The absolute path of llvm-symbolizer.
     func symbolizer() throws(MissingTool) -> String {
-        if let chosen: String = environment["HANGAR_SYMBOLIZER"], !chosen.isEmpty {
-            guard let path: String = chosen.contains("/") ? Self.program(at: chosen) : onPath(chosen) else {
+        if let chosen = environment["HANGAR_SYMBOLIZER"], !chosen.isEmpty {
+            guard let path = chosen.contains("/") ? Self.program(at: chosen) : onPath(chosen) else {
                 throw .chosenSymbolizer(path: chosen)
             }
             return path
         }
         // Debian's `llvm-19` and its like install only a numbered name.
-        let names: [String] = ["llvm-symbolizer"] + (14...40).reversed().map { "llvm-symbolizer-\($0)" }
-        let bundled: String? = roots.compactMap { Self.program(at: "\($0)/bin/llvm-symbolizer") }.first
+        let names = ["llvm-symbolizer"] + (14...40).reversed().map { "llvm-symbolizer-\($0)" }
+        let bundled = roots.compactMap { Self.program(at: "\($0)/bin/llvm-symbolizer") }.first
         let brewed = homebrewFolders.lazy.compactMap { Self.program(at: "\($0)/bin/llvm-symbolizer") }.first
         guard let path = bundled ?? names.lazy.compactMap(onPath).first ?? brewed else { throw .symbolizer }
         return path
@@ -29,8 +29,8 @@ struct Toolchain {
 
     /// The paths that libswiftDemangle may have, best first.
     var demanglers: [String] {
-        let installed: String? = Self.ancestor(2, of: executable).map { "\($0)/lib/hangar" }
-        let folders: [String] = [installed].compactMap { $0 } + roots.map { "\($0)/lib" }
+        let installed = Self.ancestor(2, of: executable).map { "\($0)/lib/hangar" }
+        let folders = [installed].compactMap { $0 } + roots.map { "\($0)/lib" }
         #if os(macOS)
             return (folders + ["/usr/lib/swift"]).map { "\($0)/libswiftDemangle.dylib" }
         #else
@@ -43,8 +43,8 @@ struct Toolchain {
 
     /// The `usr` folders of toolchains. The runtime's comes first, since `swift` may be a version manager's proxy.
     private var roots: [String] {
-        let ofRuntime: String? = runtime?.contains("/lib/swift/") == true ? Self.ancestor(4, of: runtime) : nil
-        let ofCompiler: String? = Self.ancestor(2, of: onPath("swift"))
+        let ofRuntime = runtime?.contains("/lib/swift/") == true ? Self.ancestor(4, of: runtime) : nil
+        let ofCompiler = Self.ancestor(2, of: onPath("swift"))
         return [ofRuntime, ofCompiler == ofRuntime ? nil : ofCompiler].compactMap { $0 }
     }
 
@@ -54,12 +54,34 @@ struct Toolchain {
 
     /// Links stay unresolved, because LLVM's programs can be one file that acts by the name it is called.
     private static func program(at path: String) -> String? {
-        var status: stat = stat()
+        var status = stat()
         guard stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG, access(path, X_OK) == 0 else { return nil }
         return path.hasPrefix("/") ? path : "\(FileManager.default.currentDirectoryPath)/\(path)"
     }
 
     private static func ancestor(_ levels: Int, of path: String?) -> String? {
         path.flatMap(realPath)?.split(separator: "/").dropLast(levels).map { "/\($0)" }.joined()
+    }
+}
+
+/// A program or library that naming addresses needs, and how to get it.
+package enum MissingTool: Error, Equatable, CustomStringConvertible {
+    case symbolizer
+    case chosenSymbolizer(path: String)
+    case demangler(searched: [String])
+
+    static let installSymbolizer: String = "Install llvm-symbolizer (`apt install llvm` or `brew install llvm`)"
+
+    package var description: String {
+        switch self {
+        case .symbolizer:
+            "llvm-symbolizer is needed to read symbols, and was not found. Swift comes with it only from 6.2, on Linux. "
+                + "\(Self.installSymbolizer), or set HANGAR_SYMBOLIZER to its path."
+        case .chosenSymbolizer(let path):
+            "HANGAR_SYMBOLIZER is \(path), which is not a program. \(Self.installSymbolizer) and set it to that, or unset it."
+        case .demangler(let searched):
+            "libswiftDemangle is needed to show Swift names. Install a Swift toolchain (https://swift.org/install) "
+                + "and put `swift` on PATH. Looked for: \(searched.joined(separator: ", "))"
+        }
     }
 }

@@ -6,7 +6,7 @@ import HangarPipeline
 import HangarRender
 
 extension Command {
-    static let export: Command = Command(
+    static let export = Command(
         name: "export", operands: "[PATH...]", summary: "The stacks, for flame graph and profile viewers.",
         details: "Folded stacks hold one kind of event: the first there is, hangs before all, unless --kind picks "
             + "another. speedscope gets a profile for each kind and app, and pprof a sample type for each kind. Time "
@@ -25,22 +25,22 @@ extension Command {
 private enum Export {
     enum Format: String, CaseIterable { case folded, speedscope, pprof, perfetto }
 
-    static let formatOption: Option = Option(
+    static let formatOption = Option(
         name: "format", value: "FORMAT", help: "folded (the default), speedscope, pprof or perfetto.",
         choices: Format.allCases.map(\.rawValue))
 
     @Sendable
     static func run(_ arguments: Arguments) throws -> ExitStatus {
-        let format: Format = try arguments.choice(formatOption, from: Format.allCases) ?? .folded
+        let format = try arguments.choice(formatOption, from: Format.allCases) ?? .folded
         let request = try StacksRequest(arguments.parameters(), extent: .everything)
-        let reading: Reading = try Reading(arguments, paths: arguments.operands)
+        let reading = try Reading(arguments, paths: arguments.operands)
         if let file = [Format.pprof: "profile.pb.gz", .perfetto: "trace.pftrace"][format],
             isTerminal(arguments[.output].last ?? "-")
         {
             throw Failure("\(format.rawValue) is a binary format, not for a terminal. Add -o \(file), or redirect it.")
         }
         let sources = request.filter[.source].compactMap(Source.init)
-        let isTrace: Bool =
+        let isTrace =
             !arguments.operands.isEmpty
             && (sources.isEmpty ? TraceIntake.holdsExport(arguments.operands) : sources == [.instruments])
         if isTrace, format == .perfetto { return try writeTimeline(reading, arguments) }
@@ -49,7 +49,7 @@ private enum Export {
             ? try reading.readRecording { try $0.stacksInRecording(request) }
             : try reading.read(showsProgress: true, { try $0.answer(request) }, inputs: \.inputs)
         let tables = answer.tables
-        let all: [ExportedProfile] = ExportedProfile.all(in: tables, printable: \.printable)
+        let all = ExportedProfile.all(in: tables, printable: \.printable)
         guard let first = all.first else {
             throw Failure("nothing to export: \(whyEmpty(tables, arguments, isTrace: isTrace))")
         }
@@ -105,10 +105,10 @@ private enum Export {
 
     /// Folded stacks have nowhere to say what they count, or what they leave out.
     private static func foldedNote(on shown: ExportedProfile, leftOut: ArraySlice<ExportedProfile>) -> String {
-        let alike: [ExportedProfile] = leftOut.filter { $0.isSimulated == shown.isSimulated }
-        let kinds: [Kind] = Set(alike.map(\.kind)).subtracting([shown.kind]).sorted()
-        let sources: [Source] = alike.filter { $0.kind == shown.kind }.map(\.source)
-        var sentences: [String] = [
+        let alike = leftOut.filter { $0.isSimulated == shown.isSimulated }
+        let kinds = Set(alike.map(\.kind)).subtracting([shown.kind]).sorted()
+        let sources = alike.filter { $0.kind == shown.kind }.map(\.source)
+        var sentences = [
             "note: these are \(shown.isSimulated ? "simulated " : "")\(shown.kind.rawValue) stacks from "
                 + "\(shown.source.rawValue), weighed in \(shown.wholeUnit)."
         ]
@@ -125,9 +125,9 @@ private enum Export {
     private static func isTerminal(_ path: String) -> Bool {
         guard path != "-" else { return isatty(STDOUT_FILENO) == 1 }
         // Only devices are opened: opening and closing a named pipe would end its reader's input.
-        var status: stat = stat()
+        var status = stat()
         guard stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFCHR else { return false }
-        let file: Int32 = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
+        let file = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
         guard file >= 0 else { return false }
         defer { close(file) }
         return isatty(file) == 1

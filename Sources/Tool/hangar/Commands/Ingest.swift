@@ -7,7 +7,7 @@ import HangarStore
 import HangarSymbols
 
 extension Command {
-    static let ingest: Command = Command(
+    static let ingest = Command(
         name: "ingest", operands: "PATH...", summary: "Keep files in the store.",
         details: "It takes the paths that report does. A payload that the store has already is not added again, so it "
             + "is always safe to repeat an ingest, also after one that was interrupted.",
@@ -17,19 +17,19 @@ extension Command {
             "hangar ingest --reread",
         ]
     ) { arguments in
-        let presenter: Presenter = try Presenter(arguments)
-        let paths: [String] = arguments.operands
+        let presenter = try Presenter(arguments)
+        let paths = arguments.operands
         guard paths.isEmpty == arguments.has(.reread) else {
             throw Failure(
                 paths.isEmpty
                     ? "name the files or folders to keep, or - for standard input." : "--reread takes no paths.")
         }
-        let symbols: SymbolIndex = SymbolIndex(paths: arguments[.symbols])
-        let store: any Store = try arguments.store(creating: !paths.isEmpty)
+        let symbols = SymbolIndex(paths: arguments[.symbols])
+        let store = try arguments.store(creating: !paths.isEmpty)
         defer { store.checkpointOrWarn() }
         let ingestion = Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970))
-        let added: [(binary: Binary, isNew: Bool)] = try ingestion.addSymbols(symbols)
-        var inputs: Inputs = Inputs()
+        let added = try ingestion.addSymbols(symbols)
+        var inputs = Inputs()
         if paths.isEmpty {
             let progress = ProgressLine()
             defer { progress.clear() }
@@ -50,7 +50,7 @@ extension Command {
     }
 
     private static func add(_ paths: [String], keys: EnvelopeKeys, to ingestion: Ingestion) throws -> Inputs {
-        let progress: ProgressLine = ProgressLine()
+        let progress = ProgressLine()
         defer { progress.clear() }
         do {
             return try ingestion.addReports(paths, envelopeKeys: keys, progress: progress.update)
@@ -63,6 +63,6 @@ extension Command {
 }
 
 extension Option {
-    fileprivate static let reread: Option = Option(
+    fileprivate static let reread = Option(
         name: "reread", help: "Rebuild the store's facts from the originals that it keeps, with any new keys.")
 }

@@ -5,7 +5,7 @@ import HangarRender
 import HangarServer
 
 extension Command {
-    static let serve: Command = Command(
+    static let serve = Command(
         name: "serve", operands: "[--listen HOST:PORT]",
         summary: "Collect reports over HTTP, and serve the pages live.",
         details: "Apps upload with HANGAR_UPLOAD_TOKEN, which reads nothing. Reading and sending symbols take "
@@ -19,8 +19,8 @@ extension Command {
         guard arguments.operands.isEmpty else {
             throw Failure("serve takes no paths: hangar ingest adds files to its store.")
         }
-        let environment: [String: String] = ProcessInfo.processInfo.environment
-        var collector: Collector = try Collector(
+        let environment = ProcessInfo.processInfo.environment
+        var collector = try Collector(
             listen: arguments[.listen].last ?? "127.0.0.1:8470",
             tokens: Tokens(upload: environment["HANGAR_UPLOAD_TOKEN"], admin: environment["HANGAR_ADMIN_TOKEN"]),
             isOpen: arguments.has(.open))
@@ -55,19 +55,19 @@ extension Arguments {
 }
 
 extension Option {
-    fileprivate static let listen: Option = Option(
+    fileprivate static let listen = Option(
         name: "listen", value: "HOST:PORT", help: "127.0.0.1:8470 unless set. Port 0 takes a free one.")
-    fileprivate static let open: Option = Option(
+    fileprivate static let open = Option(
         name: "open", help: "Ask for no token. Only on loopback, and never behind a proxy.")
-    fileprivate static let retention: Option = Option(
+    fileprivate static let retention = Option(
         name: "retention", value: "AGE", help: "Remove reports older than this, such as 90d, each day.")
-    fileprivate static let maxUpload: Option = Option(
+    fileprivate static let maxUpload = Option(
         name: "max-upload", value: "MB",
         help: "The largest upload of reports: 16 unless set. It may unpack to four times that.")
-    fileprivate static let maxRate: Option = Option(
+    fileprivate static let maxRate = Option(
         name: "max-rate", value: "N", help: "Uploads a second, from all clients: 10000 unless set.")
-    fileprivate static let maxConnections: Option = Option(
+    fileprivate static let maxConnections = Option(
         name: "max-connections", value: "N", help: "Open connections: 512 unless set.")
-    fileprivate static let timeout: Option = Option(
+    fileprivate static let timeout = Option(
         name: "timeout", value: "SECONDS", help: "How long a client may stall: 30 unless set.")
 }

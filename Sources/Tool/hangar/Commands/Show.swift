@@ -4,7 +4,7 @@ import HangarModel
 import HangarRender
 
 extension Command {
-    static let show: Command = Command(
+    static let show = Command(
         name: "show", operands: "[PATH...]", summary: "Each event in these files, named and explained.",
         details: "The stack is the crashed thread, or the heaviest path through a sampled tree. Metric payloads are "
             + "added up by release. With no path, it reads the store.",

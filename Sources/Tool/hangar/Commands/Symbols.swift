@@ -7,7 +7,7 @@ import HangarStore
 import HangarSymbols
 
 extension Command {
-    static let symbols: Command = Command(
+    static let symbols = Command(
         name: "symbols", operands: "add PATH... | list | missing",
         summary: "Keep symbols in the store, and see which it lacks.",
         details: "add takes dSYMs, archives, ELF files and folders of those. They name the reports that are already "
@@ -18,8 +18,8 @@ extension Command {
         switch (arguments.operands.first, arguments.operands.count) {
         case ("add", 2...): return try addSymbols(arguments)
         case ("list", 1):
-            let presenter: Presenter = try Presenter(arguments)
-            let files: [StoredSymbols] = try arguments.store(creating: false).symbolFiles()
+            let presenter = try Presenter(arguments)
+            let files = try arguments.store(creating: false).symbolFiles()
             try presenter.finish(page: .symbolFiles(files), json: .symbolFiles(files))
         case ("missing", 1):
             return try Reading.run(.symbols, arguments, skipping: 1)
@@ -29,16 +29,16 @@ extension Command {
     }
 
     private static func addSymbols(_ arguments: Arguments) throws -> ExitStatus {
-        let presenter: Presenter = try Presenter(arguments)
-        let paths: [String] = Array(arguments.operands.dropFirst())
-        let index: SymbolIndex = SymbolIndex(paths: paths)
-        var inputs: Inputs = Inputs()
+        let presenter = try Presenter(arguments)
+        let paths = Array(arguments.operands.dropFirst())
+        let index = SymbolIndex(paths: paths)
+        var inputs = Inputs()
         inputs.rejected = index.problems.map(\.note)
         Console.account(for: inputs, showsAll: arguments.has(.all))
         guard !index.files.isEmpty else { throw Failure("found no symbols to keep.") }
-        let store: any Store = try arguments.store(creating: true)
+        let store = try arguments.store(creating: true)
         defer { store.checkpointOrWarn() }
-        let added: [(binary: Binary, isNew: Bool)] = try Ingestion(
+        let added = try Ingestion(
             into: store, at: Timestamp(Date().timeIntervalSince1970)
         ).addSymbols(index)
         store.settleOrWarn()

@@ -4,7 +4,7 @@ import HangarPipeline
 import HangarRender
 
 extension Command {
-    static let trace: Command = Command(
+    static let trace = Command(
         name: "trace", operands: "PATH...", summary: "One recording: hangs, hitches, thread states and updates.",
         details:
             "It reads a recording that the monitor made, or the XML that xctrace export writes, and joins the tables of one run. Export the table of "

@@ -19,7 +19,7 @@ enum Help {
     ]
 
     static var overview: String {
-        let rows: [(String, String)] = Command.all.map { ($0.name, $0.summary) }
+        let rows = Command.all.map { ($0.name, $0.summary) }
         return """
             Hangar says why an app hangs, hitches and gets killed, and how to fix it.
 
@@ -34,7 +34,7 @@ enum Help {
     }
 
     static func text(for command: Command) -> String {
-        let flags: [(String, String)] = (command.options + [.help]).map { ($0.spelling, $0.help) }
+        let flags = (command.options + [.help]).map { ($0.spelling, $0.help) }
         return """
             Usage: hangar \(command.name) \(command.operands) [FLAGS]
 
@@ -48,7 +48,7 @@ enum Help {
     }
 
     private static func columns(_ rows: [(String, String)]) -> String {
-        let indent: String = String(repeating: " ", count: (rows.map(\.0.count).max() ?? 0) + 4)
+        let indent = String(repeating: " ", count: (rows.map(\.0.count).max() ?? 0) + 4)
         return rows.flatMap {
             Wrapping.screen.lines(of: $1, first: "  " + $0 + indent.dropFirst($0.count + 2), rest: indent)
         }

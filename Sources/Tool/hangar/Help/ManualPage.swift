@@ -1,7 +1,7 @@
 /// The manual page, in roff, from the same table as `--help`.
 enum ManualPage {
     static var text: String {
-        let head: String = """
+        let head = """
             .TH HANGAR 1 "" "Hangar \(Help.version)"
             .ad l
             .nh

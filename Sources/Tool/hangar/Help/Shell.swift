@@ -11,11 +11,11 @@ enum Shell: String, CaseIterable {
     }
 
     private static var bashScript: String {
-        let cases: [String] = Command.all.map { command in
-            let values: [String] = command.options.filter { !$0.choices.isEmpty }.map {
+        let cases = Command.all.map { command in
+            let values = command.options.filter { !$0.choices.isEmpty }.map {
                 "        --\($0.name)) words=\(quoted($0.choices)) ;;\n"
             }
-            let flags: [String] = (command.options + [.help]).map { "--\($0.name)" }
+            let flags = (command.options + [.help]).map { "--\($0.name)" }
             return """
                     \(command.name))
                         case "$before" in
@@ -40,16 +40,16 @@ enum Shell: String, CaseIterable {
     }
 
     private static var zshScript: String {
-        let cases: [String] = Command.all.map { command in
-            let flags: [String] = (command.options + [.help]).map { option in
-                let action: String = option.choices.isEmpty ? "_files" : "(\(option.choices.joined(separator: " ")))"
-                let help: String = option.help.map { "[]".contains($0) ? "\\\($0)" : "\($0)" }.joined()
+        let cases = Command.all.map { command in
+            let flags = (command.options + [.help]).map { option in
+                let action = option.choices.isEmpty ? "_files" : "(\(option.choices.joined(separator: " ")))"
+                let help = option.help.map { "[]".contains($0) ? "\\\($0)" : "\($0)" }.joined()
                 return quoted([
                     "*--\(option.name)[\(help)]"
                         + (option.value.map { ":\($0.replacing(":", with: "\\:")):\(action)" } ?? "")
                 ])
             }
-            let verbs: [String] = command.verbs.isEmpty ? [] : ["'1:what:(\(command.verbs.joined(separator: " ")))'"]
+            let verbs = command.verbs.isEmpty ? [] : ["'1:what:(\(command.verbs.joined(separator: " ")))'"]
             return "\(command.name)) _arguments \((flags + verbs).joined(separator: " ")) '*:path:_files' ;;\n"
         }
         return """
@@ -69,9 +69,9 @@ enum Shell: String, CaseIterable {
 
     private static var fishScript: String {
         Command.all.flatMap { command in
-            let start: String = "complete -c hangar -n '__fish_seen_subcommand_from \(command.name)'"
-            let flags: [String] = (command.options + [.help]).map { option in
-                let value: String =
+            let start = "complete -c hangar -n '__fish_seen_subcommand_from \(command.name)'"
+            let flags = (command.options + [.help]).map { option in
+                let value =
                     !option.choices.isEmpty ? " -xa \(quoted(option.choices))" : option.value == nil ? "" : " -r"
                 return "\(start) -l \(option.name)\(value) -d \(quoted([option.help]))"
             }

@@ -24,7 +24,8 @@ struct StoreBench {
     /// `small` has a tenth of the payloads, over the same days. The files are read once for each question, which takes long
     /// enough to even out a busy spell, and their answer must be the store's.
     func questions(about large: FleetFolder, small: FleetFolder, in stores: String, record: (Outcome) -> Void) throws {
-        let (largeStore, smallStore) = ("\(stores)/large", "\(stores)/small")
+        let largeStore = "\(stores)/large"
+        let smallStore = "\(stores)/small"
         _ = try run(["ingest", small.reports, "--symbols", small.symbols, "--store", smallStore])
         let title = "ingest, \(large.payloadCount) payloads of \(large.byteCount / 1_000_000) MB"
         record(try ingest(large.reports, symbols: large.symbols, title: title, into: largeStore, rounds: 1))

@@ -6,9 +6,9 @@ final class Load: @unchecked Sendable {
 
     private let port: UInt16
     private let payload: @Sendable (Int) -> Data
-    private let running: DispatchGroup = DispatchGroup()
+    private let running = DispatchGroup()
     // Unchecked: the lock guards both.
-    private let lock: NSLock = NSLock()
+    private let lock = NSLock()
     private var unsent: Range<Int>
     private var failure: (any Error)?
 
@@ -17,8 +17,10 @@ final class Load: @unchecked Sendable {
         port: UInt16, numbers: Range<Int>, perSecond: Double = .infinity, reconnects: Bool = false,
         payload: @escaping @Sendable (Int) -> Data
     ) {
-        (self.port, self.payload, unsent) = (port, payload, numbers)
-        let start: Date = Date()
+        self.port = port
+        self.payload = payload
+        unsent = numbers
+        let start = Date()
         for _ in 0..<Self.clients {
             running.enter()
             Thread.detachNewThread { [self] in
@@ -29,7 +31,7 @@ final class Load: @unchecked Sendable {
                         if perSecond.isFinite {
                             Thread.sleep(until: start + Double(number - numbers.lowerBound) / perSecond)
                         }
-                        let socket: FileHandle = try connection ?? connect()
+                        let socket = try connection ?? connect()
                         try post(payload(number), on: socket, closes: reconnects)
                         connection = reconnects ? nil : socket
                         try Interruption.check()
@@ -44,8 +46,8 @@ final class Load: @unchecked Sendable {
     /// Returns whether all have been sent.
     @discardableResult
     func wait(until time: DispatchTime = .distantFuture) throws -> Bool {
-        let isDone: Bool = running.wait(timeout: time) == .success
-        if let failure: any Error = lock.withLock({ failure }) { throw failure }
+        let isDone = running.wait(timeout: time) == .success
+        if let failure = lock.withLock({ failure }) { throw failure }
         return isDone
     }
 
@@ -55,10 +57,11 @@ final class Load: @unchecked Sendable {
         #else
             let descriptor: Int32 = socket(AF_INET, Int32(SOCK_STREAM.rawValue), 0)
         #endif
-        var address: sockaddr_in = sockaddr_in()
-        (address.sin_family, address.sin_port) = (sa_family_t(AF_INET), port.bigEndian)
+        var address = sockaddr_in()
+        address.sin_family = sa_family_t(AF_INET)
+        address.sin_port = port.bigEndian
         address.sin_addr.s_addr = inet_addr("127.0.0.1")
-        let status: Int32 = withUnsafeBytes(of: address) {
+        let status = withUnsafeBytes(of: address) {
             Foundation.connect(descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
         }
         guard status == 0 else { throw ToolError("cannot reach the collector: \(String(cString: strerror(errno)))") }
@@ -66,12 +69,12 @@ final class Load: @unchecked Sendable {
     }
 
     private func post(_ body: Data, on socket: FileHandle, closes: Bool) throws {
-        let head: String =
+        let head =
             "POST /v1/reports HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(RunningCollector.token)\r\n"
             + "Content-Length: \(body.count)\r\n\(closes ? "Connection: close\r\n" : "")\r\n"
         try socket.write(contentsOf: Data(head.utf8) + body)
         var answer: [UInt8] = []
-        var room: [UInt8] = [UInt8](repeating: 0, count: 1024)
+        var room = [UInt8](repeating: 0, count: 1024)
         // Only the whole document ends with a brace at the margin.
         while !answer.suffix(3).elementsEqual("\n}\n".utf8), case let count = read(socket.fileDescriptor, &room, 1024),
             count > 0

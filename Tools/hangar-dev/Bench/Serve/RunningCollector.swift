@@ -12,14 +12,14 @@ final class RunningCollector {
     init(hangar: String, store place: String? = nil) throws {
         store = place ?? FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
         self.hangar = hangar
-        let pipe: Pipe = Pipe()
-        let tokens: [String] = ["HANGAR_UPLOAD_TOKEN=\(Self.token)", "HANGAR_ADMIN_TOKEN=\(UUID())"]
+        let pipe = Pipe()
+        let tokens = ["HANGAR_UPLOAD_TOKEN=\(Self.token)", "HANGAR_ADMIN_TOKEN=\(UUID())"]
         process = try Subprocess.spawn(
             ["env"] + tokens + [hangar, "serve", "--listen", "127.0.0.1:0", "--store", store, "--max-rate", "1000000"],
             output: pipe.fileHandleForWriting.fileDescriptor)
         try pipe.fileHandleForWriting.close()
-        let line: String = String(decoding: pipe.fileHandleForReading.availableData, as: UTF8.self)
-        guard let port: UInt16 = line.split(separator: ":").last.flatMap({ UInt16($0.dropLast()) }) else {
+        let line = String(decoding: pipe.fileHandleForReading.availableData, as: UTF8.self)
+        guard let port = line.split(separator: ":").last.flatMap({ UInt16($0.dropLast()) }) else {
             throw ToolError("the collector did not start")
         }
         self.port = port
@@ -33,8 +33,8 @@ final class RunningCollector {
 
     /// `VmRSS` for now, or `VmHWM` for the peak.
     func megabytes(_ field: String) throws -> Double {
-        let line: Substring? = try status("status").split(separator: "\n").first { $0.hasPrefix(field) }
-        guard let size: Double = line.flatMap({ Double($0.filter(\.isNumber)) }) else { throw ToolError("no \(field)") }
+        let line = try status("status").split(separator: "\n").first { $0.hasPrefix(field) }
+        guard let size = line.flatMap({ Double($0.filter(\.isNumber)) }) else { throw ToolError("no \(field)") }
         return size * 1024 / 1_000_000
     }
 
@@ -45,10 +45,10 @@ final class RunningCollector {
 
     /// A run counts only if the store has every payload.
     func check(holds count: Int) throws {
-        let run: Subprocess = try Subprocess([
+        let run = try Subprocess([
             hangar, "prune", "--older-than", "1971-01-01", "--dry-run", "--store", store, "--format", "json",
         ])
-        let kept: Int? = (try JSONSerialization.jsonObject(with: run.output) as? [String: Any])?["kept"] as? Int
+        let kept = (try JSONSerialization.jsonObject(with: run.output) as? [String: Any])?["kept"] as? Int
         guard kept == count else { throw ToolError("the store has \(kept ?? 0) of \(count) distinct payloads") }
     }
 

@@ -10,10 +10,10 @@ struct ServeBench {
 
     /// Against `hangar ingest` on the same files.
     func speed(on folder: String, rounds: Int) throws -> Outcome {
-        let payloads: [Data] = try Self.files(in: folder)
+        let payloads = try Self.files(in: folder)
         var best: (ingest: Double, kept: Double, fresh: Double) = (.infinity, .infinity, .infinity)
         for _ in 0..<rounds {
-            let store: String = FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
+            let store = FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
             defer { try? FileManager.default.removeItem(atPath: store) }
             best.ingest = min(best.ingest, try Subprocess([hangar, "ingest", folder, "--store", store]).seconds)
             best.kept = min(best.kept, try seconds(toUpload: payloads, reconnects: false))
@@ -29,22 +29,22 @@ struct ServeBench {
 
     /// A fleet's mix of payloads: at full speed, and then at a steady rate.
     func soak(on folder: String, seconds: Int) throws -> [Outcome] {
-        let payload: @Sendable (Int) -> Data = try Self.mix(in: folder)
-        let collector: RunningCollector = try RunningCollector(hangar: hangar)
-        let warming: Duration = try ContinuousClock().measure {
+        let payload = try Self.mix(in: folder)
+        let collector = try RunningCollector(hangar: hangar)
+        let warming = try ContinuousClock().measure {
             try Load(port: collector.port, numbers: 0..<Self.warmUp, payload: payload).wait()
         }
-        let cpu: Double = try collector.cpuSeconds()
-        let total: Int = Self.warmUp + seconds * Self.soakRate
+        let cpu = try collector.cpuSeconds()
+        let total = Self.warmUp + seconds * Self.soakRate
         let start: ContinuousClock.Instant = .now
-        let load: Load = Load(
+        let load = Load(
             port: collector.port, numbers: Self.warmUp..<total, perSecond: Double(Self.soakRate), payload: payload)
         var sizes: [Double] = []
         repeat { sizes.append(try collector.megabytes("VmRSS")) } while try !load.wait(until: .now() + 0.5)
-        let length: Double = (.now - start) / .seconds(1)
+        let length = (.now - start) / .seconds(1)
         try collector.check(holds: total)
-        let ends: [Double] = [sizes.prefix(sizes.count / 3), sizes.suffix(sizes.count / 3)].map { $0.max() ?? 0 }
-        let bytes: Int =
+        let ends = [sizes.prefix(sizes.count / 3), sizes.suffix(sizes.count / 3)].map { $0.max() ?? 0 }
+        let bytes =
             try FileManager.default.attributesOfItem(atPath: "\(collector.store)/hangar.sqlite")[.size] as? Int ?? 0
         return [
             Outcome(
@@ -88,9 +88,9 @@ struct ServeBench {
 
     /// Uploads a second, of a fleet's mix.
     func rate(of count: Int, from folder: String, into store: String) throws -> Double {
-        let payload: @Sendable (Int) -> Data = try Self.mix(in: folder)
-        let collector: RunningCollector = try RunningCollector(hangar: hangar, store: store)
-        let time: Duration = try ContinuousClock().measure {
+        let payload = try Self.mix(in: folder)
+        let collector = try RunningCollector(hangar: hangar, store: store)
+        let time = try ContinuousClock().measure {
             try Load(port: collector.port, numbers: 0..<count, payload: payload).wait()
         }
         try collector.check(holds: count)
@@ -100,7 +100,7 @@ struct ServeBench {
     /// The payload of each number. An added member makes each one distinct. It is named as Apple's sections are, because a
     /// member that a pipeline adds does not tell two payloads apart.
     private static func mix(in folder: String) throws -> @Sendable (Int) -> Data {
-        let lines: [Data] = try files(in: folder).flatMap { $0.split(separator: UInt8(ascii: "\n")) }
+        let lines = try files(in: folder).flatMap { $0.split(separator: UInt8(ascii: "\n")) }
         let opening = Data(#""payload":{"#.utf8)
         return { number in
             var line = lines[number * 7919 % lines.count]
@@ -112,8 +112,8 @@ struct ServeBench {
     }
 
     private func seconds(toUpload payloads: [Data], reconnects: Bool) throws -> Double {
-        let collector: RunningCollector = try RunningCollector(hangar: hangar)
-        let time: Duration = try ContinuousClock().measure {
+        let collector = try RunningCollector(hangar: hangar)
+        let time = try ContinuousClock().measure {
             try Load(port: collector.port, numbers: payloads.indices, reconnects: reconnects) { payloads[$0] }.wait()
         }
         try collector.check(holds: payloads.count)

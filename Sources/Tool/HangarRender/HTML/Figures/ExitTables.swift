@@ -19,17 +19,17 @@ struct ExitTables {
     }
 
     private func table(_ side: Visibility) -> Markup {
-        let title: String = side.rawValue.sentenceCased
+        let title = side.rawValue.sentenceCased
         guard let exits = newest.exits[side] else {
             return .paragraph("\(title) exits are unknown: these payloads do not count them.")
         }
-        let present: [ExitReason] = exits.map(\.reason)
-        let reasons: [ExitReason] =
+        let present = exits.map(\.reason)
+        let reasons =
             present + (previous?.exits[side] ?? []).map(\.reason).filter { !present.contains($0) }
         guard !reasons.isEmpty else { return .paragraph("No \(side.rawValue) exits were counted.") }
-        let most: UInt64 = exits.filter { $0.reason != .normal }.map(\.count).max() ?? 0
+        let most = exits.filter { $0.reason != .normal }.map(\.count).max() ?? 0
         let rows: [[Markup]] = reasons.map { reason in
-            let count: UInt64 = exits.first { $0.reason == reason }?.count ?? 0
+            let count = exits.first { $0.reason == reason }?.count ?? 0
             let bar: Markup = .bar(Double(count) / Double(max(most, 1)))
             let rates: [Markup] = [newest, previous].compactMap(\.self).map {
                 "\(text: Self.rate(reason, side, in: $0))"

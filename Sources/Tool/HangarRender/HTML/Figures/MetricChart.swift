@@ -11,9 +11,9 @@ struct MetricChart {
     private static let labelledColumns: Int = 3
 
     var markup: Markup {
-        let top: Double = Self.axisTop(releases.compactMap { $0.metrics[metric]?.p90 }.max() ?? 0)
-        let isLabelled: Bool = releases.count <= Self.labelledColumns
-        let named: [ReleaseSummary] = isLabelled ? releases : [releases[0], releases[releases.count - 1]]
+        let top = Self.axisTop(releases.compactMap { $0.metrics[metric]?.p90 }.max() ?? 0)
+        let isLabelled = releases.count <= Self.labelledColumns
+        let named = isLabelled ? releases : [releases[0], releases[releases.count - 1]]
         let names: [Markup] = named.map { "<span>\(text: $0.release.name)</span>" }
         let columns: [Markup] = releases.map { column($0, top: top) }
         return """
@@ -63,7 +63,7 @@ struct MetricChart {
     /// A round number at or above the value.
     private static func axisTop(_ value: Double) -> Double {
         guard value > 0, value.isFinite else { return 1 }
-        let decade: Double = pow(10, log10(value).rounded(.down))
+        let decade = pow(10, log10(value).rounded(.down))
         return decade * ([1, 1.5, 2, 3, 4, 5, 6, 8].first { $0 * decade >= value } ?? 10)
     }
 }

@@ -49,7 +49,7 @@ struct RatioTable {
 
     /// An arrow marks an end that is off the axis, and a ratio that is off it gets no dot.
     private static func plot(_ ratio: Ratio) -> Markup {
-        let (low, value, high): (Double, Double, Double) = (
+        let (low, value, high) = (
             position(ratio.low), position(ratio.value), position(ratio.high)
         )
         return """

@@ -10,29 +10,29 @@ struct Difference {
 
     /// Nil where a side has no stacks and is not known to have a rate of zero, since all would look new or gone.
     init?(_ kind: KindComparison, in comparison: Comparison) {
-        let rates: Pair<Double>? = kind.obstacle == .rateUnknown ? nil : kind.rates
-        let wholes: Pair<Double> = rates ?? Pair(100, 100)
+        let rates = kind.obstacle == .rateUnknown ? nil : kind.rates
+        let wholes = rates ?? Pair(100, 100)
         guard zip(kind.weights.both, wholes.both).allSatisfy({ $0 > 0 || $1 == 0 }) else { return nil }
-        let each: [Double] = zip(kind.weights.both, wholes.both).map { $0 > 0 ? $1 / $0 : 0 }
-        let isTimed: Bool = kind.measure?.metric != nil
+        let each = zip(kind.weights.both, wholes.both).map { $0 > 0 ? $1 / $0 : 0 }
+        let isTimed = kind.measure?.metric != nil
         factors = Pair(each[0], each[1])
         releases = Pair(comparison.base.releases, comparison.candidate.releases)
         scale = FlameGraph.Scale(
             unit: rates == nil ? .percent : isTimed ? .secondsPerHour : .events,
             suffix: rates == nil || isTimed ? "" : " per hour",
             sides: (comparison.base.name, comparison.candidate.name, comparison.tolerance))
-        let basis: String =
+        let basis =
             rates == nil
             ? "Widths are shares, for want of a rate, so when one cause grows the others seem to shrink."
             : "Widths are estimated rates: a stack's share times the measured rate."
-        let unnamed: String =
+        let unnamed =
             comparison.missingSymbols.isEmpty ? "" : " An address with no symbols looks new or gone in another build."
         caption = "\(basis) A frame's change is not tested, so a narrow one may be noise.\(unnamed)"
     }
 
     func samples(_ rows: [StackTable.Row], in table: StackTable) -> [FlameGraph.Sample] {
-        let base: [Double] = table.releases.map { releases.base.contains($0) ? factors.base : 0 }
-        let candidate: [Double] = table.releases.map { releases.candidate.contains($0) ? factors.candidate : 0 }
+        let base = table.releases.map { releases.base.contains($0) ? factors.base : 0 }
+        let candidate = table.releases.map { releases.candidate.contains($0) ? factors.candidate : 0 }
         return rows.map {
             FlameGraph.Sample(
                 node: $0.node, weight: $0.weight * candidate[$0.release], base: $0.weight * base[$0.release])

@@ -35,13 +35,13 @@ extension FlameGraph {
     }
 
     private var cuts: [String] {
-        var thin: Int = 0
-        var deep: Int = 0
+        var thin = 0
+        var deep = 0
         for frame in frames {
             if case .thin(let count) = frame.content { thin += count }
             if case .deep(let count) = frame.content { deep += count }
         }
-        let parts: [String] = [(thin, "too thin to draw"), (deep, "from the middle of very deep stacks")]
+        let parts = [(thin, "too thin to draw"), (deep, "from the middle of very deep stacks")]
             .filter { $0.0 > 0 }.map { "\(Format.count($0, "frame")) \($1)" }
         return parts.isEmpty ? [] : ["Folded, and out of the search's reach: \(Format.list(parts))."]
     }
@@ -50,15 +50,15 @@ extension FlameGraph {
     private func json(_ scale: Scale, cause: StackTable.Function?) -> JSON {
         var numbers: [[String]: Int] = [:]
         var labels: [[String]] = []
-        let frameLabels: [Int] = frames.map { frame in
-            let label: [String] = Self.label(frame.content, cause: cause)
+        let frameLabels = frames.map { frame in
+            let label = Self.label(frame.content, cause: cause)
             if let number = numbers[label] { return number }
             numbers[label] = labels.count
             labels.append(label)
             return labels.count - 1
         }
         let rounded: (Double) -> JSON = { .literal($0.isFinite ? String(format: "%.6g", $0) : "0") }
-        let difference: JSON? = scale.sides.map { sides in
+        let difference = scale.sides.map { sides in
             JSON([
                 "base": sides.base.printable, "candidate": sides.candidate.printable, "tolerance": sides.tolerance,
                 "weights": frames.map { rounded($0.weight.base) },

@@ -39,7 +39,7 @@ package struct FlameGraph {
         /// An earlier frame, or -1 for the first, which stands for the whole.
         package var parent: Int
         package var content: Content
-        /// With its callees'.
+        /// The frame's weight, including that of its callees.
         package var weight: Weights
     }
 
@@ -84,7 +84,7 @@ package struct FlameGraph {
     /// Ties go to the earlier frame, so a frame is never kept without its caller.
     private func heaviest(_ limit: Int) -> [Bool] {
         let candidates: [Int] = frames.indices.filter { if case .thin = frames[$0].content { false } else { true } }
-        var isKept: [Bool] = [Bool](repeating: false, count: frames.count)
+        var isKept = [Bool](repeating: false, count: frames.count)
         let ranked: [Int] = candidates.sorted { (frames[$1].weight.larger, $0) < (frames[$0].weight.larger, $1) }
         for index in ranked.prefix(limit + 1) { isKept[index] = true }
         return isKept
@@ -116,7 +116,7 @@ package struct FlameGraph {
 
     /// Makes one frame of each run that is far from both the root and the leaves.
     private mutating func foldMiddles() {
-        var heights: [Int] = [Int](repeating: 0, count: frames.count)
+        var heights = [Int](repeating: 0, count: frames.count)
         for index in frames.indices.dropFirst().reversed() {
             heights[frames[index].parent] = max(heights[frames[index].parent], heights[index] + 1)
         }

@@ -13,12 +13,12 @@ struct GroupStacks {
     }
 
     func flameGraph(of detail: CauseDetail) -> Markup {
-        let cause: Cause = detail.cause
-        let function: StackTable.Function = StackTable.Function(
+        let cause = detail.cause
+        let function = StackTable.Function(
             name: cause.label.title, binary: cause.label.binary, isApp: cause.label.role == .app)
-        let callers: Set<String?> = Set(detail.listedUnder.map(\.causeID))
+        let callers = Set<String?>(detail.listedUnder.map(\.causeID))
         // The rows of a small callee carry the id of the caller that it is listed under.
-        let rows: [StackTable.Row] = table.rows.filter { row in
+        let rows = table.rows.filter { row in
             row.causeID == cause.id
                 || !callers.isEmpty && callers.contains(row.causeID)
                     && row.blamedNode.map { table.functions[table.nodes[$0].function] } == function
@@ -37,8 +37,8 @@ struct GroupStacks {
             return FlameGraph(table, samples: difference.samples(rows, in: table), limit: frameLimit).markup(
                 title: title, caption: difference.caption + sampling, scale: difference.scale, cause: cause)
         }
-        let samples: [FlameGraph.Sample] = rows.map { FlameGraph.Sample(node: $0.node, weight: $0.weight) }
-        let whole: String = (cause == nil ? "" : "this cause's part of ") + table.kind.whole
+        let samples = rows.map { FlameGraph.Sample(node: $0.node, weight: $0.weight) }
+        let whole = (cause == nil ? "" : "this cause's part of ") + table.kind.whole
         return FlameGraph(table, samples: samples, limit: frameLimit).markup(
             title: title,
             caption: "Callers are above callees. Widths are shares of \(whole), over all releases.\(sampling)",

@@ -29,11 +29,11 @@ extension Site {
 
     /// One for each value that the address gives. The rarer ones appear only then.
     private func fields(named name: String) -> [Markup] {
-        let given: [String] = items[name, default: []]
+        let given = items[name, default: []]
         let parameter = view.parameters.first { $0.name == name }
         let isRare = parameter != nil && parameter?.example == nil
         return (given.isEmpty && !isRare ? [""] : given).map { value in
-            let hint: String = parameter?.example.flatMap { $0.isEmpty ? nil : "e.g. \($0)" } ?? ""
+            let hint = parameter?.example.flatMap { $0.isEmpty ? nil : "e.g. \($0)" } ?? ""
             let box: Markup = """
                 <input name="\(text: name)" value="\(text: value)" placeholder="\(text: hint)" autocapitalize="off">
                 """
@@ -51,7 +51,7 @@ extension Site {
         // The menu is read from its end, and there the fleet's releases come first.
         let all = releasesOnOffer
         let offered = all.filter { !$0.isFleet } + all.filter(\.isFleet)
-        let builds: [String?: [Release]] = Dictionary(grouping: offered, by: \.version)
+        let builds = Dictionary(grouping: offered, by: \.version)
         var seen: Set<String> = []
         // A version with several builds is on offer as a whole too.
         return offered.reversed().flatMap {
@@ -61,8 +61,8 @@ extension Site {
     }
 
     private func menu(_ name: String, _ choices: [String], chosen: String) -> Markup {
-        let shown: [String] = [""] + choices.prefix(Self.menuLimit)
-        let blank: String = view.operands.contains(name) ? "Choose" : name == Parameter.by.name ? "Nothing" : "All"
+        let shown = [""] + choices.prefix(Self.menuLimit)
+        let blank = view.operands.contains(name) ? "Choose" : name == Parameter.by.name ? "Nothing" : "All"
         let options: [Markup] = (shown + (shown.contains(chosen) ? [] : [chosen])).map {
             "<option value=\"\(text: $0)\"\(" selected", if: $0 == chosen)>\(text: $0.isEmpty ? blank : $0)</option>"
         }

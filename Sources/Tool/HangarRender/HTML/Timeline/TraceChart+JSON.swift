@@ -6,9 +6,9 @@ extension TraceChart {
     /// `TraceData` in trace-data.js describes this.
     func json(of recording: Recording) -> JSON {
         // Only the texts that rows use go into the page.
-        var used: RowInterner<SIMD2<Int32>> = RowInterner()
+        var used = RowInterner<SIMD2<Int32>>()
         _ = used.number(for: SIMD2(-1, 0))
-        let lanes: [JSON] = lanes.map { lane in
+        let lanes = lanes.map { lane in
             let starts: [Int64] = lane.rows.map(\.span.start)
             return JSON([
                 "kind": lane.kind.rawValue, "thread": threads.firstIndex(of: lane.thread), "count": lane.rows.count,
@@ -22,16 +22,16 @@ extension TraceChart {
             ])
         }
         let parts: [(key: String, value: JSON)] = Kind.allCases.map { kind in
-            let spans: [[Int]] = known[kind, default: []].map { [Int($0.start), Int($0.end)] }
+            let spans = known[kind, default: []].map { [Int($0.start), Int($0.end)] }
             return (kind.rawValue, JSON(["known": spans, "absence": recording.absence(of: kind)]))
         }
-        let stackTable: JSON = JSON([
+        let stackTable = JSON([
             "count": stacks.count, "callers": packed(stacks.enumerated().map { Int64($0) - Int64($1.caller) }),
             "labels": packed(stacks.map { Int64($0.label) }), "names": labels.map(\.title.shown),
             "binaries": labels.map(\.binary.shown), "roles": labels.map { $0.role == .app ? "app" : "library" },
         ])
         let written: [(key: String, value: JSON)] = writerStacks.sorted { $0.key < $1.key }.map { stack, calls in
-            let lines: [[String]] = calls.map {
+            let lines = calls.map {
                 [$0.function.shown, $0.line?.shortPlace?.shown ?? ""]
             }
             return ("\(stack)", lines.json)
@@ -62,13 +62,13 @@ extension TraceChart {
 
 extension ViewSummary {
     fileprivate func json(with graph: CauseGraph) -> JSON {
-        let nodes: [JSON] = graph.nodes.map {
+        let nodes = graph.nodes.map {
             JSON([
                 "column": $0.column, "kind": $0.kind.rawValue, "name": $0.name.shown, "writer": $0.writer?.shown,
                 "count": $0.count, "stack": Int($0.stack), "stacks": $0.stacks,
             ])
         }
-        let links: [JSON] = graph.links.map {
+        let links = graph.links.map {
             JSON([
                 "source": $0.source, "target": $0.target, "updates": $0.updates, "unnecessary": $0.unnecessary,
                 "creations": $0.creations, "checks": $0.checks, "writes": $0.writes,
@@ -83,6 +83,6 @@ extension ViewSummary {
 }
 
 extension String {
-    /// As the timeline's script has a name.
+    /// A name as the timeline's script gets it: cut short, with control characters spelled out.
     var shown: String { clipped(to: 240).printable }
 }

@@ -26,8 +26,8 @@ extension TraceChart {
     }
 
     func cuts(of trace: TraceSummary) -> [String] {
-        let thinned: [String] = lanes.filter { $0.rows.count < $0.total }.map { lane in
-            let what: String =
+        let thinned = lanes.filter { $0.rows.count < $0.total }.map { lane in
+            let what =
                 "\(Format.count(lane.total)) \(lane.kind.rawValue) of \(trace.recording.heading(of: lane.thread))"
             return lane.kind == .samples || lane.kind == .writes
                 ? "Of \(what), the timeline has \(Format.count(lane.rows.count)), spread evenly."
@@ -37,7 +37,7 @@ extension TraceChart {
             (threadsLeftOut, "quieter thread", "timeline"),
             (trace.views.count - graphs.count, "cheaper view", "list of views"),
         ]
-        let cuts: [String] =
+        let cuts =
             thinned + rest.filter { $0.count > 0 }.map { "The \($0.lack) lacks \(Format.count($0.count, $0.noun))." }
         return cuts.isEmpty ? [] : cuts + ["The answer, findings, graphs and totals count everything."]
     }
@@ -46,7 +46,7 @@ extension TraceChart {
 extension Recording {
     func heading(of number: Int32) -> String {
         guard number >= 0 else { return "Unknown thread" }
-        let thread: Thread = threads[Int(number)]
+        let thread = threads[Int(number)]
         return thread.title
             + (processes.values.count > 1 ? name(ofProcess: thread.process).map { " of \($0)" } ?? "" : "")
     }

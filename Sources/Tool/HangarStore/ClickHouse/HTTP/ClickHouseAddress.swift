@@ -12,9 +12,9 @@ package struct ClickHouseAddress: Sendable {
 
     /// The error does not quote the text, in which a password could be anywhere.
     package init(_ text: String) throws(StoreError) {
-        let form: Regex<(Substring, Substring, Substring?, Substring, Substring)> =
+        let form =
             #/(?i)(https?)://(?:(.*)@)?([^/]+)/([a-z_][a-z0-9_]*)/?/#
-        let host: Regex<Substring> = #/(?:[A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?/#
+        let host = #/(?:[A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?/#
         let fault: (String) -> StoreError = { StoreError(location: "that URL", reason: "cannot be opened: \($0)") }
         guard let match = text.wholeMatch(of: form), match.4.allSatisfy(\.isASCII),
             case let hosts = match.3.components(separatedBy: ","),
@@ -25,12 +25,14 @@ package struct ClickHouseAddress: Sendable {
             )
         }
         guard Set(hosts).count == hosts.count else { throw fault("it names a shard twice") }
-        (scheme, self.hosts, database) = (match.1.lowercased(), hosts, String(match.4))
+        scheme = match.1.lowercased()
+        self.hosts = hosts
+        database = String(match.4)
         guard let both = match.2 else {
             credentials = nil
             return
         }
-        let user: Substring = both.prefix { $0 != ":" }
+        let user = both.prefix { $0 != ":" }
         guard let name = user.removingPercentEncoding,
             let password = both[user.endIndex...].dropFirst().removingPercentEncoding
         else { throw fault("write a % in the password as %25") }

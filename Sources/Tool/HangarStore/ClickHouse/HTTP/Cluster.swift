@@ -23,7 +23,7 @@ final class Cluster {
     /// By shard: which of those settings its server has, and when it said so.
     private var knownSettings: [Int: (names: [String], asked: ContinuousClock.Instant)] = [:]
     /// Whoever is handed a row may ask something else meanwhile, which takes another line.
-    private var idleLines: [Exchange.Line] = []
+    private var idleLines: [ParallelRequests.Line] = []
 
     init(_ address: ClickHouseAddress) {
         self.address = address
@@ -41,7 +41,7 @@ final class Cluster {
 
     /// `rows` has each shard's, from the first on.
     func insert(_ rows: [Packer], into name: String) throws {
-        let query: String =
+        let query =
             "INSERT INTO \(table(name)) FORMAT RowBinary".addingPercentEncoding(withAllowedCharacters: .alphanumerics)
             ?? ""
         try finish(
@@ -93,7 +93,7 @@ final class Cluster {
     }
 
     private func transfer(_ sql: String, to shard: Int, seconds: Int) -> Transfer {
-        let parameters: String = "\(Self.settings)&max_query_size=\(sql.utf8.count + 65536)"
+        let parameters = "\(Self.settings)&max_query_size=\(sql.utf8.count + 65536)"
         return Transfer(to: address, shard: shard, parameters: parameters, body: Array(sql.utf8), seconds: seconds)
     }
 
@@ -104,10 +104,10 @@ final class Cluster {
         }
     }
 
-    private func exchange(_ transfers: [Transfer], _ body: (Exchange) throws -> Void) throws {
-        let line: Exchange.Line = idleLines.popLast() ?? Exchange.Line()
+    private func exchange(_ transfers: [Transfer], _ body: (ParallelRequests) throws -> Void) throws {
+        let line = idleLines.popLast() ?? ParallelRequests.Line()
         do {
-            try body(Exchange(transfers, on: line, location: address.location))
+            try body(ParallelRequests(transfers, on: line, location: address.location))
         } catch is Unpacker.Damage {
             throw StoreError.damagedRow(at: address.location)
         }

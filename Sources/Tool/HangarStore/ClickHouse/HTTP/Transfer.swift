@@ -43,16 +43,16 @@ final class Transfer {
 
     var status: Int { curl_status(handle) }
 
-    /// What went wrong with a transfer that has ended. It reads on from "the store at …".
+    /// What went wrong with a transfer that has ended. It is worded to follow "the store at …".
     var failure: String? {
         guard let outcome else { return nil }
         guard outcome == CURLE_OK else {
             return "cannot be reached: \(host): \(String(cString: curl_easy_strerror(outcome)))"
         }
         guard status != 200 else { return nil }
-        let said: String = String(decoding: received.prefix(400).prefix { $0 >= 0x20 }, as: UTF8.self)
+        let said = String(decoding: received.prefix(400).prefix { $0 >= 0x20 }, as: UTF8.self)
         // ClickHouse's own words for these name the user.
-        let isSignIn: Bool = status == 401 || [192, 193, 194, 516].contains { said.hasPrefix("Code: \($0)") }
+        let isSignIn = status == 401 || [192, 193, 194, 516].contains { said.hasPrefix("Code: \($0)") }
         return isSignIn
             ? "did not accept the user and password at \(host)" : "cannot be used: \(host) answered \(status): \(said)"
     }

@@ -1,3 +1,0 @@
-import HangarLifecycle
-
-typealias Locked<Value> = HangarLifecycle.Locked<Value>
