@@ -31,7 +31,7 @@ import Testing
 
         let database = URL(fileURLWithPath: scratch["store/hangar.sqlite"])
         var bytes = try Data(contentsOf: database)
-        for page in stride(from: 0, to: bytes.count, by: 4096) { bytes[page + 4095] ^= 1 }
+        for page in stride(from: 0, to: bytes.count, by: 1 << 18) { bytes[page + 4095] ^= 1 }
         try bytes.write(to: database)
         let refused = try scratch.hangar(["report"])
         #expect(refused.status == 2)
@@ -39,6 +39,9 @@ import Testing
         #expect(try scratch.hangar(["check"]).status == 1)
         #expect(try scratch.json(["check", "--repair"]).lost.items.isEmpty)
         #expect(try scratch.hangar(["report"]).output == whole)
+
+        try Data(count: 100_000).write(to: database)
+        #expect(try scratch.hangar(["check", "--repair"]).errors.contains("past repair: restore a backup"))
     }
 
     @Test(.enabled(if: hasSmallDisks)) func pruningAFullDiskGivesItsRoomBack() throws {

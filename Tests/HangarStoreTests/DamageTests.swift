@@ -57,7 +57,8 @@ import Testing
         let store = try #require(place.open() as? SQLiteStore)
         let count = try store.payloads
         try store.database.script(
-            "UPDATE originals SET record = CAST(substr(record, 1, length(record) - 1) || 'x' AS BLOB) WHERE id = 5")
+            "UPDATE originals SET record = CAST(substr(record, 1, length(record) - 1) || 'x' AS BLOB) WHERE id = (SELECT min(id) FROM originals)"
+        )
         #expect(try check().faults == ["The original of a payload from \(place.scratch["in/a"]) is damaged"])
 
         let rereader = Rereader()
@@ -73,19 +74,30 @@ import Testing
         let count = try place.open().payloads
         var bytes = try Data(contentsOf: database)
         var record = Data()
-        try #require(place.open() as? SQLiteStore).database.run("SELECT record FROM originals WHERE id = 60") {
+        try Database(path: database.path, creates: false, location: "").run(
+            "SELECT record FROM originals LIMIT 1 OFFSET 60"
+        ) {
             record = Data($0.blob(0).prefix(16))
         }
-        let page = try #require(bytes.range(of: record)).lowerBound / 4096 * 4096
-        bytes.resetBytes(in: page..<page + 4096)
+        let page = try #require(bytes.range(of: record)).lowerBound / 8192 * 8192
+        bytes.resetBytes(in: page..<page + 8192)
         try bytes.write(to: database)
         #expect(try !repair().lost.isEmpty)
         #expect(try (count / 2..<count).contains(place.open().payloads))
         #expect(FileManager.default.fileExists(atPath: database.path + "-damaged"))
     }
 
+    @Test func aTableWhoseDefinitionIsGarbledCostsOnlyThatTable() throws {
+        var bytes = try Data(contentsOf: database)
+        let definition = try #require(bytes.range(of: Data("CREATE TABLE rollups".utf8)))
+        bytes.resetBytes(in: definition.dropFirst(8))
+        try bytes.write(to: database)
+        #expect(try repair().lost == [])
+        #expect(try report(place.stored, "by=device") == expected)
+    }
+
     @Test func factsThatTheOriginalsDoNotGiveAreFoundAndRebuilt() throws {
-        try #require(place.open() as? SQLiteStore).database.script(
+        try Database(path: database.path, creates: false, location: "").script(
             "DELETE FROM metric_facts WHERE id IN (SELECT max(id) FROM metric_facts WHERE part = 0)")
         #expect(try check().faults.first?.hasPrefix("Its facts have") == true)
         #expect(try repair().lost == [])

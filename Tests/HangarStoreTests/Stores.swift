@@ -54,11 +54,12 @@ extension Store {
 
 let undated = Payloads.diagnostic(Payloads.tree([[Payloads.frame("Shop", 4)]]), #""signal":11"#)
 
-/// An answer's JSON, or why there is none. Only files can say how many copies they had, so that is left out.
+/// An answer's JSON, or why there is none. A store says how many copies and odd values the files had only as it takes them in.
 func ask(_ view: View, _ items: String = "", of query: Query) throws -> String {
     do {
         var answer = try view.read(Parameters(items), .everything)(query)
         answer.inputs.duplicates = 0
+        answer.inputs.warnings.removeAll { $0.path.hasPrefix("/") }
         return answer.json.text()
     } catch let error as RequestError {
         return "\(error)"

@@ -40,15 +40,19 @@ final class Database {
     private static let badChecksum: Int32 = SQLITE_IOERR | 32 << 8
 
     private let location: String
+    private let salvages: Bool
     private(set) var connection: OpaquePointer?
     private var statements: [String: OpaquePointer] = [:]
 
     /// `location` is what errors call it. A connection that `salvages` reads pages that fail their checksums.
     init(path: String, creates: Bool, salvages: Bool = false, location: String) throws {
         self.location = location
+        self.salvages = salvages
         let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
         try check(sqlite3_open_v2(path, &connection, flags, salvages ? hangar_salvaging_vfs() : hangar_checking_vfs()))
         sqlite3_busy_timeout(connection, Self.patience)
+        // With this, a table whose definition is damaged is merely absent.
+        if salvages { try script("PRAGMA writable_schema = ON") }
     }
 
     deinit { close() }
@@ -160,8 +164,15 @@ final class Database {
         return result
     }
 
-    func transaction<Result>(_ mode: String, _ body: () throws -> Result) throws -> Result {
-        try script("BEGIN \(mode)")
+    /// The queries inside see the database as it is at one moment, until one of them meets a damaged page.
+    func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
+        try script("BEGIN DEFERRED")
+        defer { try? script("ROLLBACK") }
+        return try body()
+    }
+
+    func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+        try script("BEGIN IMMEDIATE")
         do {
             let result = try body()
             try script("COMMIT")
@@ -186,7 +197,8 @@ final class Database {
             throw StoreError(location: location, reason: "is on a disk that is full", cause: .fullDisk)
         case SQLITE_READONLY:
             throw StoreError(location: location, reason: "cannot be written to, which even reading it needs")
-        case SQLITE_NOTADB, SQLITE_CORRUPT:
+        case SQLITE_NOTADB, SQLITE_CORRUPT,
+            SQLITE_ERROR where salvages:
             throw StoreError.damaged(message, at: location)
         default:
             let isFull = [ENOSPC, EDQUOT, EFBIG].contains(code)

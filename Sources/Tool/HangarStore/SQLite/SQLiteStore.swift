@@ -98,7 +98,7 @@ package final class SQLiteStore: Store {
     }
 
     package func readFacts<Result>(_ body: (FactReader) throws -> Result) throws -> Result {
-        try database.transaction("DEFERRED") { try body(FactReader(SQLiteFacts(database, location: location))) }
+        try database.snapshot { try body(FactReader(SQLiteFacts(database, location: location))) }
     }
 
     /// Waits for readers with the lock released, so that a collector's uploads go on meanwhile.
@@ -120,7 +120,7 @@ package final class SQLiteStore: Store {
     func change<Result>(waits: Bool = true, _ body: () throws -> Result) throws -> Result {
         try writing(waits: waits) {
             try followReplacement()
-            return try database.transaction("IMMEDIATE") {
+            return try database.transaction {
                 // A newer Hangar may have upgraded the store since it was opened.
                 _ = try Schema.version(of: database, location: location)
                 return try body()

@@ -85,7 +85,7 @@ enum Schema {
         try database.script("PRAGMA page_size = \(HangarPageSize)")
         database.pageReserve = Int32(HangarPageReserve)
         try database.script("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
-        try database.transaction("IMMEDIATE") {
+        try database.transaction {
             try database.script("\(tables) PRAGMA application_id = \(applicationID); PRAGMA user_version = \(version)")
             try fill()
         }

@@ -53,10 +53,16 @@ extension Command {
             progress.show("Checked \(Format.count($0, "payload"))")
         }
         if arguments.has(.repair) {
-            let store = try arguments.upgradedStore(at: place, .salvaging)
-            defer { store.checkpointOrWarn() }
-            try check.repair(store, with: arguments.rereader(showing: progress))
-            store.settleOrWarn()
+            do {
+                let store = try arguments.upgradedStore(at: place, .salvaging)
+                defer { store.checkpointOrWarn() }
+                try check.repair(store, with: arguments.rereader(showing: progress))
+                store.settleOrWarn()
+            } catch let error as StoreError where error.cause == .damage {
+                throw Failure(
+                    "the store at \(error.location) \(error.reason). That is past repair: restore a backup, or ingest the files into a new store."
+                )
+            }
         }
         progress.clear()
         try presenter.finish(page: .checked(check), json: .checked(check))
