@@ -17,9 +17,11 @@ expect_no_race() {
     fi
 }
 
-# One test limits the size of files, which cuts short a file that the sanitizer maps at its start.
+# One test limits the size of files, which cuts short a file that the sanitizer maps at its start. The large fleet would take
+# minutes, and has no threads that the small ones lack.
+declare -r skipped='ClickHouse|aFullDiskGets503|aLargeFleet'
 status=0
-swift test --scratch-path "$scratch" --sanitize thread --filter "$suites" --skip 'ClickHouse|aFullDiskGets503' "$@" || status=$?
+swift test --scratch-path "$scratch" --sanitize thread --filter "$suites" --skip "$skipped" "$@" || status=$?
 expect_no_race
 [[ "$status" == 0 ]]
 

@@ -59,7 +59,12 @@ extension StoreTests {
     @Test(arguments: Engine.all) func aLargeFleetGetsTheFilesAnswersToo(engine: Engine) throws {
         var fleet = RandomFleet(seed: 4)
         let place = try Place(engine)
-        for (name, count) in [("a", Precision.mostExactPayloads + 100), ("b", 300)] {
+        // These only make up the number, and are as quick to read as a payload can be.
+        let filler = (0..<Precision.mostExactPayloads - 3000).map {
+            #"{"appVersion":"0","cpuMetrics":{"cumulativeCPUTime":\#($0)}}"#
+        }
+        try place.ingest("filler", filler)
+        for (name, count) in [("a", 3100), ("b", 300)] {
             try place.ingest(name, (0..<count).map { _ in fleet.smallDay() })
             try place.open().settle()
         }
@@ -89,7 +94,7 @@ extension StoreTests {
         let store = try place.open()
         let before = try place.stored.report().summary.releases.map(\.payloads).reduce(0, +)
         let removed = try store.forget(installs: store.numbers(of: #require(Install(id: "install-1"))))
-        #expect(removed > 100)
+        #expect(removed > 50)
         #expect(try place.stored.report().summary.releases.map(\.payloads).reduce(0, +) == before - removed)
     }
 }

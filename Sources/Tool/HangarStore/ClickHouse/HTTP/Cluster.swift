@@ -6,10 +6,11 @@ final class Cluster {
     /// How long a write may take, and each look-up that leads to one.
     static let writeSeconds: Int = 60
     /// An answer is held back until it is whole, since an error in the middle of one would come with status 200.
-    /// Blocks are small because each row unfolds into a hundred terms.
+    /// Blocks are small because each row unfolds into a hundred terms. Buffers are small because `FINAL` holds one for each
+    /// column of each part, and every day has parts of its own.
     private static let settings: String =
         "wait_end_of_query=1&max_block_size=2048&max_bytes_before_external_sort=268435456"
-        + "&max_ast_elements=10000000&max_expanded_ast_elements=10000000"
+        + "&max_read_buffer_size=32768&max_ast_elements=10000000&max_expanded_ast_elements=10000000"
 
     /// With other values, which a server may have as its defaults, it answers an insert before it has written the rows,
     /// or refuses one that has payloads from many days.
