@@ -128,8 +128,15 @@ package final class Fold {
         let labels = table.labels.values.enumerated().filter { $1.role.canBeCause && $1.causeID.hasPrefix(idPrefix) }
         let numbers = labels.sorted { $0.element.causeID < $1.element.causeID }.map { Int32($0.offset) }
         let order = order
-        let groups = profiles.filter { _, profile in profile.nodes.contains { numbers.contains($0.label) } }.keys
-            .sorted()
+        // A function that is only a caller may be a cause too, by what is rolled up under it.
+        let paths = table.blames.paths
+        let functions = Set(
+            table.blames.functions.values.indices.lazy.map { Int32($0) }.filter {
+                numbers.contains(self.table.blames.label(ofFunction: $0))
+            })
+        let groups = profiles.filter { _, profile in
+            profile.nodes.contains { paths[$0.path].contains(where: functions.contains) }
+        }.keys.sorted()
         return groups.compactMap { ranking(of: $0, order: order) }.flatMap { ranking in
             numbers.compactMap { CauseDetail($0, in: ranking, dimensions: grouping.dimensions, order: order) }
         }

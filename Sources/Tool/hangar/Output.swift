@@ -30,7 +30,7 @@ final class Output {
         defer { pending = "" }
         guard failure == nil else { return }
         attempt { () throws(FileError) in
-            let all = Data(pending.utf8) + bytes
+            let all = pending.isEmpty ? bytes : Data(pending.utf8) + bytes
             if let path {
                 if destination == nil { destination = try Destination(path) }
                 try destination?.write(all)

@@ -1,3 +1,4 @@
+import Foundation
 import HangarAnswers
 import HangarRender
 
@@ -28,7 +29,9 @@ struct Presenter {
 
     func finish(_ answer: any Presentable) throws {
         switch format {
-        case .json: try output.finish(answer.json.text() + "\n")
+        case .json:
+            output.write(Data(answer.json.fileContents))
+            try output.finish()
         case .html: try output.finish(HTMLPage().text(answer.document(for: Audience(extent))))
         case .markdown:
             // Unless all is asked for, a comparison is cut to fit a pull request.

@@ -85,8 +85,8 @@ package final class BlameTable {
     package var evidence = Interner<Evidence>()
     /// The app's binaries that lack symbols.
     package var unnamedBinaries = Interner<Binary>()
-    /// Chains of functions, as a trie. Each is its caller's chain, or -1, and a function.
-    private var paths = RowInterner<SIMD2<Int32>>()
+    /// Chains of functions, outermost first.
+    private(set) var paths = ChainInterner()
     private var labelsOfFunctions: [Int32] = []
 
     package func number(of function: NamedFunction) -> Int32 {
@@ -96,16 +96,12 @@ package final class BlameTable {
     }
 
     package func path(through functions: ArraySlice<Int32>) -> Int32 {
-        functions.reduce(-1) { caller, function in paths.number(for: SIMD2(caller, function)) }
+        functions.isEmpty ? -1 : paths.number(for: functions)
     }
 
     /// Outermost first.
-    package func functions(on path: Int32) -> [Int32] {
-        sequence(first: path) { self.caller(of: $0) }.prefix { $0 >= 0 }.map(function(at:)).reversed()
-    }
+    package func functions(on path: Int32) -> ArraySlice<Int32> { paths[path] }
 
-    func caller(of path: Int32) -> Int32 { paths[path].x }
-    func function(at path: Int32) -> Int32 { paths[path].y }
     func label(ofFunction function: Int32) -> Int32 { labelsOfFunctions[Int(function)] }
 }
 

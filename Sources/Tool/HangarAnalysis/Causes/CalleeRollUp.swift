@@ -1,5 +1,8 @@
 import HangarModel
 
+// A function that parses a feed through forty small helpers has no line of its own in a ranking, and neither has any helper.
+// So where a caller has many callees that are each thin, their time is listed under the caller.
+
 /// Lists thin time under its caller, so that a function that is slow through many small callees is seen at all.
 struct CalleeRollUp {
     /// A caller needs this many thin callees, each under these shares of the kind and of the caller's total.
@@ -7,118 +10,116 @@ struct CalleeRollUp {
     /// In a small release, any function that shows at all has a large share. It must also weigh this many events.
     private static let leastEventsToStandOut: Double = 3
 
-    /// For each of the profile's nodes, the node under whose function its time is listed, and that one's label.
-    let owners: [Int32]
+    /// For each of the profile's nodes, how many steps out along its chain its time is listed, and that function's label.
+    let steps: [Int32]
     let ownerLabels: [Int32]
 
-    init(_ profile: Profile, tallies: [Profile.Tally], releases: ReleaseTotals) {
-        let nodes = profile.nodes
+    init(_ profile: Profile, chains: Chains, tallies: [Profile.Tally], releases: ReleaseTotals) {
         // Crashes in many callees are as many faults, and not their caller's.
-        owners =
+        steps =
             profile.group.kind.unit == .events
-            ? Array(0..<Int32(nodes.count)) : Self.owners(in: profile, tallies: tallies, releases: releases)
-        ownerLabels = owners.map { nodes[Int($0)].label }
+            ? [Int32](repeating: 0, count: chains.count)
+            : Self.steps(in: chains, labels: profile.table.labels.values, tallies: tallies, releases: releases)
+        ownerLabels = steps.enumerated().map { node, steps in
+            chains.labels[Int(chains.places[chains.range(of: node).upperBound - 1 - Int(steps)])]
+        }
     }
 
-    private static func owners(in profile: Profile, tallies: [Profile.Tally], releases: ReleaseTotals) -> [Int32] {
-        let nodes = profile.nodes
-        let labels = profile.table.labels.values
-        let appNodes = nodes.indices.filter { labels[Int(nodes[$0].label)].role == .app }
-        let appTallies = tallies.filter { $0.node >= 0 && labels[Int(nodes[Int($0.node)].label)].role == .app }
-        let totals = totals(of: appTallies, nodes: nodes)
+    private static func steps(in chains: Chains, labels: [Label], tallies: [Profile.Tally], releases: ReleaseTotals)
+        -> [Int32]
+    {
+        let places = chains.places
+        let isApp = chains.labels.map { labels[Int($0)].role == .app }
+        let appTallies = tallies.filter {
+            $0.node >= 0 && isApp[Int(places[chains.range(of: Int($0.node)).upperBound - 1])]
+        }
+        var sums = InclusiveSums(chains)
+        var totals = [Double](repeating: 0, count: isApp.count)
+        for (place, weight) in sums.add(appTallies) { totals[place] = weight.double }
         let limit = releases.total.double * rule.ofKind
-        var thick: Set<Int32> = []
-        func isThin(_ node: Int, under caller: Int32) -> Bool {
-            let total = totals.ofNode[node]
-            return total > 0 && total < limit && total < totals.ofNode[Int(caller)] * rule.ofCaller
-                && !thick.contains(nodes[node].label)
+        var isLight = totals.indices.map { isApp[$0] && totals[$0] > 0 && totals[$0] < limit }
+
+        func isThin(_ callee: Int32, under caller: Int32) -> Bool {
+            isLight[Int(callee)] && totals[Int(callee)] < totals[Int(caller)] * rule.ofCaller
         }
 
-        var thinCallees: [Int32: Set<Int32>] = [:]
-        for node in appNodes where nodes[node].caller >= 0 && isThin(node, under: nodes[node].caller) {
-            thinCallees[nodes[Int(nodes[node].caller)].label, default: []].insert(nodes[node].label)
-        }
-        if releases.all.count > 1, thinCallees.values.contains(where: { $0.count >= rule.callees }) {
-            thick = thickInSomeRelease(tallies, nodes: nodes, labelPlaces: totals.labelPlaces, releases: releases)
-            thinCallees = thinCallees.mapValues { $0.subtracting(thick) }
+        var thinCalls = RowInterner<SIMD2<Int32>>()
+        for node in 0..<chains.count {
+            for index in chains.range(of: node).dropFirst() where isThin(places[index], under: places[index - 1]) {
+                _ = thinCalls.number(for: SIMD2(places[index - 1], places[index]))
+            }
         }
 
-        var owners = Array(0..<Int32(nodes.count))
-        let collectors = Set(thinCallees.filter { $0.value.count >= rule.callees }.keys)
-        for node in appNodes where nodes[node].caller >= 0 && !collectors.isEmpty {
+        func findCollectors() -> [Bool] {
+            var callees = [Int](repeating: 0, count: isApp.count)
+            for call in thinCalls.rows where isLight[Int(call.y)] { callees[Int(call.x)] += 1 }
+            return callees.map { $0 >= rule.callees }
+        }
+
+        if releases.all.count > 1, findCollectors().contains(true) {
+            for place in thickInSomeRelease(tallies, sums: &sums, releases: releases) { isLight[place] = false }
+        }
+        let isCollector = findCollectors()
+        return (0..<chains.count).map { node in
             // What a thin callee calls goes with it, unless that is big in its own right.
-            let owner = owners[Int(nodes[node].caller)]
-            if isThin(node, under: owner), collectors.contains(nodes[Int(owner)].label) { owners[node] = owner }
+            let chain = chains.range(of: node)
+            var owner = chain.lowerBound
+            for index in chain.dropFirst()
+            where !isCollector[Int(places[owner])] || !isThin(places[index], under: places[owner]) {
+                owner = index
+            }
+            return Int32(chain.upperBound - 1 - owner)
         }
-        return owners
     }
 
     /// The functions that are not thin in some release. A function that is new in a small release is a trifle beside all
     /// the releases together, and rolling it up would blame its unchanged caller.
     private static func thickInSomeRelease(
-        _ tallies: [Profile.Tally], nodes: [Profile.Node], labelPlaces: [Int32], releases: ReleaseTotals
-    ) -> Set<Int32> {
+        _ tallies: [Profile.Tally], sums: inout InclusiveSums, releases: ReleaseTotals
+    )
+        -> [Int]
+    {
         var byRelease = [[Profile.Tally]](repeating: [], count: releases.all.count)
         for tally in tallies where tally.node >= 0 { byRelease[releases.placesOfKeys[Int(tally.key)]].append(tally) }
-        var thick: Set<Int32> = []
-        var sums = InclusiveSums(nodes: nodes, labelPlaces: labelPlaces)
-        for (release, own) in zip(releases.all, byRelease) {
-            for (label, weight) in sums.add(own) {
+        return zip(releases.all, byRelease).flatMap { release, own in
+            sums.add(own).compactMap { place, weight in
                 let share = weight.share(of: release.weight)
-                if share >= rule.ofKind, share * Double(release.events) >= leastEventsToStandOut { thick.insert(label) }
+                return share >= rule.ofKind && share * Double(release.events) >= leastEventsToStandOut ? place : nil
             }
         }
-        return thick
-    }
-
-    /// For each node, its function's weight with that of its callees, and a small number that stands for its label.
-    private static func totals(of tallies: [Profile.Tally], nodes: [Profile.Node]) -> (
-        ofNode: [Double], labelPlaces: [Int32]
-    ) {
-        var places = RowInterner<SIMD2<Int32>>()
-        let labelPlaces = nodes.map { places.number(for: SIMD2($0.label, 0)) }
-        var sums = InclusiveSums(nodes: nodes, labelPlaces: labelPlaces)
-        var totals = [Double](repeating: 0, count: places.rows.count)
-        for (label, weight) in sums.add(tallies) { totals[Int(places.number(for: SIMD2(label, 0)))] = weight.double }
-        return (labelPlaces.map { totals[Int($0)] }, labelPlaces)
     }
 }
 
 /// Adds each tally's weight to every function on its chain. It counts once, however often a function recurs there.
 private struct InclusiveSums {
-    private let nodes: [Profile.Node]
-    private let labelPlaces: [Int32]
+    private let chains: Chains
     private var weights: [Weight]
     /// For each label, the number of the last tally that reached it.
     private var lastTally: [Int]
     private var tallyNumber: Int = 0
 
-    init(nodes: [Profile.Node], labelPlaces: [Int32]) {
-        self.nodes = nodes
-        self.labelPlaces = labelPlaces
-        let count = Int(labelPlaces.max() ?? -1) + 1
-        weights = [Weight](repeating: .zero, count: count)
-        lastTally = [Int](repeating: 0, count: count)
+    init(_ chains: Chains) {
+        self.chains = chains
+        weights = [Weight](repeating: .zero, count: chains.labels.count)
+        lastTally = [Int](repeating: 0, count: chains.labels.count)
     }
 
-    /// The sums of these tallies alone.
-    mutating func add(_ tallies: [Profile.Tally]) -> [(label: Int32, weight: Weight)] {
+    /// The sums of these tallies alone, by the places of the labels that they reach.
+    mutating func add(_ tallies: [Profile.Tally]) -> [(place: Int, weight: Weight)] {
         let before = tallyNumber
-        var reached: [(label: Int32, place: Int)] = []
+        var reached: [Int] = []
         for tally in tallies {
             tallyNumber += 1
-            var node = Int(tally.node)
-            while node >= 0 {
-                let place = Int(labelPlaces[node])
+            for index in chains.range(of: Int(tally.node)) {
+                let place = Int(chains.places[index])
                 if lastTally[place] <= before {
-                    reached.append((nodes[node].label, place))
+                    reached.append(place)
                     weights[place] = .zero
                 }
                 if lastTally[place] != tallyNumber { weights[place] += tally.weight }
                 lastTally[place] = tallyNumber
-                node = Int(nodes[node].caller)
             }
         }
-        return reached.map { ($0.label, weights[$0.place]) }
+        return reached.map { ($0, weights[$0]) }
     }
 }

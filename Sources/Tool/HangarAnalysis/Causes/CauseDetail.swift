@@ -55,11 +55,9 @@ package struct CauseDetail: Sendable {
 
         var chains: [[String]: Weight] = [:]
         for (node, weight) in byNode {
-            let own = nodes[Int(node)].label == label ? node : ranking.rollUp.owners[Int(node)]
-            let outwards = sequence(first: nodes[Int(own)].caller) { $0 < 0 ? nil : nodes[Int($0)].caller }
-            let chain = outwards.prefix(Self.chainLimit).filter { $0 >= 0 }.map {
-                table.labels[nodes[Int($0)].label].title
-            }
+            let steps = nodes[Int(node)].label == label ? 0 : Int(ranking.rollUp.steps[Int(node)])
+            let outwards = table.functions(on: nodes[Int(node)].path).dropLast(steps + 1).reversed()
+            let chain = outwards.prefix(Self.chainLimit).map { table.labels[table.label(ofFunction: $0)].title }
             chains[chain, default: .zero] += weight
         }
         callers = chains.portions(of: ledger.weight) { $0.joined(separator: "\n") }
@@ -71,7 +69,9 @@ package struct CauseDetail: Sendable {
         libraries = inLibraries.portions(of: ledger.weight) { $0 ?? "" }
         lines = Self.lines(of: ledger, in: ranking)
         spreads = Dictionary(
-            uniqueKeysWithValues: dimensions.map { ($0, Self.spread(ledger, by: $0, in: ranking, order: order)) })
+            uniqueKeysWithValues: dimensions.concurrentMap {
+                ($0, Self.spread(ledger, by: $0, in: ranking, order: order))
+            })
     }
 
     private static func lines(of ledger: CauseLedger, in ranking: Ranking) -> [Portion<Line>] {

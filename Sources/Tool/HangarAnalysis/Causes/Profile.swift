@@ -28,11 +28,10 @@ package struct Sightings: Sendable {
 
 /// The shares of one group's events, added up. It grows with the distinct shares, and by a few numbers an event.
 final class Profile {
-    /// A chain of functions that the group has. A node is numbered after its caller, and -1 stands for none.
+    /// A chain of functions that the group has. -1 stands for none.
     struct Node {
-        let caller: Int32
         let path: Int32
-        let function: Int32
+        /// That of its innermost function, which is the one to blame.
         let label: Int32
     }
 
@@ -129,18 +128,9 @@ final class Profile {
 
     private func node(making path: Int32) -> Int32 {
         if let known = node(of: path) { return known }
-        var unmet = [path]
-        while node(of: table.caller(of: unmet[unmet.count - 1])) == nil {
-            unmet.append(table.caller(of: unmet[unmet.count - 1]))
-        }
-        for path in unmet.reversed() {
-            let function = table.function(at: path)
-            nodes.append(
-                Node(
-                    caller: node(of: table.caller(of: path)) ?? -1, path: path, function: function,
-                    label: table.label(ofFunction: function)))
-            index(nodes.count - 1)
-        }
+        let chain = table.functions(on: path)
+        nodes.append(Node(path: path, label: table.label(ofFunction: chain[chain.endIndex - 1])))
+        index(nodes.count - 1)
         return Int32(nodes.count - 1)
     }
 

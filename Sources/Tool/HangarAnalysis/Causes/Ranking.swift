@@ -15,9 +15,10 @@ final class Ranking {
         tallies = profile.tallies
         clusters = profile.clusters
         releases = ReleaseTotals(profile, order: order).counting(tallies, clusters)
-        rollUp = CalleeRollUp(profile, tallies: tallies, releases: releases)
+        let chains = Chains(profile)
+        rollUp = CalleeRollUp(profile, chains: chains, tallies: tallies, releases: releases)
         let table = profile.table
-        let accounts = Set(profile.nodes.lazy.map(\.function)).map { (table.label(ofFunction: $0), $0) }
+        let accounts = chains.functions.map { (table.label(ofFunction: $0), $0) }
         functions = Dictionary(accounts) { table.functions[$1].isPreferred(to: table.functions[$0]) ? $1 : $0 }
     }
 
@@ -46,7 +47,13 @@ final class Ranking {
     func summary(causeLimit: Int) -> GroupSummary {
         let table = profile.table
         let (ledgers, unattributed) = ledgers(listing: rollUp.ownerLabels)
-        let ranked = ledgers.indices.sorted { ledgers[$0].isRanked(before: ledgers[$1], in: table) }
+        // Ties are settled by name, which is slow, so the causes that are too light to be listed are set aside first.
+        let causeWeights = ledgers.map(\.weight)
+        let least = causeLimit < ledgers.count ? causeWeights.sorted()[ledgers.count - causeLimit] : .zero
+        let ranked = ledgers.indices.filter { causeWeights[$0] >= least }.sorted {
+            causeWeights[$0] == causeWeights[$1]
+                ? ledgers[$0].isRanked(before: ledgers[$1], in: table) : causeWeights[$0] > causeWeights[$1]
+        }
 
         var parts: [String: Weight] = [:]
         var diagnosis = DiagnosisLedger()

@@ -18,19 +18,21 @@ struct Moments: Sendable {
         var squares: (use: Weight, amount: Weight) = (.zero, .zero)
         var days: (all: Days, withAmount: Days) = (Days(), Days())
         let series = CohortTotals.MeasureSeries(measure)
-        for entry in entries {
-            let use = entry.cell.use(in: series)
+        // An entry is not copied, since threads would then contend for the reference counts of its names.
+        for index in entries.indices {
+            let day = entries[index].day
+            let use = entries[index].cell.use(in: series)
             guard use.payloads > 0 else { continue }
             payloads += use.payloads
             sums.use += use.sum
             squares.use += use.squares
-            days.all.add(entry.day, payloads: use.payloads)
-            let amount = entry.cell.amount(in: series)
+            days.all.add(day, payloads: use.payloads)
+            let amount = entries[index].cell.amount(in: series)
             guard amount.payloads > 0 else { continue }
             sums.amount += amount.sum
             sums.products += amount.products
             squares.amount += amount.squares
-            days.withAmount.add(entry.day, payloads: amount.payloads)
+            days.withAmount.add(day, payloads: amount.payloads)
         }
         self.payloads = payloads
         (self.days, daysWithAmount) = days

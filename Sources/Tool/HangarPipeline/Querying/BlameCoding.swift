@@ -112,8 +112,8 @@ final class BlameDecoder {
         let kinds = Kind.stored.count
         cells += repeatElement(nil, count: groups.count * kinds - cells.count)
         for cluster in stored.clusters where !cluster.shares.isEmpty {
-            let place = cluster.group * kinds + cluster.kind.code
-            let cell = cells[place] ?? fold.newCell(for: groups[cluster.group], kind: cluster.kind)
+            let place = cluster.group * kinds + cluster.kind
+            let cell = cells[place] ?? fold.newCell(for: groups[cluster.group], kind: Kind.stored[cluster.kind])
             cells[place] = cell
             fold.add(
                 shares[cluster.shares], to: cell,

@@ -55,7 +55,7 @@ final class StoreSource: ReportSource {
                 let groups = facts.groups
                 var counts = [Int](repeating: 0, count: groups.count * Kind.stored.count)
                 for cluster in stored.clusters where !cluster.shares.isEmpty {
-                    counts[cluster.group * Kind.stored.count + cluster.kind.code] += cluster.events
+                    counts[cluster.group * Kind.stored.count + cluster.kind] += cluster.events
                 }
                 for (place, count) in counts.enumerated() where count > 0 {
                     let (group, kind) = place.quotientAndRemainder(dividingBy: Kind.stored.count)

@@ -23,6 +23,14 @@ package enum JSON {
         return String(decoding: bytes, as: UTF8.self)
     }
 
+    /// Its text as a whole file, which for a large report is worth not copying into a string.
+    package var fileContents: [UInt8] {
+        var bytes: [UInt8] = []
+        write(to: &bytes, indent: 0)
+        bytes.append(UInt8(ascii: "\n"))
+        return bytes
+    }
+
     private var isScalar: Bool {
         switch self {
         case .literal, .string: true
@@ -32,7 +40,8 @@ package enum JSON {
         }
     }
 
-    private func write(to bytes: inout [UInt8], indent: Int) {
+    /// Inside one long array, the cores are all in use already.
+    private func write(to bytes: inout [UInt8], indent: Int, isInLongArray: Bool = false) {
         switch self {
         case .literal(let literal): bytes.append(text: literal)
         case .string(let string): Self.quote(string, to: &bytes)
@@ -40,12 +49,16 @@ package enum JSON {
             Self.write(
                 items, brackets: "[]", isFlat: indent > 0 && items.allSatisfy(\.isScalar), to: &bytes, indent: indent
             ) { item, bytes in
-                item.write(to: &bytes, indent: indent + 2)
+                item.write(to: &bytes, indent: indent + 2, isInLongArray: isInLongArray)
+            }
+        case .longArray(let count, let item) where isInLongArray:
+            Self.write(Array(0..<count), brackets: "[]", isFlat: false, to: &bytes, indent: indent) { index, bytes in
+                item(index).write(to: &bytes, indent: indent + 2, isInLongArray: true)
             }
         case .longArray(let count, let item):
             let texts = (0..<count).concurrentMap { index in
                 var text: [UInt8] = []
-                item(index).write(to: &text, indent: indent + 2)
+                item(index).write(to: &text, indent: indent + 2, isInLongArray: true)
                 return text
             }
             Self.write(texts, brackets: "[]", isFlat: false, to: &bytes, indent: indent) { $1 += $0 }
@@ -56,7 +69,7 @@ package enum JSON {
             ) { member, bytes in
                 Self.quote(member.key, to: &bytes)
                 bytes.append(text: ": ")
-                member.value.write(to: &bytes, indent: indent + 2)
+                member.value.write(to: &bytes, indent: indent + 2, isInLongArray: isInLongArray)
             }
         }
     }

@@ -62,7 +62,8 @@ package struct StoredClusters {
     package struct Cluster {
         /// An index into the reader's `groups`.
         package let group: Int
-        package let kind: Kind
+        /// An index into `Kind.stored`.
+        package let kind: Int
         package let events: Int
         package let days: ClosedRange<Day>?
         package let eventsWithInstall: Int
@@ -95,7 +96,7 @@ package struct StoredClusters {
         }
         clusters.append(
             Cluster(
-                group: group, kind: Kind.stored[Int(kind)], events: events, days: days,
+                group: group, kind: Int(kind), events: events, days: days,
                 eventsWithInstall: eventsWithInstall,
                 shares: starts.weights..<weights.count, missing: starts.missing..<missing.count,
                 installs: starts.installs..<installs.count))
