@@ -51,7 +51,8 @@ import Testing
         try scratch.write("days.jsonl", days.joined(separator: "\n"))
         let output = try onASmallDisk(
             """
-            hangar ingest days.jsonl > /dev/null; stat -c %s disk/store/hangar.sqlite; fill 0
+            '\(program)' ingest days.jsonl --store first > /dev/null; '\(program)' backup disk/store --store first > /dev/null
+            stat -c %s disk/store/hangar.sqlite; fill 0
             hangar prune --older-than 2021-01-01 > /dev/null; stat -c %s disk/store/hangar.sqlite
             cp -R disk/store store
             """)

@@ -66,7 +66,7 @@ import Testing
     @Test(arguments: places) func aMisspeltLabelIsNamedBesideTheRealOnes(place: [String]) throws {
         try keepFleet()
         let warning = try scratch.json(["report", "--by", "label:scren"] + place).inputs.warnings[0]
-        #expect(warning.reason.text == "is a label of no report. There are: screen")
+        #expect(warning.reason.text == "no report has a label with this key. There are: screen")
     }
 
     @Test(arguments: places) func aTrendHasEachReleasesDaysAndItsShareOfUse(place: [String]) throws {
@@ -77,6 +77,8 @@ import Testing
         #expect(series[0].days.items.map(\.useShare.number) == [1, 0.25])
         #expect(series[0].days.items.map(\.metrics.hangRate.mean.number) == [6, 2])
         #expect(series[0].days[0].events.hang.number == 1)
+        let one = try scratch.json(["trend", "--release", "1.1"] + place).series
+        #expect(one.items.map(\.days[0].useShare.number) == [0.75])
         #expect(try scratch.hangar(["trend"] + place).output.widestLine <= 80)
     }
 
@@ -111,7 +113,64 @@ import Testing
         let report = try scratch.json(["report", "--by", "label:screen"] + place)
         #expect(report.slices.items.count == 201)
         #expect(report.foldedValues.number == 30)
+        #expect(
+            try scratch.hangar(["report", "--by", "label:screen"] + place).output.contains(/\n *\(other\) .* 30\n/))
         #expect(report.slices.items.first { $0.value.text == "(other)" }?.causes[0].events.number == 30)
+    }
+
+    @Test func aKeyThatIsAPathWorksOnAReread() throws {
+        try keep([#"{"data":{"user":"second","body":\#(Payloads.hang())}}"#])
+        let reread = try scratch.json(["ingest", "--reread", "--install-key", "data.user", "--label-key", "absent"])
+        #expect(reread.inputs.warnings.items.map(\.path.text) == ["absent"])
+        #expect(try scratch.json(["show", "--install", "second"]).events.items.count == 1)
+        // The id itself is gone from the original.
+        #expect(try scratch.json(["ingest", "--reread", "--label-key", "user"]).inputs.warnings[0].path.text == "user")
+    }
+
+    @Test func whatABatchSaysOfOneInstallIsNotKeptWithAnothersPayload() throws {
+        let uploads = [1, 2].map { #"{"user":"phone-\#($0)","body":\#(Payloads.hang(seconds: $0))}"# }
+        try keep(
+            [#"{"owner":{"user":"phone-1"},"uploads":[\#(uploads.joined(separator: ","))]}"#],
+            flags: ["--install-key", "user"])
+        #expect(try scratch.json(["forget", "--install", "phone-1"]).removed.number == 1)
+        #expect(try scratch.hangar(["ingest", "--reread", "--label-key", "owner"]).status == 0)
+        #expect(try scratch.json(["show"]).events.items.map(\.labels.isNull) == [true])
+    }
+
+    @Test(arguments: places) func oneCopyOfADiagnosticCountsWhicheverLabelIsAskedFor(place: [String]) throws {
+        let hang = Payloads.diagnostic(Payloads.tree([[Payloads.frame("Shop", 4)]]), #""hangDuration":"2 sec""#)
+        try keep([
+            sent(hang, by: "first", on: "Cart"),
+            sent(Payloads.payload("hangDiagnostics", hang), by: "first", on: "Home"),
+        ])
+        let count = { try scratch.json(["show", "--label", "screen=" + $0] + place).events.items.count }
+        #expect(try count("Cart") == 0)
+        #expect(try count("Home") == 1)
+    }
+
+    @Test(arguments: places) func aLabelIsOneValueHoweverItsAccentsAreSpelled(place: [String]) throws {
+        try keep(
+            ["Cafe\u{301}", "Caf\u{e9}"].enumerated().map { sent(Payloads.hang(seconds: $0 + 1), by: "first", on: $1) })
+        let values = try scratch.json(["report", "--by", "label:screen"] + place).slices.items.compactMap(\.value.text)
+        #expect(values.map(\.utf8.count) == [5])
+    }
+
+    @Test(arguments: places) func statesAreSaidToStandInForTheirDay(place: [String]) throws {
+        try keep([
+            String(contentsOfFile: "\(repository)/Tests/Fixtures/cases/count/os27-one-day/day.json", encoding: .utf8)
+        ])
+        let warnings = { try scratch.json(["report"] + $0 + place).releases[0].warnings.items.compactMap(\.text) }
+        #expect(try warnings(["--label", "screen=*"]).contains { $0.hasPrefix("The payloads include 2 states") })
+        #expect(try !warnings([]).contains { $0.contains("states") })
+    }
+
+    @Test func aCausesTableHasItsOwnReleaseHoweverManyCameAfter() throws {
+        let later = (10...30).map {
+            Payloads.hang(at: 0x200).replacing(#""appVersion":"1.0""#, with: #""appVersion":"2.\#($0)""#)
+        }
+        try keep([Payloads.hang(seconds: 900)] + later)
+        let id = try #require(scratch.json(["report"]).causes[0].id.text)
+        #expect(try scratch.hangar(["cause", id]).output.contains(/\n *1\.0\+7 +1 +100%\n *17 more/))
     }
 
     @Test func labelsPastTheLimitAreLeftOutWithAWarning() throws {

@@ -59,7 +59,7 @@ import Testing
         try store.database.script(
             "UPDATE originals SET record = CAST(substr(record, 1, length(record) - 1) || 'x' AS BLOB) WHERE id = (SELECT min(id) FROM originals)"
         )
-        #expect(try check().faults == ["The original of a payload from \(place.scratch["in/a"]) is damaged"])
+        #expect(try check().faults == ["Cannot be read: a payload from \(place.scratch["in/a"])"])
 
         let rereader = Rereader()
         let target = try Place(.sqlite)
@@ -94,6 +94,16 @@ import Testing
         try bytes.write(to: database)
         #expect(try repair().lost == [])
         #expect(try report(place.stored, "by=device") == expected)
+    }
+
+    @Test func forgettingInADamagedStoreRemovesNothing() throws {
+        var bytes = try Data(contentsOf: database)
+        bytes[try #require(bytes.range(of: Data("/in/a".utf8), options: .backwards)).lowerBound] ^= 1
+        try bytes.write(to: database)
+        let store = try place.open()
+        let installs = try (1...30).flatMap { try store.numbers(of: #require(Install(id: "install-\($0)"))) }
+        #expect(#expect(throws: StoreError.self) { try store.forget(installs: installs) }?.cause == .damage)
+        #expect(try Data(contentsOf: database) == bytes)
     }
 
     @Test func factsThatTheOriginalsDoNotGiveAreFoundAndRebuilt() throws {

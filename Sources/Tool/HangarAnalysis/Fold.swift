@@ -129,13 +129,11 @@ package final class Fold {
         let numbers = labels.sorted { $0.element.causeID < $1.element.causeID }.map { Int32($0.offset) }
         let order = order
         // A function that is only a caller may be a cause too, by what is rolled up under it.
-        let paths = table.blames.paths
-        let functions = Set(
-            table.blames.functions.values.indices.lazy.map { Int32($0) }.filter {
-                numbers.contains(self.table.blames.label(ofFunction: $0))
-            })
+        let blames = table.blames
         let groups = profiles.filter { _, profile in
-            profile.nodes.contains { paths[$0.path].contains(where: functions.contains) }
+            profile.nodes.contains { node in
+                blames.functions(on: node.path).contains { numbers.contains(blames.label(ofFunction: $0)) }
+            }
         }.keys.sorted()
         return groups.compactMap { ranking(of: $0, order: order) }.flatMap { ranking in
             numbers.compactMap { CauseDetail($0, in: ranking, dimensions: grouping.dimensions, order: order) }

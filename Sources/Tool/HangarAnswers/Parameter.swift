@@ -73,7 +73,7 @@ package struct Parameters {
             guard let equals = text.firstIndex(of: "="), equals > text.startIndex else {
                 throw mistake(Parameter.label.name, takes: "a key and a value, such as screen=Cart;", not: text)
             }
-            filter[.label(String(text[..<equals]))].append(String(text[equals...].dropFirst()))
+            filter[.label(String(text[..<equals]).asLabel)].append(String(text[equals...].dropFirst()).asLabel)
         }
         filter.since = try moment(Parameter.since.name)?.start
         filter.until = try moment(Parameter.until.name).map { $0.start + $0.length }

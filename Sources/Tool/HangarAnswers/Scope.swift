@@ -41,7 +41,7 @@ struct Scope {
             let fitting = known.filter { ".\($0.lowercased())".hasSuffix(".\(key.lowercased())") }
             guard fitting.count == 1 else {
                 let others = (fitting.isEmpty ? known : fitting).prefix(20).joined(separator: ", ")
-                let reason = fitting.isEmpty ? "is a label of no report" : "could be several labels"
+                let reason = fitting.isEmpty ? "no report has a label with this key" : "could be several labels"
                 warnings.append(
                     Inputs.Note(path: key, reason: others.isEmpty ? reason : "\(reason). There are: \(others)"))
                 continue

@@ -23,8 +23,14 @@ package struct TrendRequest: Request {
             groupings.eventGrouping = Grouping([.release, .day])
             return groupings
         }
+        // A release's share of use is of all releases, whichever were asked for.
+        var everyRelease = scope.filter
+        everyRelease[.release] = []
+        var use = Groupings()
+        use.metrics = [MetricQuery(.only([]), by: [.release, .day])]
+        let fleet = everyRelease == scope.filter ? nil : try source.aggregate(everyRelease, groupBy: use).metrics[0]
         let series = ReleaseTrend.all(
-            metrics: aggregate.metrics[0], events: aggregate.eventCounts, order: aggregate.fold.order)
+            metrics: aggregate.metrics[0], fleet: fleet, events: aggregate.eventCounts, order: aggregate.fold.order)
         return TrendAnswer(series: series, metrics: metrics, inputs: aggregate.inputs)
     }
 }

@@ -1,3 +1,5 @@
+import Foundation
+
 /// One copy of an app on one device.
 package struct Install: Hashable, Sendable {
     /// As the app sent it. A store never keeps this.
@@ -52,16 +54,16 @@ extension Context {
         var room = Envelope.labelLimit - labels.count
         var warning: String?
         for (key, value) in offered.sorted(by: { $0.key < $1.key }) where !key.isEmpty {
-            let name = ReportDimension.labelPrefix + key.cutToLimit
+            let name = ReportDimension.labelPrefix + key.asLabel
             guard self[name] == nil else { continue }
             guard room > 0 else {
                 return
-                    "has more than \(Envelope.labelLimit) labels, so \(key.cutToLimit) and those after it are left out"
+                    "has more than \(Envelope.labelLimit) labels, so \(key.asLabel) and those after it are left out"
             }
-            if key.cutToLimit != key || value.cutToLimit != value {
-                warning = "has a label that is cut to \(Envelope.lengthLimit) characters: \(key.cutToLimit)"
+            if key.asLabel != key || value.asLabel != value {
+                warning = "has a label that is cut to \(Envelope.lengthLimit) characters: \(key.asLabel)"
             }
-            self[name] = value.cutToLimit
+            self[name] = value.asLabel
             room -= 1
         }
         return warning
@@ -72,7 +74,9 @@ extension String {
     /// FNV-1a, which is the same in every run and on every machine.
     package var stableHash: UInt64 { utf8.reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } }
 
-    fileprivate var cutToLimit: String {
-        utf8.count <= Envelope.lengthLimit ? self : String(unicodeScalars.prefix(Envelope.lengthLimit))
+    /// As a label keeps it: with its accents composed, since a store compares bytes, and no longer than the limit.
+    package var asLabel: String {
+        let text = utf8.allSatisfy { $0 < 0x80 } ? self : precomposedStringWithCanonicalMapping
+        return text.utf8.count <= Envelope.lengthLimit ? text : String(text.unicodeScalars.prefix(Envelope.lengthLimit))
     }
 }

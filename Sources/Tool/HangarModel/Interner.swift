@@ -2,7 +2,8 @@
 @usableFromInline
 package struct Interner<Value: Hashable> {
     @usableFromInline var list: [Value] = []
-    @usableFromInline var numbers: [Value: Int32] = [:]
+    /// A hash of each value, and which of the values with that hash it is. A dictionary would hold every value twice.
+    @usableFromInline var hashes = RowInterner<SIMD2<Int32>>()
 
     package init() {}
 
@@ -12,10 +13,16 @@ package struct Interner<Value: Hashable> {
 
     @inlinable
     package mutating func number(for value: Value) -> Int32 {
-        if let known = numbers[value] { return known }
-        numbers[value] = Int32(list.count)
-        list.append(value)
-        return Int32(list.count - 1)
+        var key = SIMD2(Int32(truncatingIfNeeded: value.hashValue), 0)
+        while true {
+            let number = hashes.number(for: key)
+            if number == list.count {
+                list.append(value)
+                return number
+            }
+            if list[Int(number)] == value { return number }
+            key.y += 1
+        }
     }
 }
 

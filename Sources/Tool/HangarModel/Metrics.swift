@@ -44,6 +44,8 @@ package struct Metrics: Equatable, Sendable {
     package var lastDate: Timestamp?
     /// Whether the app was updated during it. The context then names the newer release.
     package var spansVersions: Bool = false
+    /// Whether it is one of a day's states, and not the whole day.
+    package var isState: Bool = false
     package var values: [Metric: Double] = [:]
     package var histograms: [Metric: [Bucket]] = [:]
     package var exits: [Visibility: [ExitReason: UInt64]] = [:]

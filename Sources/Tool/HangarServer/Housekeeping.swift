@@ -37,6 +37,7 @@ struct Housekeeping {
                     if stop.wait(timeout: .now()) == .success { throw CancellationError() }
                 }
                 settled = changes
+                returnFreedMemory()
             } catch is CancellationError {
                 return
             } catch {

@@ -109,6 +109,9 @@ package struct Setting: Equatable, Sendable {
 package struct StoreError: Error, CustomStringConvertible {
     package enum Cause: Sendable { case damage, fullDisk, other }
 
+    /// How the reason begins where the cause is damage.
+    package static let damageOpening: String = "is damaged: "
+
     package let location: String
     /// Worded to follow "the store at …".
     package let reason: String
@@ -123,7 +126,7 @@ package struct StoreError: Error, CustomStringConvertible {
     }
 
     static func damaged(_ detail: String, at location: String) -> StoreError {
-        StoreError(location: location, reason: "is damaged: \(detail)", cause: .damage)
+        StoreError(location: location, reason: damageOpening + detail, cause: .damage)
     }
 
     static func damagedRow(at location: String) -> StoreError { damaged("a row cannot be read", at: location) }

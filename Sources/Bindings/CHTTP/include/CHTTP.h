@@ -3,6 +3,11 @@
 #include <microhttpd.h>
 #include <stdbool.h>
 
+// For `malloc_trim`, which Swift's own module for glibc leaves out.
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 // The calls of libmicrohttpd that Swift cannot make, since they are variadic, and the socket that they need.
 
 /// Returns a listening socket, or -1 with errno set. `port` gets the one that was bound.

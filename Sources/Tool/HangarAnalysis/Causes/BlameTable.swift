@@ -80,19 +80,29 @@ package final class BlameTable {
     package static let revision: Int = 1
 
     package internal(set) var labels = Interner<Label>()
-    package private(set) var functions = Interner<NamedFunction>()
     package var lines = Interner<SourceLine>()
     package var evidence = Interner<Evidence>()
     /// The app's binaries that lack symbols.
     package var unnamedBinaries = Interner<Binary>()
     /// Chains of functions, outermost first.
     private(set) var paths = ChainInterner()
-    private var labelsOfFunctions: [Int32] = []
+    /// Each is a label and a home. Builds with no symbols have a function for every address, so these are kept small.
+    private var functions = RowInterner<SIMD2<Int32>>()
+    private var homes = Interner<Home>()
+
+    private struct Home: Hashable {
+        let file: String?
+        let dependency: Dependency?
+    }
 
     package func number(of function: NamedFunction) -> Int32 {
-        let number = functions.number(for: function)
-        if number == labelsOfFunctions.count { labelsOfFunctions.append(labels.number(for: function.label)) }
-        return number
+        let home = homes.number(for: Home(file: function.file, dependency: function.dependency))
+        return functions.number(for: SIMD2(labels.number(for: function.label), home))
+    }
+
+    package func function(_ number: Int32) -> NamedFunction {
+        let home = homes[functions[number].y]
+        return NamedFunction(label: labels[functions[number].x], file: home.file, dependency: home.dependency)
     }
 
     package func path(through functions: ArraySlice<Int32>) -> Int32 {
@@ -102,7 +112,7 @@ package final class BlameTable {
     /// Outermost first.
     package func functions(on path: Int32) -> ArraySlice<Int32> { paths[path] }
 
-    func label(ofFunction function: Int32) -> Int32 { labelsOfFunctions[Int(function)] }
+    func label(ofFunction function: Int32) -> Int32 { functions[function].x }
 }
 
 // These are stored only in shares, so their order may change along with `BlameTable.revision`.

@@ -126,8 +126,8 @@ package final class Blamer {
                 let isBetter =
                     known.event != eventNumber
                     || known.function != label.function
-                        && table.blames.functions[label.function].isPreferred(
-                            to: table.blames.functions[known.function])
+                        && table.blames.function(label.function).isPreferred(
+                            to: table.blames.function(known.function))
                 if isBetter { functions[Int(label.number)] = (label.function, eventNumber) }
             }
         }
@@ -250,7 +250,7 @@ package final class Blamer {
     }
 
     private func dependency(of label: Int32) -> Dependency? {
-        table.labels[label].role == .dependency ? table.blames.functions[function(ofLabel: label)].dependency : nil
+        table.labels[label].role == .dependency ? table.blames.function(function(ofLabel: label)).dependency : nil
     }
 
     /// The innermost library or package among these nodes, looking past the language runtimes if it can.

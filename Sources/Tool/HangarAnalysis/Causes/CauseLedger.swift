@@ -61,7 +61,7 @@ struct CauseLedger {
             if let dependency = evidence.dependency { dependencies[dependency, default: .zero] += part }
         }
         let callees = tallies.weights { nodes[Int($0.node)].label }.filter { $0.key != label }
-        let function = ranking.functions[label].map { table.functions[$0] }
+        let function = ranking.functions[label].map { table.function($0) }
         let (parts, isConfined) = ranking.releases.parts(of: tallies, events: events)
 
         return Cause(

@@ -19,7 +19,7 @@ final class Ranking {
         rollUp = CalleeRollUp(profile, chains: chains, tallies: tallies, releases: releases)
         let table = profile.table
         let accounts = chains.functions.map { (table.label(ofFunction: $0), $0) }
-        functions = Dictionary(accounts) { table.functions[$1].isPreferred(to: table.functions[$0]) ? $1 : $0 }
+        functions = Dictionary(accounts) { table.function($1).isPreferred(to: table.function($0)) ? $1 : $0 }
     }
 
     /// A slice has the roll-up of the whole, so that a cause's slices add up to the cause.

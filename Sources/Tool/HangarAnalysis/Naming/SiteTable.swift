@@ -28,6 +28,8 @@ package final class SiteTable {
 
     var view: View { View(sites: sites, labels: siteLabels) }
 
+    package var siteCount: Int { sites.count }
+
     private(set) var sites: [Site] = []
     private(set) var siteLabels: [SiteLabel] = []
     package let blames = BlameTable()

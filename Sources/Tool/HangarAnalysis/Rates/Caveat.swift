@@ -8,6 +8,8 @@ package enum Caveat: Equatable, Sendable {
     case impossibleHangTime(payloads: UInt64)
     /// Exits, other than normal ones, in payloads that give no foreground time.
     case untimedExits(count: UInt64)
+    /// States of OS 27 reports, which stand in for their days in a question about their label.
+    case states(count: UInt64)
 
     /// Below this share of the hang time, very long hangs move the mean too little to speak of.
     private static let leastShare: Double = 0.1
@@ -23,6 +25,7 @@ package enum Caveat: Equatable, Sendable {
         if let payloads = sums[.metric(.hangRate)]?.part(above: 3600).count, payloads > 0 {
             caveats.append(.impossibleHangTime(payloads: payloads))
         }
+        if let states = sums[.states]?.count { caveats.append(.states(count: states)) }
         var untimed: UInt64 = 0
         for side in Visibility.allCases {
             for reason in ExitReason.allCases where reason != .normal {

@@ -16,8 +16,12 @@ package struct ReleaseTrend: Sendable {
     /// Its metric payloads and events that have no date, and so are on no day.
     package let undated: Int
 
-    /// Oldest release first. Both dictionaries must be grouped by release and day.
-    package static func all(metrics: [GroupKey: MetricSums], events: [GroupKey: [Kind: Int]], order: ReleaseOrder)
+    /// Oldest release first. The dictionaries must be grouped by release and day.
+    /// `fleet` has the use of all releases, where `metrics` is of only some.
+    package static func all(
+        metrics: [GroupKey: MetricSums], fleet: [GroupKey: MetricSums]? = nil, events: [GroupKey: [Kind: Int]],
+        order: ReleaseOrder
+    )
         -> [ReleaseTrend]
     {
         struct Place: Hashable {
@@ -36,7 +40,12 @@ package struct ReleaseTrend: Sendable {
         }
 
         var use: [Place: (hours: Double, payloads: Int)] = [:]
-        for (place, own) in zip(places, figures) {
+        let everyDay = fleet.map { fleet in
+            Self.all(metrics: fleet, events: [:], order: order).flatMap { trend in
+                trend.days.map { (Place(release: trend.release, day: $0.day), $0.figures) }
+            }
+        }
+        for (place, own) in everyDay ?? Array(zip(places, figures)) {
             let whole = Place(release: place.release.owner, day: place.day)
             use[whole, default: (0, 0)].hours += own.foregroundHours ?? 0
             use[whole, default: (0, 0)].payloads += own.payloads

@@ -16,11 +16,18 @@ package struct EnvelopeKeys: Sendable {
 ///
 /// Most objects hold no payload, so nothing is read from one until a payload asks.
 struct EnvelopeStack {
+    private struct Reading {
+        var envelope = Envelope()
+        /// The members that it was read from, which a store must not keep as text.
+        var secrets: [JSONValue] = []
+        var namesInstall: Bool = false
+    }
+
     private struct Level {
         let object: JSONValue
         let isPayload: Bool
-        /// With what it inherits, and the members that it was read from and that a store must not keep.
-        var reading: (envelope: Envelope, secrets: [JSONValue])?
+        /// With what it inherits.
+        var reading: Reading?
         /// Its other members as text, each followed by a comma.
         var fields: [UInt8]?
     }
@@ -66,45 +73,69 @@ struct EnvelopeStack {
 
     /// The innermost object alone, inside what is left of its envelopes without their other payloads and the install's id.
     /// That is kept so that `--install-key` and `--label-key` can still be given later. It comes after `envelope()`.
+    /// An envelope outside the one that names the install may speak of other installs too, and so is left out.
     mutating func text(
-        omitting omitted: [JSONValue], wholeText: UnsafeRawBufferPointer?, isPayload: (JSONValue) -> Bool
+        omitting omitted: [JSONValue], namesInstall: Bool, wholeText: UnsafeRawBufferPointer?,
+        isPayload: (JSONValue) -> Bool
     ) -> [UInt8] {
         guard let payload = levels.last else { return [] }
-        let secrets = levels.suffix(Self.levelLimit).flatMap { $0.reading?.secrets ?? [] }.filter {
-            $0.tape == payload.object.tape
-        }
-        if let wholeText, levels.count == 1, omitted.isEmpty, secrets.isEmpty { return Array(wholeText) }
+        let ownSecrets = secrets(at: levels.count - 1)
+        if let wholeText, levels.count == 1, omitted.isEmpty, ownSecrets.isEmpty { return Array(wholeText) }
 
-        var text: [UInt8] = []
-        var opened = 0
-        for index in levels.indices.dropLast().suffix(Self.levelLimit) where !levels[index].isPayload {
-            let fields = levels[index].fields ?? Self.fields(of: levels[index], isPayload: isPayload)
-            levels[index].fields = fields
-            guard !fields.isEmpty else { continue }
-            text += "{".utf8 + fields + "\"report\":".utf8
-            opened += 1
+        let nearest = levels.indices.suffix(Self.levelLimit + 1)
+        let outermost = namesInstall ? levels.count - 1 : nearest.last { levels[$0].reading?.namesInstall == true }
+        let kept = nearest.dropLast().filter { $0 >= outermost ?? 0 && !levels[$0].isPayload }
+        for index in kept where levels[index].fields == nil {
+            levels[index].fields = Self.fields(
+                of: levels[index].object, omitting: secrets(at: index), isPayload: isPayload)
         }
-        payload.object.write(to: &text, omitting: omitted + secrets)
-        return text + repeatElement(UInt8(ascii: "}"), count: opened)
+        let wrappers = kept.prefix { index in kept.contains { $0 >= index && levels[$0].fields != [] } }
+        var text: [UInt8] = []
+        for index in wrappers {
+            text += "{".utf8 + (levels[index].fields ?? []) + name(leadingInFrom: index) + ":".utf8
+        }
+        payload.object.write(to: &text, omitting: omitted + ownSecrets)
+        return text + repeatElement(UInt8(ascii: "}"), count: wrappers.count)
     }
 
-    private mutating func read(_ object: JSONValue) -> (envelope: Envelope, secrets: [JSONValue]) {
-        var envelope = Envelope()
-        var secrets: [JSONValue] = []
+    /// A key that is a path can name a member of an inner object, so the outer ones' secrets count too.
+    private func secrets(at index: Int) -> [JSONValue] {
+        let all = levels[...index].suffix(Self.levelLimit).flatMap { $0.reading?.secrets ?? [] }
+        return all.filter { $0.tape == levels[index].object.tape }
+    }
+
+    /// An inner envelope keeps its name, so that a path such as `data.user` still leads to it. A payload needs none of its own.
+    private func name(leadingInFrom index: Int) -> [UInt8] {
+        let inner = levels[index + 1]
+        let isMember = { (value: JSONValue) in value.tape == inner.object.tape && value.index == inner.object.index }
+        guard !inner.isPayload, levels[index].object.members.prefix(64).contains(where: { isMember($0.value) }) else {
+            return Array("\"report\"".utf8)
+        }
+        return Self.key(of: inner.object)
+    }
+
+    private static func key(of member: JSONValue) -> [UInt8] {
+        var text: [UInt8] = []
+        JSONValue(tape: member.tape, strings: member.strings, index: member.index - 1).write(to: &text)
+        return text
+    }
+
+    private mutating func read(_ object: JSONValue) -> Reading {
+        var reading = Reading()
         func takeInstall(from value: JSONValue) {
-            envelope.install = value.scalarText.flatMap(Install.init) ?? envelope.install
-            secrets.append(value)
+            reading.envelope.install = value.scalarText.flatMap(Install.init) ?? reading.envelope.install
+            reading.secrets.append(value)
+            reading.namesInstall = true
         }
         func takeLabels(from value: JSONValue) {
-            for (key, label) in value.members { envelope.labels[key.string] = label.scalarText }
+            for (key, label) in value.members { reading.envelope.labels[key.string] = label.scalarText }
         }
-
         // Hangar's own envelope. A store keeps its labels beside the text.
         if object["payload"] != nil {
             if let install = object["install"], install.scalarText != nil { takeInstall(from: install) }
             if let labels = object["labels"], labels.isObject {
                 takeLabels(from: labels)
-                secrets.append(labels)
+                reading.secrets.append(labels)
             }
         }
         for name in keys.install.reversed() {
@@ -115,26 +146,25 @@ struct EnvelopeStack {
         for name in keys.labels {
             guard let value = Self.value(at: name, in: object) else { continue }
             takeLabels(from: value)
-            if let label = value.scalarText { envelope.labels[name] = label }
+            if let label = value.scalarText { reading.envelope.labels[name] = label }
             usedKeys.insert(name)
         }
-        return (envelope, secrets)
+        return reading
     }
 
     private static func value(at name: String, in object: JSONValue) -> JSONValue? {
         object.member(named: name) ?? name.split(separator: ".").reduce(object) { $0?.member(named: $1) }
     }
 
-    private static func fields(of level: Level, isPayload: (JSONValue) -> Bool) -> [UInt8] {
-        let secrets = level.reading?.secrets ?? []
+    private static func fields(of object: JSONValue, omitting secrets: [JSONValue], isPayload: (JSONValue) -> Bool)
+        -> [UInt8]
+    {
         var fields: [UInt8] = []
-        for (_, value) in level.object.members where !secrets.contains(where: { $0.index == value.index }) {
-            guard value.following.index - value.index < fieldLimit / 16, !holdsPayload(value, isPayload) else {
+        for (_, value) in object.members where !secrets.contains(where: { $0.index == value.index }) {
+            guard value.following.index - value.index < fieldLimit, !holdsPayload(value, isPayload) else {
                 continue
             }
-            var field: [UInt8] = []
-            JSONValue(tape: value.tape, strings: value.strings, index: value.index - 1).write(to: &field)
-            field.append(UInt8(ascii: ":"))
+            var field = key(of: value) + ":".utf8
             value.write(to: &field, omitting: secrets)
             if fields.count + field.count < fieldLimit { fields += field + ",".utf8 }
         }

@@ -107,7 +107,8 @@ final class PayloadSearch {
             if let warning = report.wrap(in: own.inside(envelopes.envelope())) { warnings.append(warning) }
             if keepsText {
                 let omitted = nested + [payload.install].compactMap(\.self)
-                report.text = envelopes.text(omitting: omitted, wholeText: wholeText) { self.payload(in: $0) != nil }
+                report.text = envelopes.text(omitting: omitted, namesInstall: own.install != nil, wholeText: wholeText)
+                { self.payload(in: $0) != nil }
             }
             found(.report(report, warnings: warnings))
         }

@@ -19,7 +19,7 @@ struct FieldReader {
         var context = Context(source: .metrickit)
         measurements.region = environment?["regionFormat"]?.string
         guard let environment else { return context }
-        ReportDimension.region.assign(&context, measurements.region)
+        ReportDimension.region.assign(&context, measurements.region?.uppercased())
         for (key, value) in environment.members {
             switch key {
             case "bundleIdentifier": context.release.app = value.string

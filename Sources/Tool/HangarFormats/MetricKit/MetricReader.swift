@@ -48,6 +48,7 @@ extension FieldReader {
             var part = Metrics(context: day.context, date: day.date)
             part.lastDate = day.lastDate
             part.spansVersions = day.spansVersions
+            part.isState = true
             if let warning = part.context.add(labels: [label.key: label.value]) { warn(warning) }
             read(values, into: &part)
             // A state's rates are over the time that was spent in it.

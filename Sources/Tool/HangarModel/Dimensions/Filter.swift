@@ -21,6 +21,14 @@ package struct Filter: Equatable, Sendable {
     package var attributes: [ReportDimension] {
         patterns.keys.filter { $0.scope == .attribute }.sorted { $0.name < $1.name }
     }
+    /// The copies of a diagnostic can differ in their labels, and one copy must count whichever labels are asked for.
+    /// So copies are chosen among the events that pass this.
+    package var withoutLabels: Filter {
+        var filter = self
+        filter.patterns = patterns.filter { $0.key.labelKey == nil }
+        return filter
+    }
+
     package var hasDates: Bool { since != nil || until != nil }
 
     /// Whether it asks for `latest` or `previous`, which only the history of all releases gives a meaning.

@@ -31,6 +31,9 @@ package struct Series: Hashable, Sendable {
     package static let durations = Series(number: 8)
     package static let averageMemory = Series(number: 9)
 
+    /// Counts those of the rows that are states.
+    package static let states = Series(number: metrics.upperBound)
+
     package static func metric(_ metric: Metric) -> Series { Series(number: metrics.lowerBound + metric.code) }
 
     /// `isTimed` says whether the payload gave its foreground time too.
@@ -148,6 +151,7 @@ package struct Terms: Sendable {
     }
 
     private mutating func addFigures(of metrics: Metrics) {
+        if metrics.isState { own.append(Term(.states, 0)) }
         for (metric, value) in metrics.values { own.append(Term(.metric(metric), value)) }
         for (metric, buckets) in metrics.histograms { own.append(buckets, to: .metric(metric)) }
         if let seconds = metrics.hangTime, let hours = metrics.foregroundHours {

@@ -59,7 +59,8 @@ final class IntakeRun<Item>: @unchecked Sendable {
         job.consume = { _ in }
         if let failure { throw failure }
         for name in envelopeKeys.install + envelopeKeys.labels where !usedKeys.contains(name) && payloads > 0 {
-            notes.warnings.append(Inputs.Note(path: name, reason: "is a key of no envelope in these files"))
+            notes.warnings.append(
+                Inputs.Note(path: name, reason: "names no id or label in any envelope of these files"))
         }
         return notes
     }

@@ -53,7 +53,7 @@ final class BlameEncoder {
         let functions =
             path < 0
             ? []
-            : table.functions(on: path).map { number in id(.function, number) { $0.function(table.functions[number]) } }
+            : table.functions(on: path).map { number in id(.function, number) { $0.function(table.function(number)) } }
         return id(.path, path, references: functions) { _ in }
     }
 

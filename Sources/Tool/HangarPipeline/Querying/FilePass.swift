@@ -13,6 +13,7 @@ final class FilePass {
     private let events: EventCollector
     private var aggregators: [(aggregator: MetricAggregator, labelKeys: [String])]
     private let filterKeys: [String]
+    private let withoutLabels: Filter
     private var verdicts: [Context: Bool] = [:]
     private var metricPayloads: Int = 0
     private var admittedMetrics: Int = 0
@@ -21,6 +22,7 @@ final class FilePass {
 
     init(_ filter: Filter, _ groupings: Groupings, table: SiteTable) {
         self.filter = filter
+        withoutLabels = filter.withoutLabels
         self.groupings = groupings
         events = EventCollector(
             groupings, table: table,
@@ -38,6 +40,7 @@ final class FilePass {
             guard fits, filter.admits(date: event.date, lastDate: event.lastDate) else {
                 filteredEvents += 1
                 if fits, event.date == nil { undated += 1 }
+                if !filterKeys.isEmpty, withoutLabels.admits(event) { _ = isBestCopy(event) }
                 continue
             }
             guard isBestCopy(event) else { continue }

@@ -71,8 +71,10 @@ final class FileSource: ReportSource {
             newest.sort { $0.order < $1.order }
             newest.removeLast(max(0, newest.count - (search.limit ?? .max)))
         }
+        let withoutLabels = filter.withoutLabels
         _ = try read(inOrder: !search.isNewestFirst) { [unowned self] found in
-            for (index, event) in found.report.events.enumerated() where filter.admits(event) && copies.takes(event) {
+            for (index, event) in found.report.events.enumerated()
+            where withoutLabels.admits(event) && copies.takes(event) && filter.admits(event) {
                 guard search.install == nil || event.install == search.install, search.hasCause(event, in: fold) else {
                     continue
                 }
@@ -112,7 +114,7 @@ final class FileSource: ReportSource {
 }
 
 extension Filter {
-    fileprivate func admits(_ event: Event) -> Bool {
+    func admits(_ event: Event) -> Bool {
         admits(event.kind) && admits(date: event.date, lastDate: event.lastDate) && admits(event.context)
     }
 }

@@ -18,7 +18,7 @@ extension Store {
         var inTable = 0
         try blameEvents(under: names.naming(ownership: ownership)) { events in
             // Events come a release at a time, so an old table is mostly of builds that will not come again.
-            if inTable > 50_000 {
+            if inTable > 10_000 || table.siteCount > 50_000 {
                 table = names.siteTable(ownership: ownership)
                 encoder = BlameEncoder(table.blames)
                 inTable = 0
@@ -64,7 +64,12 @@ extension Rereader {
         envelopeKeys: EnvelopeKeys = EnvelopeKeys(), say: @escaping (String) -> Void = { _ in },
         progress: @escaping (Int) -> Void = { _ in }
     ) {
-        let makeReader: () -> Reader = { ReportReader(envelopeKeys: envelopeKeys, keepsText: true).forEachReport }
-        self.init(makeReader: makeReader, say: say, progress: progress)
+        let readers = (0..<min(ProcessInfo.processInfo.activeProcessorCount, 8)).map { _ in
+            ReportReader(envelopeKeys: envelopeKeys, keepsText: true)
+        }
+        self.init(readers: readers.map { $0.forEachReport }, say: say, progress: progress) {
+            (envelopeKeys.install + envelopeKeys.labels).filter { key in !readers.contains { $0.usedKeys.contains(key) }
+            }
+        }
     }
 }

@@ -41,7 +41,7 @@ package struct StoreCheck {
             payloads = facts.payloads
             if let mismatch, rereader.damaged.isEmpty { faults.append(mismatch) }
         }
-        faults += rereader.damaged.map { "The original of \($0) is damaged" }
+        faults += rereader.damaged.map { "Cannot be read: \($0)" }
         let files = try noticingDamage(store.symbolFiles)
         symbolFiles = files?.count
         for file in files ?? [] { try noticingDamage { try store.fetch(file) } }
@@ -51,7 +51,7 @@ package struct StoreCheck {
     /// The store should have been opened for salvaging.
     package mutating func repair(_ store: any Store, with rereader: Rereader) throws {
         payloads = try store.reread(with: rereader)
-        lost = rereader.damaged.map { "The original of \($0)" }
+        lost = rereader.damaged.map { $0.prefix(1).uppercased() + $0.dropFirst() }
         for file in try store.symbolFiles() {
             do {
                 try store.fetch(file)
@@ -99,7 +99,8 @@ package struct StoreCheck {
         do {
             return try step()
         } catch let error as StoreError where error.cause == .damage {
-            let fault = "It \(error.reason)"
+            let detail = error.reason.trimmingPrefix(StoreError.damageOpening)
+            let fault = detail.prefix(1).uppercased() + detail.dropFirst()
             if !faults.contains(fault) { faults.append(fault) }
             return nil
         }

@@ -72,8 +72,14 @@ extension Page {
         if let stacks { add(.figure(.flameGraph(stacks, cause: detail))) }
 
         let limit = audience.limit(brief: 8, page: 8)
-        let releases = cause.releases.suffix(limit).reversed().map {
-            [$0.release.name, Format.count($0.events), Format.percent($0.share)]
+        // The newest releases show whether it has gone, and must not crowd out those that have it.
+        let wanted = cause.releases.suffix(limit / 2) + cause.releases.filter { $0.events > 0 }.suffix(limit)
+        let listed = cause.releases.filter { part in
+            cause.releases.count <= limit || wanted.contains { $0.release == part.release }
+        }
+        var releases = listed.reversed().map { [$0.release.name, Format.count($0.events), Format.percent($0.share)] }
+        if listed.count < cause.releases.count {
+            releases.append(["\(Format.count(cause.releases.count - listed.count)) more", "", ""])
         }
         var cards: [Card?] = [
             Self.card("Lines", detail.lines, limit: limit) { line in
@@ -102,7 +108,7 @@ extension Page {
 
     private static func card(of detail: CauseDetail, by dimension: ReportDimension, limit: Int) -> Card? {
         let all = detail.spreads[dimension] ?? []
-        let rows = all.shown(by: dimension, limit: limit).map { spread in
+        let rows = all.shown(by: dimension, limit: limit, value: \.value).map { spread in
             [
                 spread.value.title(in: dimension), Format.count(spread.events),
                 Format.percent(Double(spread.events) / Double(spread.groupEvents)),

@@ -7,7 +7,7 @@ extension Page {
     mutating func slices(_ all: [ReportSlice], by slicing: Slicing, of owner: Release?, for audience: Audience) {
         guard !all.isEmpty else { return }
         let dimension = slicing.dimension
-        let shown = all.shown(by: dimension, limit: audience.limit(brief: 20, page: 100))
+        let shown = all.shown(by: dimension, limit: audience.limit(brief: 20, page: 100), value: \.value)
         heading(
             "By \(dimension.labelKey.map { "the label \($0)" } ?? dimension.name)\(owner.map { " of \($0.appTitle)" } ?? "")"
         )
@@ -19,6 +19,8 @@ extension Page {
         if dimension != .release {
             notes.append("A slice has all releases together, so its mix of them differs from the others'.")
         }
+        let hasStates = shown.flatMap(\.figures.caveats).contains { if case .states = $0 { true } else { false } }
+        if hasStates { notes.append("For a state of an OS 27 report, the hours are those spent in the state.") }
         if all.count > shown.count { notes.append("\(Format.count(all.count - shown.count)) more not shown.") }
         note((notes + [slicing.foldingNote].compactMap(\.self)).joined(separator: " "))
 
@@ -38,8 +40,12 @@ extension Page {
 
 extension Array {
     /// Days and releases come oldest first, and are shown newest first. Other values come largest first.
-    func shown(by dimension: ReportDimension, limit: Int) -> [Element] {
-        Array((dimension == .day || dimension == .release ? reversed() : self).prefix(limit))
+    /// What is folded or unknown can be the largest of all, and so is never cut.
+    func shown(by dimension: ReportDimension, limit: Int, value: (Element) -> SliceValue) -> [Element] {
+        let remainders = [SliceValue.unknown, .text(Grouping.otherValues)]
+        let named = filter { !remainders.contains(value($0)) }
+        let ordered = dimension == .day || dimension == .release ? named.reversed() : named
+        return ordered.prefix(limit) + filter { remainders.contains(value($0)) }
     }
 }
 
@@ -62,5 +68,8 @@ extension SliceValue {
         }
     }
 
-    func title(in dimension: ReportDimension) -> String { name ?? (dimension.labelKey == nil ? "unknown" : "(none)") }
+    func title(in dimension: ReportDimension) -> String {
+        let lack = dimension.labelKey == nil ? "unknown" : "(none)"
+        return name == lack ? "\"\(lack)\"" : name ?? lack
+    }
 }

@@ -11,6 +11,9 @@ extension Caveat {
         case .impossibleHangTime(let payloads):
             "The hang time is longer than the foreground time in \(Format.count(payloads, "payload")), so the mean "
                 + "hang rate is probably too high."
+        case .states(let count):
+            "The payloads include \(Format.count(count, "state")) from OS 27 reports, of which one day can have several. "
+                + "A state's use is the time spent in it, which need not be time in the foreground."
         case .untimedExits(let count):
             "No rate includes \(Format.count(count, "abnormal exit")) in payloads that give no foreground time."
         }

@@ -69,7 +69,10 @@ final class ReportUploads: @unchecked Sendable {
     private func store(_ bytes: [UInt8], from install: Install?) throws -> Response {
         turns.wait()
         var held: DispatchSemaphore? = turns
-        defer { held?.signal() }
+        defer {
+            if held === largeTurn { returnFreedMemory() }
+            held?.signal()
+        }
         let (payloads, inputs) = try read(bytes, from: install) { [self] in
             turns.signal()
             held = nil

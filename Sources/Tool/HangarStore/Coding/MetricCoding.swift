@@ -4,6 +4,7 @@ extension Packer {
     /// Its context and dates are columns, and its states are rows of their own.
     mutating func metrics(_ metrics: Metrics) {
         flag(metrics.spansVersions)
+        flag(metrics.isState)
         list(metrics.values) {
             $0.code($1.key)
             $0.number($1.value)
@@ -48,6 +49,7 @@ extension Unpacker {
     mutating func metrics() -> Metrics {
         var metrics = Metrics(context: Context(source: .metrickit))
         metrics.spansVersions = flag()
+        metrics.isState = flag()
         metrics.values = dictionary { ($0.code(), $0.number()) }
         metrics.histograms = dictionary { ($0.code(), $0.buckets()) }
         metrics.exits = dictionary { ($0.code(), $0.exits()) }

@@ -92,8 +92,9 @@ package final class FactReader {
         return count
     }
 
-    /// The events that pass the filter and are poorer copies of others that do, and how many of those have no date.
-    package func copies(matching filter: Filter) throws -> (serials: [Int64], undated: Int) {
+    /// The events that pass the filter, its labels aside, and are poorer copies of others that do; and how many have no date.
+    package func copies(matching whole: Filter) throws -> (serials: [Int64], undated: Int) {
+        let filter = whole.withoutLabels
         if let known = knownCopies.first(where: { $0.filter == filter }) { return (known.serials, known.undated) }
         let plan = try plan(filter)
         let terms = ["content != 0", engine.copiesTerm(for: plan)] + plan.eventTerms

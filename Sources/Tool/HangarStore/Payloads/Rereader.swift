@@ -13,14 +13,18 @@ package final class Rereader: @unchecked Sendable {
 
     // Unchecked: one thread calls it, and during `payloads` each worker has one of the readers.
     private let readers: [Reader]
+    /// The envelope keys that the readers were given, and have found in no original.
+    package let unusedKeys: () -> [String]
     private let say: (String) -> Void
     private let progress: (_ payloads: Int) -> Void
     private var payloadsRead: Int = 0
 
     package init(
-        makeReader: () -> Reader, say: @escaping (String) -> Void, progress: @escaping (_ payloads: Int) -> Void
+        readers: [Reader], say: @escaping (String) -> Void, progress: @escaping (_ payloads: Int) -> Void,
+        unusedKeys: @escaping () -> [String]
     ) {
-        readers = (0..<min(ProcessInfo.processInfo.activeProcessorCount, 8)).map { _ in makeReader() }
+        self.readers = readers
+        self.unusedKeys = unusedKeys
         self.say = say
         self.progress = progress
     }
@@ -33,7 +37,7 @@ package final class Rereader: @unchecked Sendable {
 
     package func passOver(_ name: String) {
         damaged.append(name)
-        say("warning: passed over the damaged original of \(name). Ingest that file again to have it back.")
+        say("warning: damaged, and passed over: \(name). Your own files or a backup may still have that.")
     }
 
     /// In the originals' order. One that cannot be read is passed over, so that it does not keep the others from opening.

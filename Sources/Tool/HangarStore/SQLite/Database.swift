@@ -193,7 +193,8 @@ final class Database {
         let code = [SQLITE_IOERR, SQLITE_CANTOPEN].contains(status & 0xff) ? sqlite3_system_errno(connection) : 0
         let detail = code == 0 ? "" : " (\(String(cString: strerror(code))))"
         switch status & 0xff {
-        case SQLITE_FULL:
+        case SQLITE_FULL,
+            _ where code == ENOSPC:
             throw StoreError(location: location, reason: "is on a disk that is full", cause: .fullDisk)
         case SQLITE_READONLY:
             throw StoreError(location: location, reason: "cannot be written to, which even reading it needs")
@@ -201,7 +202,7 @@ final class Database {
             SQLITE_ERROR where salvages:
             throw StoreError.damaged(message, at: location)
         default:
-            let isFull = [ENOSPC, EDQUOT, EFBIG].contains(code)
+            let isFull = [EDQUOT, EFBIG].contains(code)
             throw StoreError(
                 location: location, reason: "cannot be used: \(message)\(detail)", cause: isFull ? .fullDisk : .other)
         }

@@ -77,6 +77,7 @@ extension SQLiteStore {
         database.close()
         try folder.replaceDatabaseWithDraft()
         try reconnect()
+        try? folder.holdReserve()
     }
 
     /// Format 1 compressed many payloads together, so there its size alone says too little.
@@ -188,6 +189,7 @@ extension SQLiteStore {
             try database.copy(to: copy)
             copy.close()
             try target.replaceDatabaseWithDraft()
+            try target.holdReserve()
         } catch {
             target.removeDraft()
             throw error

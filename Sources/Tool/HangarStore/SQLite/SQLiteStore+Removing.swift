@@ -19,6 +19,8 @@ extension SQLiteStore {
             try followReplacement()
             folder.removeDraft()
             try folder.requireRoom(usedBytes() + (1 << 20), to: "write its database anew without that install")
+            // Damage would stop the rewriting, after the rows had gone and so seemed forgotten.
+            if let fault = try structuralFaults().first { throw StoreError.damaged(fault, at: location) }
             let removed = try removePayloads(where: installs.sql(holding: "install"))
             try removeLeftovers()
             unlink(folder.damagedCopy)
@@ -33,6 +35,11 @@ extension SQLiteStore {
             try replaceDatabaseWithDraft()
             return removed
         }
+    }
+
+    /// What a repair left of the old database. `forget` removes it.
+    package var damagedCopy: String? {
+        FileManager.default.fileExists(atPath: folder.damagedCopy) ? folder.damagedCopy : nil
     }
 
     func payloadCount() throws -> Int { Int(try database.integer("SELECT payloads FROM tally")) }

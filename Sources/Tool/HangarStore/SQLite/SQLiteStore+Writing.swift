@@ -11,8 +11,9 @@ extension SQLiteStore {
     /// Inside the caller's transaction. Returns how many were new.
     func insert(_ payloads: [PreparedPayload], at now: Timestamp) throws -> Int {
         // Each payload changes a page anywhere in the index of fingerprints, and a page that leaves the cache before the
-        // commit is written twice. More room than that would only fill with the index, and so grow with the store.
-        try database.script("PRAGMA cache_size = \(1000 + min(payloads.count / 4, 6000))")
+        // commit is written twice. That index has about 250 payloads on a page.
+        let indexPages = try (payloadCount() + payloads.count) / 250
+        try database.script("PRAGMA cache_size = \(1000 + min(payloads.count / 4, indexPages, 6000))")
         var writer = FactWriter(database)
         var added = 0
         for payload in payloads {

@@ -103,7 +103,8 @@ package final class StoreFolder {
         let room = (attributes[.systemFreeSize] as? NSNumber)?.intValue ?? .max / 2
         guard room + (Self.size(of: draft) ?? 0) < bytes else { return }
         let reason =
-            "needs \(bytes / 1_000_000 + 1) MB of free room to \(purpose), and its disk has \(room / 1_000_000) MB. It was not changed"
+            "needs \(bytes / 1_000_000 + 1) MB of free room to \(purpose), and its disk has \(room / 1_000_000) MB. "
+            + "It was not changed. Make room, or copy it to another disk with hangar migrate"
         throw StoreError(location: path, reason: reason, cause: .fullDisk)
     }
 

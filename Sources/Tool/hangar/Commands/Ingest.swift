@@ -33,7 +33,11 @@ extension Command {
         if paths.isEmpty {
             let progress = ProgressLine()
             defer { progress.clear() }
-            inputs.read = try store.reread(with: arguments.rereader(showing: progress))
+            let rereader = arguments.rereader(showing: progress)
+            inputs.read = try store.reread(with: rereader)
+            inputs.warnings = rereader.unusedKeys().map {
+                Inputs.Note(path: $0, reason: "names no id or label in what the store has kept of any envelope")
+            }
         } else {
             inputs = try add(paths, keys: arguments.envelopeKeys, to: ingestion)
         }

@@ -103,7 +103,11 @@ extension Command {
         }
         let store = try arguments.store(creating: false)
         defer { store.checkpointOrWarn() }
+        let damagedCopy = (store as? SQLiteStore)?.damagedCopy
         let removed = try store.forget(installs: installs.flatMap(store.numbers))
+        if let damagedCopy {
+            Console.say("removed \(damagedCopy) too, since it may have held that install's payloads.")
+        }
         store.settleOrWarn()
         try presenter.finish(
             page: .forgot(payloads: removed, in: store.location), json: .forgot(payloads: removed, in: store.location))
