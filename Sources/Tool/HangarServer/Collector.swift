@@ -52,10 +52,12 @@ package struct Collector {
         let (tokens, notes) = try access(to: store, at: url)
         let installKey = try store.installKey()
         let commits = GroupCommit(to: store, counters: counters, log: log)
+        let largeJobs = LargeJobs()
         let router = Router(
             accessControl: AccessControl(tokens: tokens),
             uploads: ReportUploads(
-                commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys, installKey: installKey
+                commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys,
+                installKey: installKey, largeJobs: largeJobs
             ),
             views: Views(runner: QueryRunner(openStore: openStore, ownership: ownership, log: log)),
             openStore: openStore,
@@ -72,7 +74,8 @@ package struct Collector {
         defer { for source in signals { source.cancel() } }
         let daemon = try Daemon(listener: listener, limits: limits, counters: counters, admit: router.admit)
         let housekeeping = Housekeeping(
-            openStore: openStore, retention: retention, ownership: ownership, counters: counters, log: log)
+            openStore: openStore, retention: retention, ownership: ownership, largeJobs: largeJobs, counters: counters,
+            log: log)
         let stopHousekeeping = DispatchSemaphore(value: 0)
         let chores = DispatchGroup()
         DispatchQueue.global().async(group: chores) { housekeeping.run(until: stopHousekeeping) }

@@ -10,9 +10,13 @@ struct Housekeeping {
     /// A question adds up this many payloads of a release sooner than its roll-ups are written again.
     private static let backlog: Int = 200
 
+    /// How long it may keep a large upload waiting. It goes on in its next round.
+    private static let longestTurn: Duration = .seconds(5)
+
     let openStore: @Sendable () throws -> any Store
     let retention: Timestamp?
     let ownership: Ownership
+    let largeJobs: LargeJobs
     let counters: Locked<Counters>
     let log: Log
 
@@ -31,18 +35,31 @@ struct Housekeeping {
                     settled = nil
                 }
                 guard changes != settled else { continue }
-                let store = try openStore()
-                try store.prepare(for: ownership)
-                try store.settle(backlog: Self.backlog) { _ in
-                    if stop.wait(timeout: .now()) == .success { throw CancellationError() }
-                }
-                settled = changes
-                returnFreedMemory()
+                if try settle(until: stop) { settled = changes }
             } catch is CancellationError {
                 return
             } catch {
                 log.fault("housekeeping failed, because \(error)")
             }
         } while stop.wait(timeout: .now() + 10) == .timedOut
+    }
+
+    /// Returns false if it gave way to an upload before it was done.
+    private func settle(until stop: DispatchSemaphore) throws -> Bool {
+        struct GivingWay: Error {}
+        largeJobs.begin()
+        defer { largeJobs.end() }
+        let deadline = ContinuousClock.now + Self.longestTurn
+        let store = try openStore()
+        try store.prepare(for: ownership)
+        do {
+            try store.settle(backlog: Self.backlog) { _ in
+                if stop.wait(timeout: .now()) == .success { throw CancellationError() }
+                if largeJobs.waiting > 0, ContinuousClock.now > deadline { throw GivingWay() }
+            }
+        } catch is GivingWay {
+            return false
+        }
+        return true
     }
 }

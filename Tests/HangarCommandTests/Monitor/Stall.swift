@@ -41,7 +41,6 @@ extension Monitored {
             lines = outcome.output.split(separator: "\n")
             let noises = lines.compactMap { $0.split(separator: " ").last.flatMap { Double($0) } }
             if noises.allSatisfy({ $0 <= Stall.noiseLimit }) { break }
-            print("NOISE", words, noises)
         }
         return try stalls(said: lines)
     }

@@ -105,6 +105,8 @@ package final class BlameTable {
         return NamedFunction(label: labels[functions[number].x], file: home.file, dependency: home.dependency)
     }
 
+    func hasHome(_ function: Int32) -> Bool { homes[functions[function].y] != Home(file: nil, dependency: nil) }
+
     package func path(through functions: ArraySlice<Int32>) -> Int32 {
         functions.isEmpty ? -1 : paths.number(for: functions)
     }

@@ -31,8 +31,8 @@ package final class Blamer {
     /// For callers that keep no stacks. It is emptied now and then, so that it stays in the processor's cache.
     private var scratchTrie = StackTrie()
     /// By label: which account of it the present event has, and the number of the last event that had any.
-    private var functions: [(function: Int32, event: Int)] = []
-    private var eventNumber: Int = 0
+    private var functions: [(function: Int32, event: UInt32)] = []
+    private var eventNumber: UInt32 = 0
 
     init(table: SiteTable) {
         self.table = table
@@ -116,6 +116,10 @@ package final class Blamer {
     }
 
     private func noteFunctions(at sites: [Int32]) {
+        if eventNumber == .max {
+            functions = []
+            eventNumber = 0
+        }
         eventNumber += 1
         let view = table.view
         functions += repeatElement((function: -1, event: 0), count: table.labels.values.count - functions.count)

@@ -7,7 +7,7 @@ final class Ranking {
     let clusters: [Profile.Cluster]
     let releases: ReleaseTotals
     let rollUp: CalleeRollUp
-    /// For each label that is on the profile's chains, the best account of it.
+    /// For each label on the profile's chains that has a file or a package, the best account of it.
     let functions: [Int32: Int32]
 
     init(_ profile: Profile, order: ReleaseOrder) {
@@ -18,7 +18,7 @@ final class Ranking {
         let chains = Chains(profile)
         rollUp = CalleeRollUp(profile, chains: chains, tallies: tallies, releases: releases)
         let table = profile.table
-        let accounts = chains.functions.map { (table.label(ofFunction: $0), $0) }
+        let accounts = chains.functions.lazy.filter(table.hasHome).map { (table.label(ofFunction: $0), $0) }
         functions = Dictionary(accounts) { table.function($1).isPreferred(to: table.function($0)) ? $1 : $0 }
     }
 
@@ -112,6 +112,7 @@ final class Ranking {
                 ledgers[place].add(cluster, installs: installs)
             }
         }
-        return (Array(ledgers.dropFirst()), ledgers[0])
+        let unattributed = ledgers.removeFirst()
+        return (ledgers, unattributed)
     }
 }

@@ -40,16 +40,16 @@ final class ReportUploads: @unchecked Sendable {
     /// Unpacking takes many times a body's size, so few do it at once.
     private let turns = DispatchSemaphore(
         value: min(ProcessInfo.processInfo.activeProcessorCount + 1, 8))
-    /// A large upload has this turn instead, from when it proves large until it is stored. Small ones go past it.
-    private let largeTurn = DispatchSemaphore(value: 1)
-    private let waitingLargeUploads = Locked(0)
+    /// A large upload has a turn here instead, from when it proves large until it is stored. Small ones go past it.
+    private let largeJobs: LargeJobs
     // Unchecked: a reader is with one thread from when it leaves this list until it is put back.
     private let idleReaders = Locked<[UploadReader]>([])
 
     init(
         commits: GroupCommit, limits: Limits, counters: Locked<Counters>, envelopeKeys: EnvelopeKeys,
-        installKey: InstallKey
+        installKey: InstallKey, largeJobs: LargeJobs
     ) {
+        self.largeJobs = largeJobs
         self.envelopeKeys = envelopeKeys
         self.installKey = installKey
         self.commits = commits
@@ -68,20 +68,21 @@ final class ReportUploads: @unchecked Sendable {
 
     private func store(_ bytes: [UInt8], from install: Install?) throws -> Response {
         turns.wait()
-        var held: DispatchSemaphore? = turns
+        var hasTurn = true
+        var isLarge = false
         defer {
-            if held === largeTurn { returnFreedMemory() }
-            held?.signal()
+            if hasTurn { turns.signal() }
+            if isLarge { largeJobs.end() }
         }
         let (payloads, inputs) = try read(bytes, from: install) { [self] in
             turns.signal()
-            held = nil
-            try waitForLargeTurn()
-            held = largeTurn
+            hasTurn = false
+            isLarge = largeJobs.begin(mostWaiting: Self.mostWaitingLargeUploads)
+            guard isLarge else { throw Refusal.later("too many large uploads are waiting") }
         }
-        if held === turns {
+        if hasTurn {
             turns.signal()
-            held = nil
+            hasTurn = false
         }
         counters.with { $0.rejected += inputs.rejected.count }
         guard !payloads.isEmpty else {
@@ -90,16 +91,6 @@ final class ReportUploads: @unchecked Sendable {
         }
         try commits.commit(payloads)
         return .json(.uploaded(inputs))
-    }
-
-    private func waitForLargeTurn() throws(Refusal) {
-        let waiting = waitingLargeUploads.with { count in
-            count += 1
-            return count
-        }
-        defer { waitingLargeUploads.with { $0 -= 1 } }
-        guard waiting <= Self.mostWaitingLargeUploads else { throw .later("too many large uploads are waiting") }
-        largeTurn.wait()
     }
 
     private func read(_ bytes: [UInt8], from install: Install?, turnsLarge: @escaping () throws -> Void) throws -> (
