@@ -55,7 +55,7 @@ import Testing
         for table in tables { try store.cluster.run("SYSTEM STOP MERGES \(table)") }
         defer { for table in tables { try? store.cluster.run("SYSTEM START MERGES \(table)") } }
         // As a writer does that looked before the first had written.
-        try store.forEachOriginal(damaged: { Issue.record("\($0)") }) { originals in
+        try store.forEachOriginal(damaged: failOnDamage) { originals in
             try store.write(Rereader().payloads(in: originals, key: store.installKey()), generation: 0, at: Place.now)
         }
         #expect(try tables.map { try counts($0, in: store).reduce(0, +) } == [120, 4])

@@ -15,7 +15,7 @@ extension StoreTests {
 
     private func originals(in store: any Store) throws -> [String] {
         var texts: [String] = []
-        try store.forEachOriginal(damaged: { Issue.record("\($0)") }) { batch in
+        try store.forEachOriginal(damaged: failOnDamage) { batch in
             texts += batch.map {
                 String(decoding: $0.compressedText.withUnsafeBytes(Compressor.expand) ?? [], as: UTF8.self)
             }
@@ -73,7 +73,7 @@ extension StoreTests {
         let collector = try place.open()
         try collector.settle()
         var traces = ["TheirFile", "TheirBinary", "TheirScreen"].map { Data($0.utf8) }
-        try collector.forEachOriginal(damaged: { _ in }) { batch in
+        try collector.forEachOriginal(damaged: failOnDamage) { batch in
             traces += batch.filter { $0.path.hasSuffix("TheirFile") }.map { Data($0.compressedText.suffix(24)) }
         }
         func tracesFound() throws -> Int {

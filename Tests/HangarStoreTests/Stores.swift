@@ -96,3 +96,5 @@ func difference(_ left: String, _ right: String) -> String? {
         ?? leftLines.count
     return "\(leftLines.prefix(line + 1).suffix(6).joined()) against \(rightLines.dropFirst(line).first ?? "the end")"
 }
+
+func failOnDamage(_ name: String) { Issue.record("\(name) is damaged") }
