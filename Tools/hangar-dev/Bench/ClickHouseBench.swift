@@ -1,6 +1,6 @@
 import Foundation
 
-/// Measures ClickHouse stores beside a folder. The one target is for the bytes that a server sends.
+/// Measures ClickHouse stores. The one target is for the bytes that a server sends, beside those for a tenth of the payloads.
 struct ClickHouseBench {
     private static let uploads: Int = 30_000
 
@@ -20,7 +20,7 @@ struct ClickHouseBench {
             try FleetFolder(metrics: $0, diagnostics: $0 / 10, of: build, to: "\(scratch)/\($0)")
         }
         let places = [
-            ("a folder", "\(scratch)/store_"), ("18.16, two shards", "http://\(servers[0])/two_"),
+            ("18.16, two shards", "http://\(servers[0])/two_"),
             ("chdb", "http://\(servers[1])/current_"),
         ]
         var passes = true
@@ -46,7 +46,7 @@ struct ClickHouseBench {
             ["report"], ["report", "--since", "2025-12-05", "--until", "2025-12-05"], ["compare", "3.30.0", "3.31.0"],
             ["trend"],
         ]
-        return try questions.compactMap { question in
+        return try questions.map { question in
             let runs = try stores.map { store in
                 let before = try Self.bytesOnLoopback()
                 let seconds = try bench.run(question + ["--store", store]).seconds
@@ -54,7 +54,6 @@ struct ClickHouseBench {
             }
             let name = "\(title): \(question.joined(separator: " "))"
             Console.result("\(name) takes \(runs.map { $0.seconds.fixed(2) }.joined(separator: " s, and ")) s")
-            guard place.hasPrefix("http") else { return nil }
             return Outcome(
                 title: "\(name), bytes for ten times the payloads", value: runs[1].megabytes / runs[0].megabytes,
                 unit: "x", target: .atMost(2),

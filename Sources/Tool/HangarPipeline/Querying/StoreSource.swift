@@ -43,26 +43,12 @@ final class StoreSource: ReportSource {
     /// Takes the stored blame where that holds, and the other events whole.
     private func collect(_ filter: Filter, _ groupings: Groupings, into events: EventCollector) throws {
         var rest = EventSelection()
-        var naming = naming
         switch groupings.events {
         case .none: return
         case .causesAndStacks: break
         case .counts:
-            // Counts are the same under any naming, so they are taken under the one that the store has used.
-            naming = names.naming(ownership: try store.ownership())
-            rest.isStaleOnly = true
-            let hasStale = try facts.aggregate(filter, groupBy: groupings.eventGrouping, naming: naming) { stored in
-                let groups = facts.groups
-                var counts = [Int](repeating: 0, count: groups.count * Kind.stored.count)
-                for cluster in stored.clusters where !cluster.shares.isEmpty {
-                    counts[cluster.group * Kind.stored.count + cluster.kind] += cluster.events
-                }
-                for (place, count) in counts.enumerated() where count > 0 {
-                    let (group, kind) = place.quotientAndRemainder(dividingBy: Kind.stored.count)
-                    events.counts[groups[group], default: [:]][Kind.stored[kind], default: 0] += count
-                }
-            }
-            guard hasStale else { return }
+            rest.isUnblamedOnly = true
+            events.counts = try facts.countBlamedEvents(filter, groupBy: groupings.eventGrouping)
         case .causes, .causesAndGraphs:
             rest.isStaleOnly = true
             let decoder = BlameDecoder(into: events.fold, from: facts)

@@ -54,6 +54,8 @@ package enum EventOrder: Sendable {
 /// Which events to fetch whole, among those that pass a filter.
 package struct EventSelection {
     package var order: EventOrder = .any
+    /// Only those that have no stored blame yet.
+    package var isUnblamedOnly: Bool = false
     /// Only those whose stored blame is out of date.
     package var isStaleOnly: Bool = false
     /// Only those whose stored blame has one of these ids, or is out of date.

@@ -66,6 +66,27 @@ package final class FactReader {
         return try engine.forEachClusters(plan, naming: naming, group: group, body)
     }
 
+    /// How many events of each kind count for some cause or for none, among those that have been blamed under any naming.
+    package func countBlamedEvents(_ filter: Filter, groupBy grouping: Grouping) throws -> [GroupKey: [Kind: Int]] {
+        var plan = try plan(filter, grouping)
+        plan.copies = try copies(matching: filter).serials
+        let columns = plan.groupColumns + ["kind"]
+        let terms = plan.eventTerms + ["length(blames) > 0"]
+        let select = Select(
+            integers: columns + ["count(*)"],
+            from: "\(engine.source(.events)) WHERE \(terms.conjunction) GROUP BY \(columns.joined(separator: ", "))")
+        var rows: [Row] = []
+        try engine.forEach(select) { rows.append($0) }
+        var counts: [GroupKey: [Kind: Int]] = [:]
+        for row in rows {
+            let code = row.count(columns.count - 1)
+            guard Kind.stored.indices.contains(code) else { throw StoreError.damagedRow(at: engine.location) }
+            counts[try key(for: row.integers, in: plan, grouping), default: [:]][Kind.stored[code], default: 0] +=
+                row.count(columns.count)
+        }
+        return counts
+    }
+
     /// Stops when `body` returns false.
     package func forEachEvent(
         _ filter: Filter, _ selection: EventSelection, naming: Naming, _ body: (Event, _ path: String) throws -> Bool
@@ -76,6 +97,7 @@ package final class FactReader {
         let isStale = "stamp != \(engine.dialect.stamp(naming))"
         if let installs = selection.installs { terms.append(installs.sql(holding: "install")) }
         if let weight = selection.sampleWeight { terms.append(sampleTerm(for: plan, weight: weight)) }
+        if selection.isUnblamedOnly { terms.append("stamp = 0") }
         if selection.isStaleOnly { terms.append(isStale) }
         if let ids = selection.blameIDs { terms.append("\(engine.dialect.hasAny("blames", ids)) OR \(isStale)") }
         try engine.forEachEvent(where: terms, in: selection.order, naming: naming, body)
