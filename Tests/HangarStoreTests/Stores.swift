@@ -7,6 +7,7 @@ import HangarPipeline
 import HangarRender
 import HangarStore
 import TestSupport
+import Testing
 
 /// A store on some engine, with a folder for the files that go into it.
 struct Place {
