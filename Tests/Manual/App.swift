@@ -12,13 +12,16 @@ struct PlaceModel {
     func render() {}
 }
 
-final class SearchModel {}
+final class SearchModel {
+    func search(_ text: String) {}
+}
 
 let model = PlaceModel()
 let list = PlaceModel()
 let landmark = Place()
 let feed = Data()
 let address = URL(fileURLWithPath: "/")
+let reports = URL(fileURLWithPath: "/")
 let uploadToken = ""
 
 func makeRow(_ place: Place) -> String { "" }
