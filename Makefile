@@ -21,12 +21,13 @@ build:
 	@scripts/setup.sh build
 	swift build -c release --product hangar $(SWIFT_FLAGS)
 
-# The sample's newer release is worse, so the comparison exits with 1.
+# The sample's latest release has a regression, so the status and the comparison exit with 1.
 run: build
-	$(HANGAR) report $(SAMPLE)
+	$(HANGAR) status $(SAMPLE) || test $$? = 1
+	$(HANGAR) status $(SAMPLE) --format html -o .build/sample-status.html || test $$? = 1
 	$(HANGAR) report $(SAMPLE) --format html -o .build/sample-report.html
 	$(HANGAR) compare 2.0.0 2.1.0 $(SAMPLE) --format html -o .build/sample-comparison.html || test $$? = 1
-	@echo "Open .build/sample-report.html and .build/sample-comparison.html in a browser."
+	@echo "Open .build/sample-status.html, sample-report.html and sample-comparison.html in a browser."
 
 install: build
 	@scripts/setup.sh install
@@ -127,7 +128,8 @@ bench-timeline: build
 	@scripts/setup.sh browser
 	HANGAR=$(HANGAR) /usr/bin/python3 -B Tests/Browser/bench_timeline.py
 
-# Holds the comparison to its claims on generated fleets. SIMULATE is a share of the trials, such as 0.1.
+# Holds the status and the comparison to their claims on generated fleets. SIMULATE may name one of the two, and a share
+# of the trials: SIMULATE='status 0.1'.
 simulate:
 	swift run -c release $(SWIFT_FLAGS) hangar-simulate $(SIMULATE)
 

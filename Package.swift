@@ -10,7 +10,8 @@ let privacyManifest: String = "PrivacyInfo.xcprivacy"
 #endif
 
 let pageAssets: [Resource] = [
-    "page.css", "flame.css", "comparison.css", "site.css", "flame-tree.js", "flame-view.js", "page.js", "trace.css",
+    "page.css", "flame.css", "comparison.css", "status.css", "site.css", "flame-tree.js", "flame-view.js", "page.js",
+    "trace.css",
     "trace-data.js", "trace-lanes.js", "trace-paint.js", "trace-timeline.js", "trace-input.js",
     "trace-flame.js", "trace-selection.js", "trace-graph.js", "trace-views.js", "trace-tools.js", "trace-page.js",
 ].map { .embedInCode("HTML/Assets/\($0)") }
@@ -92,7 +93,7 @@ let package = Package(
         .tool("HangarPipeline", imports: ["HangarFormats", "HangarSymbols", "HangarAnalysis", "HangarStore"]),
         .tool("HangarAnswers", imports: ["HangarPipeline"]),
         .tool("HangarRender", imports: ["HangarAnswers", "HangarDigests"], resources: pageAssets),
-        .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "CHTTP"]),
+        .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "CHTTP", "CCurl"]),
         .executableTarget(name: "hangar", dependencies: ["HangarServer", "CGetopt"], path: "Sources/Tool/hangar"),
 
         .executableTarget(
@@ -105,7 +106,7 @@ let package = Package(
         .executableTarget(
             name: "hangar-kit-bench", dependencies: ["HangarImages", "HangarFleet"], path: "Tools/hangar-kit-bench"),
         .target(
-            name: "HangarSimulation", dependencies: ["HangarFleet", "HangarAnalysis"], path: "Tools/HangarSimulation"),
+            name: "HangarSimulation", dependencies: ["HangarFleet", "HangarAnswers"], path: "Tools/HangarSimulation"),
         .executableTarget(name: "hangar-simulate", dependencies: ["HangarSimulation"], path: "Tools/hangar-simulate"),
 
         .target(name: "TestSupport", path: "Tests/TestSupport"),

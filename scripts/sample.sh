@@ -34,7 +34,8 @@ build_release() {
     (
         cd "$work/$version"
         # The UUID is a hash of the program, which records its object file's path and time unless told not to.
-        ZERO_AR_DATE=1 ld64.lld-19 -arch arm64 -platform_version ios 18.0 18.0 -undefined dynamic_lookup \
+        # 1.9.0 has the source of 2.0.0, and is linked against an older SDK so that it has a UUID of its own.
+        ZERO_AR_DATE=1 ld64.lld-19 -arch arm64 -platform_version ios 18.0 "$([[ "$version" == 1.* ]] && echo 17.0 || echo 18.0)" -undefined dynamic_lookup \
             -dead_strip -oso_prefix . -o Shop Shop.o
         dsymutil-19 Shop -o Shop.app.dSYM
         rm -r Shop.app.dSYM/Contents/Resources/Relocations
@@ -43,6 +44,7 @@ build_release() {
 
 require_tools
 rm -rf "$work"
+build_release 1.9.0
 build_release 2.0.0
 build_release 2.1.0 -D SHOP_2_1
 swift run hangar-dev sites "$work" "$work/sites.json"
@@ -52,6 +54,7 @@ gzip -n -9 "$work"/reports/*.jsonl
 # Only now, so that a failed run leaves the sample as it was.
 rm -rf Sample/dSYMs Sample/reports
 mkdir Sample/dSYMs
-cp -R "$work/2.0.0/Shop.app.dSYM" Sample/dSYMs/Shop-2.0.0.app.dSYM
-cp -R "$work/2.1.0/Shop.app.dSYM" Sample/dSYMs/Shop-2.1.0.app.dSYM
+for version in 1.9.0 2.0.0 2.1.0; do
+    cp -R "$work/$version/Shop.app.dSYM" "Sample/dSYMs/Shop-$version.app.dSYM"
+done
 cp -R "$work/reports" "$work/sites.json" "$work/planted.json" Sample

@@ -34,6 +34,7 @@ debian_packages() {
     test) echo zip gzip curl python3 cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;
+    promtool) echo prometheus ;;
     bench) echo libxml2-utils curl "llvm-$2" "lld-$2" ;;
     install) echo patchelf binutils llvm ;;
     package) echo dpkg-dev ;;

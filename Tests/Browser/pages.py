@@ -8,7 +8,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("HANGAR", REPOSITORY / ".build/debug/hangar"))
-SAMPLE = [REPOSITORY / "Sample/reports", "--symbols", REPOSITORY / "Sample/dSYMs"]
+SAMPLE = [REPOSITORY / "Tests/Fixtures/TwoReleases/reports", "--symbols", REPOSITORY / "Tests/Fixtures/TwoReleases/dSYMs"]
 HOSTILE = "</script><!--<img src=x onerror=\"document.title='ran'\">'&amp;\u001b\u202e" + "W" * 90
 
 

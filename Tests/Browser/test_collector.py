@@ -52,7 +52,7 @@ class CollectorTests(unittest.TestCase):
         sender = pages.PROGRAM.with_name("Sender")
         said = subprocess.check_output([sender, self.folder / "reports", self.address, UPLOAD], text=True, timeout=120)
         self.assertEqual(said, "refused 0, remaining 0\n")
-        self.sign_in("/")
+        self.sign_in("/report")
         self.assertIn("Sender+0x", self.text())
         self.assertNotIn("sortCatalogue", self.text())
         self.follow("Symbols")
@@ -65,14 +65,14 @@ class CollectorTests(unittest.TestCase):
         self.assertRegex(self.text(".causes"), r"sortCatalogue\(\)\nSender · Sender.swift:\d+")
 
     def test_a_shared_address_survives_signing_in_and_every_view_has_one(self):
-        for file in (pages.REPOSITORY / "Sample/reports").iterdir():
+        for file in (pages.REPOSITORY / "Tests/Fixtures/TwoReleases/reports").iterdir():
             self.send("POST", "/v1/reports", file.read_bytes())
-        for file in (pages.REPOSITORY / "Sample/dSYMs").glob("*/Contents/Resources/DWARF/Shop"):
+        for file in (pages.REPOSITORY / "Tests/Fixtures/TwoReleases/dSYMs").glob("*/Contents/Resources/DWARF/Shop"):
             self.send("PUT", "/v1/symbols?name=Shop", file.read_bytes())
         self.sign_in("/", token=UPLOAD)
         self.assertIn("not the admin token", self.text())
-        self.sign_in("/?device=iPhone*")
-        self.assertEqual(self.browser.driver.current_url, self.address + "/?device=iPhone*")
+        self.sign_in("/report?device=iPhone*")
+        self.assertEqual(self.browser.driver.current_url, self.address + "/report?device=iPhone*")
         self.assertEqual(self.browser.run("return document.cookie"), "")
         self.browser.console()
 
@@ -96,7 +96,7 @@ class CollectorTests(unittest.TestCase):
         self.send("POST", "/v1/reports", pages.hang(pages.HOSTILE, pages.HOSTILE, [16, 32]).encode())
         self.sign_in("/?device=%22%3E%3Cimg%20src=x%3E", width=360, scheme="dark")
         self.assertEqual(self.browser.one("[name=device]").get_attribute("value"), '"><img src=x>')
-        for link in ["Clear", "Compare", "Symbols"]:
+        for link in ["Clear", "Trend", "Events", "Compare", "Symbols"]:
             self.follow(link)
             self.assertIn("</script>", self.text("[name=app]"))
             self.assertEqual(self.browser.all("img"), [])

@@ -13,8 +13,10 @@ private let wantsPprof =
 
     init() throws {
         scratch = try Scratch()
-        planted = try Value(parsing: String(contentsOfFile: "\(repository)/Sample/planted.json", encoding: .utf8))
-            .causes.items
+        planted = try Value(
+            parsing: String(contentsOfFile: "\(repository)/Tests/Fixtures/TwoReleases/planted.json", encoding: .utf8)
+        )
+        .causes.items
     }
 
     /// The whole weight of a kind in the sample, unattributed time included.

@@ -12,7 +12,9 @@ let program: String = {
     ).path
 }()
 
-let sample = ["\(repository)/Sample/reports", "--symbols", "\(repository)/Sample/dSYMs"]
+let sample = [
+    "\(repository)/Tests/Fixtures/TwoReleases/reports", "--symbols", "\(repository)/Tests/Fixtures/TwoReleases/dSYMs",
+]
 
 /// Parsed JSON, for walking without casts.
 @dynamicMemberLookup

@@ -8,7 +8,8 @@ import Testing
     init() throws { scratch = try Scratch() }
 
     @Test func thePlantedCausesAreFoundWithTheirSharesFilesAndLines() throws {
-        let planted = try Value(parsing: String(contentsOfFile: "\(repository)/Sample/planted.json", encoding: .utf8))
+        let planted = try Value(
+            parsing: String(contentsOfFile: "\(repository)/Tests/Fixtures/TwoReleases/planted.json", encoding: .utf8))
         let report = try scratch.json(["report"] + sample)
         #expect(report.schema.number == 1)
         #expect(report.missingSymbols.items.isEmpty)

@@ -88,6 +88,8 @@ final class Reports: SymbolSource, ReportSource {
 
     func labelKeys() -> [String] { [] }
 
+    func installDays(matching filter: Filter, in lots: InstallLots) -> [InstallDay] { [] }
+
     func aggregate(_ filter: Filter, groupBy groupings: Groupings) throws -> Aggregate {
         let pass = FilePass(filter, groupings, table: SiteTable(symbols: self))
         let fingerprint = Report.Fingerprint(high: 0, low: 0)

@@ -116,7 +116,8 @@ import Testing
 
     @Test func aChangedSymbolFileNamesNothing() throws {
         let store = try place.open()
-        _ = try Ingestion(into: store, at: 0).addSymbols(SymbolIndex(paths: ["\(repository)/Sample/dSYMs"]))
+        _ = try Ingestion(into: store, at: 0).addSymbols(
+            SymbolIndex(paths: ["\(repository)/Tests/Fixtures/TwoReleases/dSYMs"]))
         let file = try URL(fileURLWithPath: #require(store.symbolFiles().first).path)
         var bytes = try Data(contentsOf: file)
         bytes[bytes.count / 2] ^= 1

@@ -107,7 +107,7 @@ import Testing
         let place = try Place(.sqlite)
         let store = try #require(place.open() as? SQLiteStore)
         let ingestion = Ingestion(into: store, at: 0)
-        _ = try ingestion.addSymbols(SymbolIndex(paths: ["\(repository)/Sample/dSYMs"]))
+        _ = try ingestion.addSymbols(SymbolIndex(paths: ["\(repository)/Tests/Fixtures/TwoReleases/dSYMs"]))
         let cases = ["blame", "explain"].map { "\(repository)/Tests/Fixtures/cases/\($0)" }
         _ = try ingestion.addReports(cases + ["\(repository)/Tests/Fixtures/1/fleet/reports/diagnostics.jsonl.gz"])
         try store.settle()

@@ -149,7 +149,7 @@ struct RandomFleet {
     /// In the sample's builds, which its dSYMs name.
     private mutating func namedDiagnostics(_ count: Int) throws -> [String] {
         try ["2.0.0", "2.1.0"].flatMap { version in
-            let build = try Build(version: version, sitesFile: "\(repository)/Sample/sites.json")
+            let build = try Build(version: version, sitesFile: "\(repository)/Tests/Fixtures/TwoReleases/sites.json")
             var generator = try DiagnosticGenerator(
                 build: build, mix: Cause.baseMix, variety: .low, seed: random.next())
             var cohort = Cohort(deviceCount: .max, seed: random.next())

@@ -12,7 +12,7 @@ import Testing
 
 /// Files and each engine must give the same JSON, whatever has been worked out ahead of time.
 extension StoreTests {
-    private static let symbols = SymbolIndex(paths: ["\(repository)/Sample/dSYMs"])
+    private static let symbols = SymbolIndex(paths: ["\(repository)/Tests/Fixtures/TwoReleases/dSYMs"])
 
     @Test(arguments: Engine.all, 1...3 as ClosedRange<UInt64>)
     func randomQuestionsOfARandomFleetGetTheFilesAnswers(engine: Engine, seed: UInt64) throws {

@@ -52,7 +52,7 @@ extension StoreTests {
         let place = try Place(engine)
         let store = try open(versionOne("fleet", on: engine, beside: place), beside: place)
         var files = Query(paths: ["\(Self.fixtures)/fleet/reports"], store: store)
-        files.symbols = SymbolIndex(paths: ["\(repository)/Sample/dSYMs"])
+        files.symbols = SymbolIndex(paths: ["\(repository)/Tests/Fixtures/TwoReleases/dSYMs"])
         let stored = Query(store: store)
         #expect(try difference(report(stored, "by=label:screen"), report(files, "by=label:screen")) == nil)
         #expect(try store.symbolFiles().count == 2)

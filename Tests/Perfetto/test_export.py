@@ -86,8 +86,8 @@ class ExportTests(unittest.TestCase):
         )
 
     def test_reports_are_flame_graphs_with_the_planted_weights(self) -> None:
-        lanes: Lanes = self.lanes(["Sample/reports", "--symbols", "Sample/dSYMs"])
-        planted: dict = json.loads(Path("Sample/planted.json").read_text())["causes"][0]
+        lanes: Lanes = self.lanes(["Tests/Fixtures/TwoReleases/reports", "--symbols", "Tests/Fixtures/TwoReleases/dSYMs"])
+        planted: dict = json.loads(Path("Tests/Fixtures/TwoReleases/planted.json").read_text())["causes"][0]
         slices: list[tuple[int, int, int, str]] = lanes["com.example.shop", "hang (metrickit)"]
         seconds: float = sum(end - start for start, end, _, name in slices if name == planted["function"]) / 1e9
         self.assertAlmostEqual(seconds, planted["weight"], places=4)

@@ -23,22 +23,22 @@ extension SeededRandom {
         self.init(seed: Self.hash(seed, stream))
     }
 
-    static func hash(_ seed: UInt64, _ value: Int) -> UInt64 {
+    package static func hash(_ seed: UInt64, _ value: Int) -> UInt64 {
         var outer = SeededRandom(seed: seed)
         var inner = SeededRandom(seed: outer.next() ^ UInt64(truncatingIfNeeded: value))
         return inner.next()
     }
 
-    static func hash(_ text: String) -> UInt64 {
+    package static func hash(_ text: String) -> UInt64 {
         text.utf8.reduce(0) { hash($0, Int($1)) }
     }
 
     /// Above 0 and below 1.
     mutating func fraction() -> Double { (Double(next() >> 12) + 0.5) * 0x1p-52 }
 
-    mutating func chance(_ probability: Double) -> Bool { fraction() < probability }
+    package mutating func chance(_ probability: Double) -> Bool { fraction() < probability }
 
-    mutating func integer(in range: ClosedRange<Int>) -> Int {
+    package mutating func integer(in range: ClosedRange<Int>) -> Int {
         range.lowerBound + Int(next() % UInt64(range.count))
     }
 
@@ -47,7 +47,7 @@ extension SeededRandom {
     }
 
     /// An index, each as likely as its weight.
-    mutating func index(weightedBy weights: [Double]) -> Int {
+    package mutating func index(weightedBy weights: [Double]) -> Int {
         var rest = fraction() * weights.reduce(0, +)
         for index: Int in weights.indices {
             rest -= weights[index]
@@ -66,7 +66,7 @@ extension SeededRandom {
         Int(logNormal(median: median, spread: spread).rounded())
     }
 
-    mutating func poisson(mean: Double) -> Int {
+    package mutating func poisson(mean: Double) -> Int {
         // Waiting times are summed, since the usual product of fractions underflows at large means.
         var count = 0
         var elapsed = -log(fraction())

@@ -2,12 +2,14 @@ import HangarFleet
 import HangarModel
 
 /// The functions in which the generated app hangs. Each build has a UUID of its own, and an offset is a cause's number.
-struct GeneratedApp: SymbolSource {
+package struct GeneratedApp: SymbolSource {
     static let oldCauses: Int = 30
     static let plantedFunction: String = "planted()"
 
     /// The nth cause is 1/n as common as the first.
     private static let weights: [Double] = (1...oldCauses).map { 1 / Double($0) }
+
+    package init() {}
 
     static func oldCause(using random: inout SeededRandom) -> Int {
         var rest = random.uniform() * weights.reduce(0, +)
@@ -18,7 +20,7 @@ struct GeneratedApp: SymbolSource {
         return oldCauses - 1
     }
 
-    static func hang(in cause: Int, seconds: Double, context: Context, build: UInt64) -> Event {
+    package static func hang(in cause: Int, seconds: Double, context: Context, build: UInt64) -> Event {
         var event = Event(kind: .hang, context: context)
         event.duration = seconds
         event.binaries = [Binary(name: "UIKitCore", id: nil), Binary(name: "Shop", id: BuildID(high: build, low: 1))]
@@ -28,7 +30,7 @@ struct GeneratedApp: SymbolSource {
         return event
     }
 
-    static func crash(in cause: Int, at date: Timestamp?, context: Context, build: UInt64) -> Event {
+    package static func crash(in cause: Int, at date: Timestamp?, context: Context, build: UInt64) -> Event {
         var event = hang(in: cause, seconds: 0, context: context, build: build)
         event.kind = .crash
         event.date = date
@@ -36,9 +38,9 @@ struct GeneratedApp: SymbolSource {
         return event
     }
 
-    func binaryName(for id: BuildID) -> String? { "Shop" }
+    package func binaryName(for id: BuildID) -> String? { "Shop" }
 
-    func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {
+    package func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {
         offsets.map { [Symbol(function: $0 == Self.oldCauses ? Self.plantedFunction : "old\($0)()", module: "Shop")] }
     }
 }

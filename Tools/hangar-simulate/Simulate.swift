@@ -2,7 +2,7 @@ import Foundation
 import HangarAnalysis
 import HangarSimulation
 
-/// Prints the figures in docs/compare.md, and exits with 1 if a claim fails.
+/// Prints the figures in docs/status.md and docs/compare.md, and exits with 1 if a claim fails.
 @main
 enum Simulate {
     private static let plan: [(population: Population, devices: Int, trials: Double)] = [
@@ -15,12 +15,16 @@ enum Simulate {
     ]
 
     static func main() throws {
-        let arguments = Array(CommandLine.arguments.dropFirst())
+        let words = CommandLine.arguments.dropFirst()
+        let studies = words.filter(["status", "compare"].contains)
+        let arguments = words.filter { !studies.contains($0) }
         guard arguments.count <= 1, let share = Double(arguments.first ?? "1"), share > 0, share <= 1000 else {
-            FileHandle.standardError.write(Data("usage: hangar-simulate [SHARE OF THE TRIALS, such as 0.1]\n".utf8))
+            FileHandle.standardError.write(
+                Data("usage: hangar-simulate [status|compare] [SHARE OF THE TRIALS, such as 0.1]\n".utf8))
             exit(2)
         }
-        let failures = try studyYoungReleases(share: share) + studyReleases(share: share)
+        var failures = studies == ["compare"] ? [] : try studyStatus(share: share)
+        if studies != ["status"] { failures += try studyYoungReleases(share: share) + studyReleases(share: share) }
         print(failures.isEmpty ? "\nEvery claim holds." : "\nFailed: \(failures.joined(separator: "; "))")
         exit(failures.isEmpty ? 0 : 1)
     }
@@ -108,7 +112,7 @@ enum Simulate {
     }
 
     /// Unbuffered, since the rows come minutes apart.
-    private static func row(_ cells: [String]) {
+    static func row(_ cells: [String]) {
         FileHandle.standardOutput.write(Data("| \(cells.joined(separator: " | ")) |\n".utf8))
     }
 }

@@ -158,13 +158,19 @@ package final class Fold {
         }
     }
 
+    /// One for each source that has such events.
+    func groups(of kind: Kind, in owner: Release) -> [Group] {
+        Source.allCases.map { group(of: kind, in: Context(source: $0, release: owner)) }.filter { profiles[$0] != nil }
+    }
+
     var sortedRankings: [Ranking] {
         let order = order
         return profiles.keys.sorted().compactMap { ranking(of: $0, order: order) }
     }
 
-    private func ranking(of group: Group, order: ReleaseOrder) -> Ranking? {
-        rankings[group] = rankings[group] ?? profiles[group].map { Ranking($0, order: order) }
+    func ranking(of group: Group, order: ReleaseOrder) -> Ranking? {
+        let keepsCells = grouping.dimensions == CohortTotals.dimensions
+        rankings[group] = rankings[group] ?? profiles[group].map { Ranking($0, order: order, keepsCells: keepsCells) }
         return rankings[group]
     }
 

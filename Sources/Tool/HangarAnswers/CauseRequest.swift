@@ -7,6 +7,8 @@ package struct CauseRequest: Request {
     package static let operands: [String] = ["id"]
     package static let parameters: [Parameter] = Parameter.filters + [.by]
 
+    private static let eventsOnPage: Int = 10
+
     private let id: CauseID
     private let scope: Scope
     private let extent: Extent
@@ -31,6 +33,14 @@ package struct CauseRequest: Request {
         if extent == .page {
             try source.addStacks(to: aggregate.fold, matching: scope.filter, of: details)
             answer.graphs = Graphs(of: [], in: aggregate.fold)
+            var search = EventSearch()
+            search.causes = details
+            search.limit = Self.eventsOnPage
+            var latest: [ListedEvent] = []
+            try source.forEachEvent(matching: scope.filter, search, in: aggregate.fold) { event, path in
+                latest.append(ListedEvent(detail: EventDetail(event, table: aggregate.fold.table), path: path))
+            }
+            answer.latestEvents = latest
         }
         return answer
     }
@@ -42,6 +52,8 @@ package struct CauseAnswer: Answer {
     package var inputs: Inputs
     package var slicing: Slicing?
     package var graphs = Graphs()
+    /// Newest first. Only a page has them.
+    package var latestEvents: [ListedEvent] = []
 }
 
 /// A cause's id, or enough of its start.

@@ -33,37 +33,27 @@ package struct ComparisonRequest: Request {
         var both = filter
         both[.release] = names.both
         var scope = Scope(filter: both)
-        let aggregate = try scope.aggregate(from: source) { _ in
-            var groupings = Groupings()
-            groupings.metrics = [
-                MetricQuery(.report, by: [.release]), MetricQuery(.cohort, by: CohortTotals.dimensions),
-            ]
-            groupings.events = extent == .page ? .causesAndGraphs : .causes
-            groupings.eventGrouping = Grouping(CohortTotals.dimensions)
-            groupings.joinsChannels = true
-            return groupings
-        }
-        let fold = aggregate.fold
-        fold.metrics = aggregate.metrics[0].filter { !$0.key.spansVersions }
-        fold.cohorts = CohortTotals(aggregate.metrics[1])
+        let aggregate = try scope.aggregate(from: source) { _ in ComparisonReader.groupings(extent: extent) }
+        let fold = ComparisonReader.fold(of: aggregate)
         if extent == .page { try source.addStacks(to: fold, matching: scope.filter, of: nil) }
 
         var fleet = scope.filter
         fleet[.release] = []
-        let comparison: Comparison
+        let reader = ComparisonReader(source: source, fleet: fleet)
+        var comparison: Comparison
         do {
             comparison = try Comparison(
-                base: names.base, candidate: names.candidate, fold: fold, filter: fleet, tolerance: tolerance
-            ) {
-                var groupings = Groupings()
-                groupings.metrics = [MetricQuery(.cohort, by: [.release, .day])]
-                return CohortTotals(try source.aggregate(fleet, groupBy: groupings).metrics[0])
-            }
+                base: names.base, candidate: names.candidate, fold: fold, filter: fleet, tolerance: tolerance,
+                installs: reader.installDays, fleet: reader.useOfAllReleases)
         } catch let error as ComparisonError {
             throw RequestError(
                 error.isForWantOfData ? .nothingToCheck : .mistake, error.description(namingFlagsWith: prefix),
                 inputs: aggregate.inputs)
         }
+        let newCauses = comparison.causes.filter { $0.change == .new }.map(\.cause)
+        comparison.markReturned(
+            lastSeenIn: try reader.lastSightings(of: newCauses, before: comparison))
+
         var answer = ComparisonAnswer(
             comparison: comparison, budgets: budgets.check(candidateOf: comparison), inputs: aggregate.inputs)
         if extent == .page { answer.graphs = Graphs(of: comparison.kinds.map { $0.causes.map(\.cause) }, in: fold) }
@@ -72,7 +62,7 @@ package struct ComparisonRequest: Request {
 
     /// `10%` or `0.1`. A bare 10 could mean either tenfold or a tenth.
     private static func tolerance(in given: Parameters) throws(RequestError) -> Double {
-        guard let text = given[tolerance].last else { return 0.1 }
+        guard let text = given[tolerance].last else { return Comparison.usualTolerance }
         let number = Double(text.filter { $0 != "%" && $0 != " " }.replacing(",", with: "."))
         guard let fraction = number.map({ text.hasSuffix("%") ? $0 / 100 : $0 }), (0..<1).contains(fraction) else {
             throw given.mistake(

@@ -10,13 +10,26 @@ package struct EventsRequest: Request {
     private static let threads = Parameter(name: "threads", help: "Show every thread, and not only the one to blame.")
     private static let install = Parameter(
         name: "install", placeholder: "ID", help: "Only the events of this install, newest first.")
-    package static let parameters: [Parameter] = Parameter.filters + [cause, install, limit, threads]
+    private static let event = Parameter(name: "event", placeholder: "ID", help: "Only the event with this id.")
+    private static let installOf = Parameter(
+        name: "install-of", placeholder: "ID", help: "Only the events of the install that sent the event with this id.")
+    package static let parameters: [Parameter] = Parameter.filters + [cause, install, installOf, event, limit, threads]
 
     package var eachEvent: (EventDetail, _ path: String) -> Void = { _, _ in }
     private let scope: Scope
     private let cause: CauseID?
     private var search = EventSearch()
-    private let wantsThreads: Bool
+    private var wantsThreads: Bool
+    private var installSerial: Int64?
+
+    /// Whether it asks for one event, and for one install's.
+    var isOfOneEvent: Bool { search.serial != nil }
+    var isOfOneInstall: Bool { search.install != nil || installSerial != nil }
+
+    var limit: Int? {
+        get { search.limit }
+        set { search.limit = newValue }
+    }
 
     package init(_ given: Parameters, extent: Extent) throws(RequestError) {
         scope = Scope(filter: try given.filter())
@@ -28,6 +41,9 @@ package struct EventsRequest: Request {
                 throw given.mistake(Self.install.name, takes: "an install's id;", not: text)
             }
         }
+        search.serial = try Self.serial(Self.event, in: given)
+        installSerial = try Self.serial(Self.installOf, in: given)
+        wantsThreads = wantsThreads || search.serial != nil
         if let text = given[Self.limit].last {
             search.limit = Int(text)
             guard search.limit ?? 0 > 0 else {
@@ -36,7 +52,31 @@ package struct EventsRequest: Request {
         }
     }
 
+    private static func serial(_ parameter: Parameter, in given: Parameters) throws(RequestError) -> Int64? {
+        guard let text = given[parameter].last else { return nil }
+        guard text.count == 16, text.allSatisfy(\.isHexDigit), let serial = Int64(text, radix: 16) else {
+            throw given.mistake(parameter.name, takes: "an event's id, which is 16 hex digits;", not: text)
+        }
+        return serial
+    }
+
+    /// A store keeps no install's id, so a page leads to an install by way of one of its events.
+    private func install(thatSent serial: Int64, in source: any ReportSource) throws -> Install {
+        var search = EventSearch()
+        search.serial = serial
+        var found: Event?
+        let fold = try source.aggregate(Filter(), groupBy: Groupings()).fold
+        try source.forEachEvent(matching: Filter(), search, in: fold) { event, _ in found = event }
+        guard let install = found?.install else {
+            throw RequestError(
+                .notFound, found == nil ? "no event has that id." : "that event came with no install id.")
+        }
+        return install
+    }
+
     package func answer(from source: any ReportSource) throws -> EventsAnswer {
+        var search = search
+        if let installSerial { search.install = try install(thatSent: installSerial, in: source) }
         let isSearch = cause != nil || search.isNewestFirst
         var scope = scope
         let aggregate = try scope.aggregate(from: source) { _ in
@@ -45,7 +85,6 @@ package struct EventsRequest: Request {
             groupings.events = isSearch && cause == nil ? .none : .causes
             return groupings
         }
-        var search = search
         search.causes = try cause?.details(in: aggregate)
 
         // What follows a search is about the events that it found, and not about all the reports.

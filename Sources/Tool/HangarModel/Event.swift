@@ -35,6 +35,8 @@ package struct Event: Sendable {
     /// The same for every copy of a MetricKit diagnostic, whether it was saved alone or in a payload.
     package var fingerprint: UInt64?
     package var install: Install?
+    /// Its `Report.serial`, by which a user can ask for it again. A source sets it as it hands the event out.
+    package var serial: Int64?
     /// How long the hang or launch lasted, or how much CPU time a CPU report covers.
     package var duration: Double?
     /// The stretch over which a CPU report's time was used.

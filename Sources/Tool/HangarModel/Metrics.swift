@@ -46,6 +46,7 @@ package struct Metrics: Equatable, Sendable {
     package var spansVersions: Bool = false
     /// Whether it is one of a day's states, and not the whole day.
     package var isState: Bool = false
+    package var install: Install?
     package var values: [Metric: Double] = [:]
     package var histograms: [Metric: [Bucket]] = [:]
     package var exits: [Visibility: [ExitReason: UInt64]] = [:]
@@ -73,6 +74,11 @@ package struct Metrics: Equatable, Sendable {
     package func parts(forLabels keys: [String]) -> [Metrics] {
         let parts = states.filter { keys.contains($0.key) }
         return parts.isEmpty ? [self] : parts.map(\.metrics)
+    }
+
+    mutating func assign(to install: Install?) {
+        self.install = install
+        for index in states.indices { states[index].metrics.install = install }
     }
 
     mutating func add(labels: [String: String]) {

@@ -83,6 +83,7 @@ package struct Report: Sendable {
             install: envelope.install ?? outer.install,
             labels: Dictionary(kept.labels.map { ($0, $1) }) { first, _ in first })
         metrics?.add(labels: envelope.labels)
+        metrics?.assign(to: envelope.install)
         for index in events.indices {
             events[index].install = envelope.install
             warning = events[index].context.add(labels: envelope.labels) ?? warning

@@ -10,13 +10,13 @@ package struct View: Sendable {
     /// In the links at the top of a page. Nil for a view that is reached from others.
     let title: String?
     /// A path that ends in a slash, other than the root, is followed by the request's one operand.
-    package let pagePath: String?
+    package let pagePath: String
     package let jsonPath: String
     package let operands: [String]
     package let parameters: [Parameter]
     package let read: @Sendable (Parameters, Extent) throws(RequestError) -> Run
 
-    private init<Asked: Request>(_ request: Asked.Type, title: String? = nil, page: String?, json: String)
+    private init<Asked: Request>(_ request: Asked.Type, title: String? = nil, page: String, json: String)
     where Asked.Result: Presentable {
         self.title = title
         pagePath = page
@@ -29,15 +29,18 @@ package struct View: Sendable {
         }
     }
 
-    package static let report = View(ReportRequest.self, title: "Report", page: "/", json: "/v1/report")
+    package static let status = View(StatusRequest.self, title: "Status", page: "/", json: "/v1/status")
+    package static let report = View(ReportRequest.self, title: "Report", page: "/report", json: "/v1/report")
+    package static let events = View(EventListRequest.self, title: "Events", page: "/events", json: "/v1/events")
+    package static let event = View(OneEventRequest.self, page: "/events/", json: "/v1/events/")
     package static let comparison = View(
         ComparisonRequest.self, title: "Compare", page: "/compare", json: "/v1/compare")
     package static let cause = View(CauseRequest.self, page: "/causes/", json: "/v1/causes/")
-    package static let trend = View(TrendRequest.self, page: nil, json: "/v1/trend")
+    package static let trend = View(TrendRequest.self, title: "Trend", page: "/trend", json: "/v1/trend")
     package static let symbols = View(
         MissingSymbolsRequest.self, title: "Symbols", page: "/symbols", json: "/v1/symbols/missing")
 
-    package static let all: [View] = [.report, .comparison, .cause, .trend, .symbols]
+    package static let all: [View] = [.status, .trend, .report, .comparison, .cause, .events, .event, .symbols]
 
     package var takesIDInPath: Bool { jsonPath.hasSuffix("/") }
 
@@ -45,9 +48,9 @@ package struct View: Sendable {
     package var itemNames: [String] { (takesIDInPath ? [] : operands) + parameters.map(\.name) }
 
     /// The view that a path leads to, and the id that follows it.
-    package static func at(_ path: String, among paths: (View) -> String?) -> (view: View, id: String?)? {
+    package static func at(_ path: String, among paths: (View) -> String) -> (view: View, id: String?)? {
         for view in all {
-            guard let own = paths(view) else { continue }
+            let own = paths(view)
             if view.takesIDInPath, path.hasPrefix(own) { return (view, String(path.dropFirst(own.count))) }
             if path == own { return (view, nil) }
         }

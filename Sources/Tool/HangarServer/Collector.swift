@@ -14,6 +14,9 @@ package struct Collector {
     package var ownership = Ownership()
 
     package var envelopeKeys = EnvelopeKeys()
+    package var webhooks: [Webhook] = []
+    /// The address at which people reach it, where that is not the one that it listens on.
+    package var publicURL: String?
     private let address: ListenAddress
     /// The tokens from the environment, which may be none.
     private let tokens: Tokens
@@ -53,13 +56,15 @@ package struct Collector {
         let installKey = try store.installKey()
         let commits = GroupCommit(to: store, counters: counters, log: log)
         let largeJobs = LargeJobs()
+        let runner = QueryRunner(openStore: openStore, ownership: ownership, log: log)
+        let status = StatusCache(runner: runner)
         let router = Router(
             accessControl: AccessControl(tokens: tokens),
             uploads: ReportUploads(
                 commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys,
                 installKey: installKey, largeJobs: largeJobs
             ),
-            views: Views(runner: QueryRunner(openStore: openStore, ownership: ownership, log: log)),
+            views: Views(runner: runner, status: status, publicURL: publicURL, needsToken: !tokens.isEmpty),
             openStore: openStore,
             limits: limits,
             counters: counters, log: log)
@@ -79,12 +84,17 @@ package struct Collector {
         let stopHousekeeping = DispatchSemaphore(value: 0)
         let chores = DispatchGroup()
         DispatchQueue.global().async(group: chores) { housekeeping.run(until: stopHousekeeping) }
+        let alerting = Alerting(
+            webhooks: webhooks, origin: publicURL ?? Self.localOrigin(of: url), status: status, openStore: openStore,
+            counters: counters, log: log)
+        alerting.start()
         notes.forEach(say)
         ready(url)
         while stop.wait(timeout: .now() + 0.5) == .timedOut { daemon.dropSlowClients() }
         say("Stopping.")
         stopHousekeeping.signal()
         daemon.drain(within: Self.drainTime)
+        alerting.stop()
         chores.wait()
         commits.checkpoint()
     }
@@ -96,11 +106,14 @@ package struct Collector {
         let kept = try store.keep(fresh)
         let own = Tokens(upload: kept.upload, admin: kept.admin)
         guard !own.areSame else { throw StartError("the two tokens in \(store.placeOfTokens) must differ.") }
-        let origin = url.replacing("//0.0.0.0:", with: "//localhost:").replacing("//[::]:", with: "//localhost:")
-        let link = AccessControl(tokens: own).signInLink(at: origin)
+        let link = AccessControl(tokens: own).signInLink(at: publicURL ?? Self.localOrigin(of: url))
         let place =
             "\(kept == fresh ? "Made an upload token and an admin token. They are" : "The tokens are") in \(store.placeOfTokens)"
         return (own, [place, "This link signs a browser in, for the next hour: \(link)"])
+    }
+
+    private static func localOrigin(of url: String) -> String {
+        url.replacing("//0.0.0.0:", with: "//localhost:").replacing("//[::]:", with: "//localhost:")
     }
 
     private var warning: String? {

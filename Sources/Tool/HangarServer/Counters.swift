@@ -7,6 +7,10 @@ struct Counters {
     var stored: Int = 0
     var duplicates: Int = 0
     var symbolUploads: Int = 0
+    /// Crashes and kills among the uploads.
+    var crashes: Int = 0
+    var alerts: Int = 0
+    var failedAlerts: Int = 0
     var rejected: Int = 0
     var commits: Int = 0
     var failedCommits: Int = 0
@@ -24,6 +28,8 @@ struct Counters {
         page.add("commits_total", .counter, "Groups of uploads that went to the store.", Double(commits))
         page.add("commit_failures_total", .counter, "Groups that the store did not take.", Double(failedCommits))
         page.add("commit_seconds_total", .counter, "Time spent on those groups.", commitTime / .seconds(1))
+        page.add("alerts_total", .counter, "Alerts that a webhook took.", Double(alerts))
+        page.add("alert_failures_total", .counter, "Tries at an alert that failed.", Double(failedAlerts))
         return page
     }
 }

@@ -68,7 +68,7 @@ struct Router: Sendable {
             return try reading(request) {
                 var site = site
                 site.offersSignOut = accessControl.isSignedIn(request)
-                return views.page(site)
+                return views.page(site, origin: request.origin)
             }
         } catch let refusal as Refusal where refusal.status == 401 {
             return Reception { AccessControl.signInPage(site) }
@@ -78,6 +78,12 @@ struct Router: Sendable {
 }
 
 extension HTTPRequest {
+    /// The collector's address as this client reached it. It goes into commands to copy, so only a plain host is taken.
+    fileprivate var origin: String {
+        let host = headers["host"].flatMap { $0.wholeMatch(of: /[A-Za-z0-9.:\[\]_-]+/) == nil ? nil : $0 }
+        return "\(headers["x-forwarded-proto"] == "https" ? "https" : "http")://\(host ?? "localhost")"
+    }
+
     /// libmicrohttpd leaves the body out of an answer to HEAD.
     fileprivate func expect(_ wanted: String) throws(Refusal) {
         guard method != wanted, (method, wanted) != ("HEAD", "GET") else { return }

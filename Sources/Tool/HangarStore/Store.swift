@@ -45,7 +45,7 @@ package protocol Store: SymbolStore {
     // MARK: Settings
 
     /// In the order of their ranks, lowest first.
-    func settings(named name: SettingName) throws -> [Setting]
+    func settings(named name: SettingName, fromRank lowest: Int64) throws -> [Setting]
     func keep(_ setting: Setting, named name: SettingName) throws
     /// The tokens that a collector made for this store, if one did.
     func collectorTokens() throws -> CollectorTokens?
@@ -53,6 +53,10 @@ package protocol Store: SymbolStore {
     func keep(_ tokens: CollectorTokens) throws -> CollectorTokens
     /// Where a user finds the tokens. Worded to follow "in".
     var placeOfTokens: String { get }
+}
+
+extension Store {
+    package func settings(named name: SettingName) throws -> [Setting] { try settings(named: name, fromRank: .min + 1) }
 }
 
 /// The part of a store that names addresses.
@@ -93,6 +97,13 @@ package enum SettingName: String, Sendable {
     case naming
     /// How far an upgrade has come. The last one counts.
     case upgrade
+    /// A finding that a webhook has been told of.
+    case sentAlert
+    /// A collector's word that it is about to call a webhook, or has finished.
+    case alertTurn
+
+    /// Whether all of them count, and not only the last.
+    var isList: Bool { [.installKey, .sentAlert, .alertTurn].contains(self) }
 }
 
 /// Settings are only ever added, so that writers need not agree. Of several with one name, the rank decides.

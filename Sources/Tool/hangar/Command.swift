@@ -9,7 +9,8 @@ struct Command: Sendable {
     let run: @Sendable (Arguments) throws -> ExitStatus
 
     static let all: [Command] = [
-        .report, .show, .cause, .compare, .trend, .trace, .export, .ingest, .symbols, .prune, .check, .backup, .forget,
+        .status, .report, .show, .cause, .compare, .trend, .trace, .export, .ingest, .symbols, .prune, .check, .backup,
+        .forget,
         .migrate, .serve, .manual,
     ]
 

@@ -22,7 +22,7 @@ extension CaseSuite {
         line.split(separator: " ").flatMap { word in
             switch word {
             case "L": ["--symbols", "\(casesFolder)/symbols/Larder"]
-            case "S": ["--symbols", "\(repository)/Sample/dSYMs"]
+            case "S": ["--symbols", "\(repository)/Tests/Fixtures/TwoReleases/dSYMs"]
             case "SAMPLE": sample
             default: [word.contains("/") ? "\(casesFolder)/\(word)" : String(word)]
             }

@@ -7,7 +7,8 @@ import Testing
 extension CollectorTests {
     @Suite struct Access {
         private let reads = [
-            "/", "/compare", "/symbols", "/causes/abcdef", "/metrics", "/v1/report", "/v1/compare", "/v1/causes/abcdef",
+            "/", "/trend", "/report", "/events", "/events/0123456789abcdef", "/v1/status", "/v1/events", "/compare",
+            "/symbols", "/causes/abcdef", "/metrics", "/v1/report", "/v1/compare", "/v1/causes/abcdef",
             "/v1/symbols/missing",
         ]
 
@@ -127,7 +128,7 @@ extension CollectorTests {
             // Opening the pipe would never return.
             try server.scratch.shell(
                 """
-                mkfifo pipe; cp '\(repository)/Sample/dSYMs/Shop-2.0.0.app.dSYM/Contents/Resources/DWARF/Shop' Shop
+                mkfifo pipe; cp '\(repository)/Tests/Fixtures/TwoReleases/dSYMs/Shop-2.0.0.app.dSYM/Contents/Resources/DWARF/Shop' Shop
                 tar cPf up.tar --transform 's,^Shop,../../escaped,' Shop; tar rPf up.tar --transform "s,^Shop,$PWD/escaped," Shop
                 """)
             let crash = SystemReports.json([SystemReports.mainLoop]).replacing(

@@ -75,7 +75,8 @@ extension CollectorTests {
         @Test func aCutArchiveOfSymbolsFailsTheReleaseJob() throws {
             let server = try Served()
             try server.scratch.shell(
-                "tar c -b1 -C '\(repository)/Sample' dSYMs > all; head -c $(($(wc -c < all) * 3 / 4)) all > cut")
+                "tar c -b1 -C '\(repository)/Tests/Fixtures/TwoReleases' dSYMs > all; head -c $(($(wc -c < all) * 3 / 4)) all > cut"
+            )
             let reply = try server.ask("PUT", "/v1/symbols", body: server.bytes(of: "cut"))
             #expect(reply.status == 400)
             #expect(reply.json.error.text?.contains("other symbols were stored") == true)

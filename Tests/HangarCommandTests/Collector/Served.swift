@@ -72,7 +72,7 @@ final class Served: @unchecked Sendable {
 
     func addSample() throws {
         try scratch.shell(
-            "cd '\(repository)/Sample'; zip -qr '\(scratch["symbols.zip"])' dSYMs; tar cf '\(scratch["all.tar"])' reports"
+            "cd '\(repository)/Tests/Fixtures/TwoReleases'; zip -qr '\(scratch["symbols.zip"])' dSYMs; tar cf '\(scratch["all.tar"])' reports"
         )
         try #require(post(file: "all.tar").status == 200)
         try #require(ask("PUT", "/v1/symbols", body: bytes(of: "symbols.zip")).status == 200)

@@ -3,7 +3,7 @@ package struct Diagnostic: Sendable {
     package let incident: Incident
     /// How many of the main thread's samples each cause has.
     package let samples: [Cause: Int]
-    let device: Device
+    package let device: Device
     let day: Day
     let minute: Int
     let processID: Int

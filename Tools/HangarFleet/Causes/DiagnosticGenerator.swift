@@ -17,7 +17,11 @@ package struct DiagnosticGenerator: Sendable {
     }
 
     package mutating func diagnostics(on day: DeviceDay) -> [Diagnostic] {
-        day.incidents.compactMap { diagnostic(for: $0, on: day) }
+        diagnostics(for: day.incidents, on: day)
+    }
+
+    package mutating func diagnostics(for incidents: [Incident], on day: DeviceDay) -> [Diagnostic] {
+        incidents.compactMap { diagnostic(for: $0, on: day) }
     }
 
     private mutating func diagnostic(for incident: Incident, on day: DeviceDay) -> Diagnostic? {

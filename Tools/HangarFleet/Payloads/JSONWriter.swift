@@ -25,7 +25,9 @@ package struct JSONWriter {
     }
 
     /// Puts Hangar's envelope around a minified document. No text in it may need escaping.
-    mutating func envelope(install: String, labels: [String: String], around document: (inout JSONWriter) -> Void) {
+    package mutating func envelope(
+        install: String, labels: [String: String], around document: (inout JSONWriter) -> Void
+    ) {
         let members = labels.sorted { $0.key < $1.key }.map { #""\#($0)":"\#($1)""# }.joined(separator: ",")
         bytes += #"{"install":"\#(install)","labels":{\#(members)},"payload":"#.utf8
         document(&self)

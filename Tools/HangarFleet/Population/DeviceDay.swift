@@ -25,9 +25,9 @@ package struct DeviceDay: Sendable {
         hangMilliseconds.reduce(0) { $0 + Histogram.midpoint(ofBucketHolding: $1) } / 1000
     }
 
-    init(device: Device, day: Day, hangFactor: Double, seed: UInt64) {
+    init(device: Device, day: Day, hangFactor: Double, useFactor: Double = 1, seed: UInt64) {
         var random = SeededRandom(seed: seed)
-        let drawn = random.wholeLogNormal(median: device.medianForegroundSeconds, spread: 0.5)
+        let drawn = random.wholeLogNormal(median: device.medianForegroundSeconds * useFactor, spread: 0.5)
         let seconds = min(max(drawn, 20), 12 * 3600)
         let hours = Double(seconds) / 3600
         let slowness = device.model.slowness

@@ -1,7 +1,7 @@
 import Foundation
 import HangarFleet
 
-/// A folder of generated hang reports from both of the sample's releases, one payload a file.
+/// A folder of generated hang reports from the sample's last two releases, one payload a file.
 struct HangFolder {
     static let sitesFile: String = "Sample/sites.json"
 
@@ -36,7 +36,10 @@ struct HangFolder {
         let build = try Build(version: release.version, sitesFile: Self.sitesFile)
         var generator = try DiagnosticGenerator(
             build: build, mix: release.mix.filter { $0.key.kind == .hang }, variety: .high, seed: release.seed)
-        var cohort = release.cohort
+        var cohort = Cohort(deviceCount: .max, seed: release.seed)
+        cohort.populationSeed = 1
+        cohort.firstDay = .start.advanced(by: release.firstDay)
+        cohort.hangFactor = release.hangFactor
         cohort.days = 1...14
         var json = JSONWriter(spelling)
         var unwritten = numbers

@@ -62,7 +62,7 @@ package enum Pattern: String, CaseIterable, Sendable {
         /// What the thread is doing when such a stack ends in the kernel.
         var wait: ThreadState = .blocked
         let fix: String
-        /// What Hangar's own libraries offer for it.
+        /// What Hangar's own libraries offer, where the platform has nothing as good.
         var remedy: String?
     }
 
@@ -129,24 +129,24 @@ package enum Pattern: String, CaseIterable, Sendable {
                 title: "building or running a formatter",
                 functions: ["DateFormatter", "NumberFormatter", "MeasurementFormatter", "udat_open", "unum_open"],
                 hints: ["format"], activity: .computing,
-                fix: "A new date or number formatter loads locale data each time. Make it once and keep it, and keep "
-                    + "the finished strings in the model, so that drawing a row only reads them.",
-                remedy: "HangarKit's Cache can keep them.")
+                fix:
+                    "Use formatted(), which reuses its formatters, or make one and keep it: each new one loads locale data."
+            )
         case .imageDecoding:
             Rule(
                 title: "image decoding",
                 functions: ["CGImageSourceCreate", "UIImage initWithData", "IIO_Reader"],
                 libraries: ["ImageIO", "AppleJPEG", "AppleJPEGXL", "CMPhoto", "libJPEG.dylib", "libPng.dylib"],
-                fix: "Decode off the main thread, at the size that is shown: UIImage.byPreparingThumbnail(ofSize:) or "
-                    + "CGImageSourceCreateThumbnailAtIndex. Show a placeholder until it is ready.",
-                remedy: "HangarImages' ItemImages does all of that for a list.")
+                fix:
+                    "Use UIImage.byPreparingThumbnail(ofSize:) or CGImageSourceCreateThumbnailAtIndex off the main thread, at the size shown."
+            )
         case .database:
             Rule(
                 title: "database I/O", functions: ["sqlite3_", "NSManagedObjectContext", "realm::"],
                 libraries: ["libsqlite3.dylib", "CoreData", "SwiftData", "Realm"], wait: .blockedOnFile,
-                fix: "Run queries and saves on a background context or queue. Index what is searched, fetch only what "
-                    + "is shown, and put many small writes into one transaction.",
-                remedy: "HangarKit's LatestWork runs a query off the main actor, and its Debouncer gathers writes.")
+                fix:
+                    "Run queries and saves on a background context or queue. Index what is searched, and put many writes into one transaction."
+            )
         case .synchronousRequest:
             Rule(
                 title: "a synchronous request",
@@ -156,17 +156,15 @@ package enum Pattern: String, CaseIterable, Sendable {
                 ],
                 wait: .blockedOnNetworkOrIPC,
                 fix:
-                    "The thread waits for another process or machine, for as long as that takes. Use an async call, such as "
-                    + "URLSession's, and never pass a remote URL to Data(contentsOf:).",
-                remedy: "HangarKit's Cache shares one request among its callers, and its RequestQuota limits them.")
+                    "Use an async call, such as URLSession's, and never pass a remote URL to Data(contentsOf:). The thread waits for as long as the other side takes."
+            )
         case .synchronousIPC:
             Rule(
                 title: "a synchronous call to another process",
                 functions: ["with_reply_sync", "WAITING_FOR_A_SYNCHRONOUS_REPLY"],
                 libraries: ["libxpc.dylib"], wait: .blockedOnNetworkOrIPC,
                 fix: "The keychain, the pasteboard, location and the like ask a system service and wait for it. Call "
-                    + "them off the main thread, and keep the answer.",
-                remedy: "HangarKit's Cache does both, in value(for:load:).")
+                    + "them off the main thread, and keep the answer.")
         case .jsonParsing:
             Rule(
                 title: "JSON parsing or other coding",
@@ -175,15 +173,14 @@ package enum Pattern: String, CaseIterable, Sendable {
                 ],
                 // Codable's containers are in the standard library, between two layers of the decoder.
                 chains: [["Foundation", "libswiftCore.dylib", "Foundation"]], activity: .computing,
-                fix: "Decode off the main thread and hand over the finished values. Decode only the fields and pages "
-                    + "that are needed, and only once.",
-                remedy: "HangarKit's LatestWork runs the decoding and delivers its result.")
+                fix:
+                    "Decode in a @concurrent function and hand over the finished values. Decode only the fields and pages that are needed, and only once."
+            )
         case .sleep:
             Rule(
                 title: "a sleep", functions: ["nanosleep", "usleep", "sleepForTimeInterval", "Thread.sleep"],
                 hints: ["sleep"], activity: .waiting, wait: .asleep,
-                fix: "Sleeping holds the thread. Use Task.sleep or a timer, or wait for the event itself.",
-                remedy: "To space out work, use HangarKit's Debouncer or Throttler.")
+                fix: "Use Task.sleep or a timer, or wait for the event itself. Sleeping holds the thread.")
         case .lockWait:
             Rule(
                 title: "a lock or semaphore wait",
@@ -196,8 +193,9 @@ package enum Pattern: String, CaseIterable, Sendable {
                     ["libsystem_platform.dylib", Self.kernel],
                 ],
                 activity: .waiting, wait: .blockedOnLock,
-                fix: "The thread waits for another thread's work. Await the result instead of blocking on a semaphore, "
-                    + "a group or sync, and hold locks only briefly and never across I/O.")
+                fix:
+                    "Await the result instead of blocking on a semaphore, a group or sync, and hold locks only briefly and never across I/O."
+            )
         case .fileIO:
             Rule(
                 title: "file I/O",
@@ -218,16 +216,13 @@ package enum Pattern: String, CaseIterable, Sendable {
                 fix:
                     "Lay out only what is on screen, cache measured sizes, and do not force layout in a loop. With Auto "
                     + "Layout, keep constraints in place and change their constants. In SwiftUI, use lazy stacks and "
-                    + "nest less.",
-                remedy: "In a list, HangarKit's ListChanges updates only the rows that differ, and its Prefetcher "
-                    + "prepares rows between frames.")
+                    + "nest less. In a list, a diffable data source updates only the rows that differ.")
         case .drawing:
             Rule(
                 title: "heavy custom drawing", functions: ["drawRect:", "CGContextDraw", "CGContextFill"],
                 libraries: ["CoreGraphics", "libRIP.A.dylib", "CoreImage", "RenderBox"], activity: .computing,
                 fix: "Draw once, off the main thread, into an image and reuse it. Redraw only the rectangle that "
-                    + "changed, and let layers do corners, shadows and gradients.",
-                remedy: "HangarKit's Cache can keep the images.")
+                    + "changed, and let layers do corners, shadows and gradients.")
         case .manyThreads:
             Rule(
                 title: "too many threads", functions: ["pthread_create"],

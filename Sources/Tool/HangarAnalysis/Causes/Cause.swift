@@ -10,13 +10,33 @@ package struct Portion<Item: Sendable>: Sendable {
 @dynamicMemberLookup
 package struct Cause: Sendable {
     package struct InRelease: Sendable {
+        /// Some of its reports and weight. Several cells may have the same key, and they are in no order.
+        struct Cell: Sendable {
+            let key: CellKey
+            let events: Int
+            let weight: Weight
+        }
+
+        /// A class, since many causes' cells share each.
+        final class CellKey: Sendable {
+            let context: Context
+            let day: Day?
+            /// The device model and the major OS version.
+            let family: String
+
+            init(_ key: GroupKey) {
+                context = key.context
+                day = key.day
+                family = (key.context.device ?? "") + " " + String(key.context.os?.major ?? 0)
+            }
+        }
         package let release: Release
         package let events: Int
         package let weight: Double
         /// The cause's share of the group's weight in that release.
         package let share: Double
-        /// By device model and major OS version, where the fold tells those apart.
-        let eventsByDevice: [(device: String, events: Int)]
+        /// Empty unless the fold is grouped as a comparison's is.
+        let cells: [Cell]
     }
 
     package let id: String
@@ -56,6 +76,17 @@ package struct Cause: Sendable {
     package subscript<Value>(dynamicMember finding: KeyPath<Diagnosis, Value>) -> Value { diagnosis[keyPath: finding] }
 }
 
+/// Finds a cause again in another fold of the same reports.
+package struct CauseKey: Hashable, Sendable {
+    private let id: String
+    private let kind: Kind
+
+    package init(_ cause: Cause) {
+        id = cause.id
+        kind = cause.group.kind
+    }
+}
+
 /// One group's weight, split among causes and what no app function accounts for.
 package struct GroupSummary: Sendable {
     package let group: Group
@@ -83,7 +114,7 @@ extension [Cause.InRelease] {
     func filled(to releases: [Release]) -> [Cause.InRelease] {
         releases.map { release in
             last { $0.release == release }
-                ?? Cause.InRelease(release: release, events: 0, weight: 0, share: 0, eventsByDevice: [])
+                ?? Cause.InRelease(release: release, events: 0, weight: 0, share: 0, cells: [])
         }
     }
 }

@@ -10,11 +10,11 @@ final class Ranking {
     /// For each label on the profile's chains that has a file or a package, the best account of it.
     let functions: [Int32: Int32]
 
-    init(_ profile: Profile, order: ReleaseOrder) {
+    init(_ profile: Profile, order: ReleaseOrder, keepsCells: Bool = false) {
         self.profile = profile
         tallies = profile.tallies
         clusters = profile.clusters
-        releases = ReleaseTotals(profile, order: order).counting(tallies, clusters)
+        releases = ReleaseTotals(profile, order: order, keepsCells: keepsCells).counting(tallies, clusters)
         let chains = Chains(profile)
         rollUp = CalleeRollUp(profile, chains: chains, tallies: tallies, releases: releases)
         let table = profile.table

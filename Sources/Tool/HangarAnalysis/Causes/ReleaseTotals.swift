@@ -24,16 +24,17 @@ struct ReleaseTotals {
     private(set) var events: Int = 0
     /// The newest two that have enough events for a share to mean something.
     private(set) var recent: [Release] = []
-    private let keys: [GroupKey]
-    private let tellsDevices: Bool
+    /// For each of the profile's keys. Empty where cells are not kept.
+    private let cellKeys: [Cause.InRelease.CellKey]
 
-    init(_ profile: Profile, order: ReleaseOrder) {
+    /// Only a comparison of causes needs their cells.
+    init(_ profile: Profile, order: ReleaseOrder, keepsCells: Bool) {
         let releases = order.sorted(profile.releases)
         let places = Dictionary(uniqueKeysWithValues: zip(releases, 0...))
         all = releases.map { Entry(release: $0) }
         placesOfKeys = profile.keys.concurrentMap { places[$0.context.release] ?? 0 }
-        keys = profile.keys
-        tellsDevices = keys.contains { $0.context.device != nil || $0.context.os != nil }
+        let keys = keepsCells ? profile.keys : []
+        cellKeys = keys.concurrentMap(Cause.InRelease.CellKey.init)
     }
 
     /// The same releases, with the totals of these tallies and clusters.
@@ -64,18 +65,19 @@ struct ReleaseTotals {
         items.sort { $0.place < $1.place }
         guard let first = items.first?.place, let last = items.last?.place else { return ([], false) }
 
+        let keepsCells = !cellKeys.isEmpty
         var parts: [Cause.InRelease] = []
         var rest = items[...]
         while let place = rest.first?.place {
             var weight = Weight.zero
             var events = 0
-            var devices: [String: Int] = [:]
+            var cells: [Cause.InRelease.Cell] = []
             while let item = rest.first, item.place == place {
                 weight += item.weight
                 events += item.events
-                if tellsDevices, item.events > 0 {
-                    let context = keys[Int(item.key)].context
-                    devices["\(context.device ?? "") \(context.os?.major ?? 0)", default: 0] += item.events
+                if keepsCells {
+                    cells.append(
+                        Cause.InRelease.Cell(key: cellKeys[Int(item.key)], events: item.events, weight: item.weight))
                 }
                 rest.removeFirst()
             }
@@ -83,7 +85,7 @@ struct ReleaseTotals {
                 Cause.InRelease(
                     release: all[place].release, events: events, weight: weight.double,
                     share: weight.share(of: all[place].weight),
-                    eventsByDevice: devices.map { ($0.key, $0.value) }))
+                    cells: cells))
         }
         let own = parts.reduce(0) { $0 + $1.events }
         let inside = Double(all[last].eventsBefore + all[last].events - all[first].eventsBefore) / Double(events)

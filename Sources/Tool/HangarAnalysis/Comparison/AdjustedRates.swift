@@ -17,21 +17,29 @@ struct AdjustedRates {
     let leftOut: Pair<Double?>
     /// The share of the mix in which minor versions are pooled.
     let pooled: Double
-    /// On the devices that both sides have: the payloads, and how many independent ones they are worth.
-    let matchedPayloads: Pair<Int>
-    let effectivePayloads: Pair<Double>
+    /// On the devices that both sides have: the payloads or installs, and how many independent ones they are worth.
+    private(set) var matchedPayloads: Pair<Int>
+    private(set) var effectivePayloads: Pair<Double>
+    /// The cells of each group of devices that both sides have.
+    let groups: [Pair<[Strata.Entry]>]
+    private(set) var design = Design()
+    var periods = Periods()
+    /// Whether the difference may lie in who updated, and not in the release.
+    var mayBeWhoUpdated: Bool = false
     /// The whole base, and the part of the candidate that is left out. Nil where none is.
     let unmatched: Pair<Estimate>?
     /// The most days that one group of devices covers.
     let days: Pair<Int>
     /// Nil where the sides have no devices in common.
-    let rates: Pair<Double>?
+    private(set) var rates: Pair<Double>?
     /// Nil also where both rates are zero, or nothing varies.
-    let estimates: Pair<Estimate>?
+    private(set) var estimates: Pair<Estimate>?
     /// For Student's t, since the variances are estimates themselves.
-    let degreesOfFreedom: Double
+    private(set) var degreesOfFreedom: Double
 
-    init(_ measure: CohortTotals.Measure, in strata: Strata) {
+    /// Over all days, and with no regard to install ids.
+    init(unlinked measure: CohortTotals.Measure, in strata: Strata) {
+        var groups: [Pair<[Strata.Entry]>] = []
         let source: Source? = strata.source(of: measure)
         var all: [Pair<Moments>] = []
         var pooledWeight: Double = 0
@@ -42,9 +50,12 @@ struct AdjustedRates {
             let uses: Pair<Double> = apart.total(\.use)
             let possible: Double = uses.both.contains(0) ? 0 : 1 / (1 / uses.base + 1 / uses.candidate)
             if apart.reduce(0, { $0 + $1.weight }) < possible * Self.poolingFloor {
-                all.append(Pair(family.flatMap(\.base), family.flatMap(\.candidate)).map { Moments(measure, over: $0) })
+                let pooled = Pair(family.flatMap(\.base), family.flatMap(\.candidate))
+                groups.append(pooled)
+                all.append(pooled.map { Moments(measure, over: $0) })
                 pooledWeight += possible
             } else {
+                groups += family
                 all += apart
                 lone += zip(family, apart).filter { $1.weight == 0 }.flatMap(\.0.candidate)
             }
@@ -55,6 +66,7 @@ struct AdjustedRates {
         let weight: Double = matched.reduce(0) { $0 + $1.weight }
         self.measure = measure
         self.source = source
+        self.groups = zip(groups, all).filter { $1.weight > 0 }.map(\.0)
         payloads = all.total { Double($0.payloads) }.map { Int($0) }
         unadjusted = all.total(\.amount).map(with: uses) { $1 > 0 ? $0 / $1 * measure.scale : nil }
         leftOut = all.filter { $0.weight == 0 }.total(\.use).map(with: uses) { $1 > 0 ? $0 / $1 : nil }
@@ -73,6 +85,15 @@ struct AdjustedRates {
         estimates = mix.estimates(isCount: measure.metric == nil)?.map {
             Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale)
         }
+    }
+
+    mutating func take(_ contrast: Contrast) {
+        design = contrast.design
+        estimates = contrast.estimates
+        rates = contrast.estimates.map(\.value)
+        degreesOfFreedom = contrast.degreesOfFreedom
+        matchedPayloads = contrast.observations
+        effectivePayloads = contrast.effectiveObservations
     }
 
     private static func estimates(of measure: CohortTotals.Measure, inOneGroup entries: Pair<[Strata.Entry]>) -> Pair<

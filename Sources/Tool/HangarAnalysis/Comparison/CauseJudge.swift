@@ -27,12 +27,20 @@ struct CauseJudge {
     private(set) var unmatchedBinaries: Set<String> = []
     private var unmatchedCauses: Set<String> = []
     private let releases: Pair<[Release]>
+    private let periods: Periods
+    /// All the group's reports by period, and by period and kind of device.
+    private let byPeriod: Pair<ReportShares>
+    private let onLikeDevices: Pair<ReportShares>
 
     init(_ summary: GroupSummary, strata: Strata, storm: Storm?, missingSymbols: [Summary.MissingSymbols]) {
         self.storm = storm
         self.summary = summary
         releases = strata.releases
         (adjusted, secondOpinion) = storm == nil ? Self.rates(of: summary.group, in: strata) : (nil, nil)
+        let periods = adjusted?.periods ?? Periods()
+        self.periods = periods
+        byPeriod = ReportShares.of(summary.releases, in: releases, periods: periods, tellsDevices: false)
+        onLikeDevices = ReportShares.of(summary.releases, in: releases, periods: periods, tellsDevices: true)
         events = releases.map { side in summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) }
         }
         weights = releases.map { side in
@@ -69,7 +77,8 @@ struct CauseJudge {
         summary.causes.filter { events(of: $0.releases) != Pair(0, 0) }.map { cause in
             CauseComparison(
                 cause: cause,
-                trend: trend(of: cause.releases, isMatched: isMatched(cause), tail: tail, tolerance: tolerance))
+                trend: trend(of: cause.releases, isMatched: isMatched(cause), tail: tail, tolerance: tolerance),
+                isMatched: isMatched(cause))
         }
     }
 
@@ -83,17 +92,20 @@ struct CauseJudge {
             return CauseShift(change: nil, events: counts, shares: shares, rates: nil, ratio: nil)
         }
         let inflation: Double = summary.group.kind.unit == .events ? 1 : Self.lengthInflation
-        let own: Pair<Estimate> = parts(of: estimates, shares, counts, inflation)
+        let seen = evidence(for: part)
+        let own: Pair<Estimate> = parts(of: estimates, seen, inflation)
         let rates: Pair<Double> = own.map(\.value)
         let ratio: Ratio? = isTested(counts) && rates != Pair(0, 0) ? own.ratio(tail: tail) : nil
         let verdict: Verdict? = ratio?.verdict(tolerance: tolerance)
         // One very long hang can move every share of time, and a shift in phones or systems any share. Neither
         // moves the shares of reports on like devices.
         let isConfirmed: () -> Bool = {
-            let alike: Pair<Double?> = sharesOnLikeDevices(of: part)
-            return alike.both.contains { $0 ?? 0 > 0 }
+            let alike = sharesOnLikeDevices(of: part).map(with: seen) {
+                SideEvidence(share: $0, events: $1.events, total: $1.total)
+            }
+            return alike.both.contains { $0.share ?? 0 > 0 }
                 && [estimates, secondOpinion].compactMap(\.self).allSatisfy {
-                    parts(of: $0, alike, counts, 1).ratio(tail: 1 - Comparison.confidence).verdict(tolerance: 0)
+                    parts(of: $0, alike, 1).ratio(tail: 1 - Comparison.confidence).verdict(tolerance: 0)
                         == verdict
                 }
         }
@@ -112,26 +124,22 @@ struct CauseJudge {
             change: change, events: counts, shares: shares, rates: rates, ratio: ratio, isFloor: storm != nil)
     }
 
+    /// Where an incident has split the days, its cause would look like that of whichever release had more of those days. So
+    /// there, shares are averaged with one set of weights over the periods.
+    private func evidence(for part: [Cause.InRelease]) -> Pair<SideEvidence> {
+        if !periods.runs.isEmpty {
+            let own = ReportShares.of(part, in: releases, periods: periods, tellsDevices: false)
+            if let adjusted = own.adjusted(within: byPeriod, isByWeight: true) { return adjusted }
+        }
+        let counts = events(of: part).map(with: events) { (events: Double($0), total: Double($1)) }
+        return shares(of: part).map(with: counts) { SideEvidence(share: $0, events: $1.events, total: $1.total) }
+    }
+
     /// Shares of reports, averaged with one set of weights over the device models and major OS versions that both sides have.
     private func sharesOnLikeDevices(of part: [Cause.InRelease]) -> Pair<Double?> {
-        let tally: ([Cause.InRelease]) -> Pair<[String: Int]> = { entries in
-            releases.map { side in
-                Dictionary(entries.filter { side.contains($0.release) }.flatMap(\.eventsByDevice), uniquingKeysWith: +)
-            }
-        }
-        let all: Pair<[String: Int]> = tally(summary.releases)
-        let own: Pair<[String: Int]> = tally(part)
-        var sums: (shares: Pair<Double>, weight: Double) = (Pair(0, 0), 0)
-        for device in Set(all.base.keys).intersection(all.candidate.keys).sorted() {
-            let totals: Pair<Double> = all.map { Double($0[device] ?? 1) }
-            let weight: Double = 1 / (1 / totals.base + 1 / totals.candidate)
-            let shares: Pair<Double> = own.map(with: totals) { Double($0[device] ?? 0) / $1 }
-            sums = (sums.shares.map(with: shares) { $0 + weight * $1 }, sums.weight + weight)
-        }
-        guard sums.weight > 0 else {
-            return events(of: part).map(with: events) { $1 > 0 ? Double($0) / Double($1) : nil }
-        }
-        return sums.shares.map { $0 / sums.weight }
+        let own = ReportShares.of(part, in: releases, periods: periods, tellsDevices: true)
+        return own.adjusted(within: onLikeDevices, isByWeight: false)?.map(\.share)
+            ?? events(of: part).map(with: events) { $1 > 0 ? Double($0) / Double($1) : nil }
     }
 
     /// MetricKit has stacks only of hangs from 1 s. Where those have moved otherwise than the rest, their shares say
@@ -157,19 +165,19 @@ struct CauseJudge {
     }
 
     /// A cause's part of the kind's rates, with the uncertainty of both share and rate.
-    private func parts(of rates: Pair<Estimate>, _ shares: Pair<Double?>, _ counts: Pair<Int>, _ inflation: Double)
+    private func parts(of rates: Pair<Estimate>, _ seen: Pair<SideEvidence>, _ inflation: Double)
         -> Pair<Estimate>
     {
         func part(_ side: Int) -> Estimate {
             let rate: Estimate = rates.both[side]
-            let total = Double(events.both[side])
-            guard let share = shares.both[side], rate.value > 0 else { return rate }
+            let total = seen.both[side].total
+            guard let share = seen.both[side].share, rate.value > 0 else { return rate }
             // The allowance for repeats, as for payloads, but only for the days on which a device sends a diagnostic.
-            let chance: Double = min(1, total / Double(adjusted?.payloads.both[side] ?? 1))
+            let chance: Double = min(1, Double(events.both[side]) / Double(adjusted?.payloads.both[side] ?? 1))
             let spread: Double = inflation * (1 + chance * Double((adjusted?.days.both[side] ?? 1) - 1) / 2)
             guard share > 0 else { return Estimate(value: 0, step: (rate.value + rate.step) * spread / total) }
             // The two added reports keep a share of 100% from looking certain.
-            let ofShare: Double = spread * (1 - share * total / (total + 2)) / Double(counts.both[side])
+            let ofShare: Double = spread * (1 - share * total / (total + 2)) / seen.both[side].events
             return Estimate(value: share * rate.value, step: share * rate.value * (ofShare + 1 / rate.events))
         }
         return Pair(part(0), part(1))

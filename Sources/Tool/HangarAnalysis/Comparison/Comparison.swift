@@ -20,6 +20,7 @@ package struct Comparison: Sendable {
 
     /// The chance that all the metrics' intervals hold at once. The causes' intervals have the same, among themselves.
     package static let confidence: Double = 0.95
+    package static let usualTolerance: Double = 0.1
 
     package let app: String?
     package let isSimulated: Bool
@@ -35,7 +36,7 @@ package struct Comparison: Sendable {
     /// The hang rate always, and whatever else either side gives. An exit reason that never occurred is absent.
     package let metrics: [MetricComparison]
     /// Each kind of which either side has diagnostics, in the kinds' order.
-    package let kinds: [KindComparison]
+    package private(set) var kinds: [KindComparison]
     /// The symbols that either side lacks, most valuable first.
     package let missingSymbols: [Summary.MissingSymbols]
     /// Diagnostics that have the candidate's version and no bundle id. They may be another app's, and are left out.
@@ -45,19 +46,30 @@ package struct Comparison: Sendable {
     /// read with. `fleet` gives the payloads of all releases, and is called only where there may be a storm.
     package init(
         base: String, candidate: String, fold: Fold, filter: Filter = Filter(), tolerance: Double,
-        fleet: (() throws -> CohortTotals)? = nil
+        installs: InstallSample.Fetch = { _, _ in [] }, fleet: (() throws -> CohortTotals)? = nil
     ) throws {
         guard tolerance >= 0, tolerance < 1 else { throw ComparisonError.tolerance(tolerance) }
-        let summary = fold.summary
-        let known = Set(fold.cohorts.cells.keys.lazy.map(\.context.release)).union(summary.releases.map(\.release))
+        let known = Set(fold.cohorts.cells.keys.lazy.map(\.context.release)).union(fold.summary.releases.map(\.release))
         let given = Pair(base, candidate)
         let releases = try ReleaseChoice.releases(
             named: given, among: fold.order.sorted(known), history: fold.history, scope: filter)
         let names = given.map(with: releases) { ReleaseAlias(named: $0) == nil ? $0 : $1[0].name }
+        try self.init(releases, named: names, fold: fold, tolerance: tolerance, installs: installs, fleet: fleet)
+    }
+
+    /// The same for builds that have been chosen already. Each side's are oldest first.
+    package init(
+        _ releases: Pair<[Release]>, named names: Pair<String>, fold: Fold, tolerance: Double,
+        installs: InstallSample.Fetch, fleet: (() throws -> CohortTotals)?
+    ) throws {
+        let summary = fold.summary
         var strata = Strata(fold.cohorts, releases: releases)
+        strata.arrangeByDay()
         self.base = strata.side(\.base, named: names.base, releases: releases.base, summary: summary)
         self.candidate = strata.side(
             \.candidate, named: names.candidate, releases: releases.candidate, summary: summary)
+        strata.installs = try InstallSample(
+            of: releases, payloads: Pair(self.base.payloads, self.candidate.payloads), fetch: installs)
         self.tolerance = tolerance
         app = releases.base[0].app
         isSimulated = releases.base[0].isSimulated
@@ -70,7 +82,7 @@ package struct Comparison: Sendable {
         }
         let measuredAsWorse = Set(metrics.filter { $0.verdict == .worse }.compactMap(\.measure.kind))
         let stormsIn: (CohortTotals) -> [Storm] = { cohorts in
-            Storm.all(in: summary, strata: strata, fleet: cohorts).filter { !measuredAsWorse.contains($0.group.kind) }
+            Storm.all(in: fold, strata: strata, fleet: cohorts).filter { !measuredAsWorse.contains($0.group.kind) }
         }
         // More releases only add use, so where these two show no storm, the whole fleet shows none.
         let suspected = stormsIn(fold.cohorts)
@@ -98,18 +110,16 @@ package struct Comparison: Sendable {
     /// The causes that could be judged: by kind, then as in `KindComparison.causes`.
     package var causes: [CauseComparison] { kinds.flatMap(\.causes).filter { $0.change != nil } }
 
-    /// The chance left beyond each end of an interval, by Bonferroni's rule, which holds however the tests are related.
-    static func tail(tests: Int) -> Double { (1 - confidence) / 2 / Double(max(tests, 1)) }
-}
-
-extension CohortTotals.Measure {
-    /// The kind of diagnostic that describes what it counts.
-    fileprivate var kind: Kind? {
-        switch self {
-        case .metric(let metric): metric == .hangRate ? .hang : nil
-        case .exit(_, let reason): Termination(statedReason: reason).kind
-        case .exits(let kind): kind
-        case .longHangs: .hang
+    /// A cause is new only if no earlier release had it. `earlier` has the newest such release for each cause that has one.
+    package mutating func markReturned(lastSeenIn earlier: [CauseKey: Release]) {
+        for kind in kinds.indices {
+            for index in kinds[kind].causes.indices where kinds[kind].causes[index].change == .new {
+                guard earlier[CauseKey(kinds[kind].causes[index].cause)] != nil else { continue }
+                kinds[kind].causes[index].trend.change = .returned
+            }
         }
     }
+
+    /// The chance left beyond each end of an interval, by Bonferroni's rule, which holds however the tests are related.
+    static func tail(tests: Int) -> Double { (1 - confidence) / 2 / Double(max(tests, 1)) }
 }

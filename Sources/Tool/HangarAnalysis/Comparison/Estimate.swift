@@ -19,6 +19,12 @@ extension Pair<Estimate> {
             low: events.candidate > 0 ? scale * Quantile.odds(tail, events.candidate, events.base + 1) : 0,
             high: events.base > 0 ? scale / Quantile.odds(tail, events.base, events.candidate + 1) : .infinity)
     }
+
+    /// The same, widened by Student's t, for variances that are estimates themselves.
+    func ratio(tail: Double, degreesOfFreedom: Double) -> Ratio {
+        let widening = Quantile.student(tail, degreesOfFreedom: degreesOfFreedom) / Quantile.normal(tail)
+        return ratio(tail: tail, widening: widening * widening)
+    }
 }
 
 package enum Verdict: String, Sendable {

@@ -25,7 +25,7 @@ package struct KindComparison: Sendable {
     /// Each side's total weight, in seconds, bytes or events.
     package let weights: Pair<Double>
     /// New and grown first, then shrunk and gone, then the rest; within each, the largest change first.
-    package let causes: [CauseComparison]
+    package internal(set) var causes: [CauseComparison]
     /// The time for which no function of the app's is to blame.
     package let unattributed: CauseShift
     /// Nil where every cause that matters was judged.
@@ -46,7 +46,7 @@ package struct KindComparison: Sendable {
                 ?? judges.first { $0.events != Pair(0, 0) }
         }
         let tail: Double = Comparison.tail(tests: judges.reduce(0) { $0 + $1.tests })
-        return judges.map { judge in
+        return judges.concurrentMap { judge in
             KindComparison(
                 group: judge.summary.group, measure: judge.storm?.measure ?? judge.adjusted?.measure,
                 rates: judge.storm?.rates ?? judge.adjusted?.rates, isFloor: judge.storm != nil,
@@ -62,12 +62,14 @@ package struct KindComparison: Sendable {
 package struct CauseShift: Sendable {
     package enum Change: String, Sendable {
         case new, grown, shrunk, gone
+        /// The base lacks it, and an earlier release had it.
+        case returned
         /// No change was shown, which for a rare cause says little.
         case same
     }
 
     /// Nil where it could not be judged.
-    package let change: Change?
+    package internal(set) var change: Change?
     package let events: Pair<Int>
     /// Of the kind; nil for a side with no diagnostics.
     package let shares: Pair<Double?>
@@ -78,8 +80,8 @@ package struct CauseShift: Sendable {
     /// Whether the candidate's rate is a storm's floor.
     package var isFloor: Bool = false
 
-    /// Whether it is new or has grown.
-    package var isBlamed: Bool { change == .new || change == .grown }
+    /// Whether it is new, has returned or has grown.
+    package var isBlamed: Bool { change == .new || change == .returned || change == .grown }
 
 }
 
@@ -87,7 +89,9 @@ package struct CauseShift: Sendable {
 @dynamicMemberLookup
 package struct CauseComparison: Sendable {
     package let cause: Cause
-    package let trend: CauseShift
+    package internal(set) var trend: CauseShift
+    /// Whether its function can be told in both builds. Without symbols it cannot.
+    let isMatched: Bool
 
     package subscript<Value>(dynamicMember figure: KeyPath<CauseShift, Value>) -> Value { trend[keyPath: figure] }
 

@@ -12,6 +12,8 @@ package struct MetricComparison: Sendable {
         case noVariation
         case tooFewPayloads
         case wideInterval
+        /// The releases differ, but in a way that points to who updated.
+        case adoptersDiffer
     }
 
     /// A few payloads that made the interval too wide for a verdict.
@@ -34,6 +36,7 @@ package struct MetricComparison: Sendable {
     package let measure: CohortTotals.Measure
     package let source: Source?
     package let verdict: Verdict
+    package let design: Design
     /// Nil where the data give no interval; `doubt` then says why.
     package let ratio: Ratio?
     /// The means on the common mix of devices, in the metric's unit or, for exits, per foreground hour.
@@ -73,7 +76,10 @@ package struct MetricComparison: Sendable {
         return result
     }
 
-    init(_ adjusted: AdjustedRates, tail: Double, tolerance: Double) {
+    /// `evenTail` is the figure's equal part of the comparison's chance of error.
+    init(_ adjusted: AdjustedRates, tail evenTail: Double, tolerance: Double) {
+        let tail = adjusted.tail(even: evenTail)
+        design = adjusted.design
         measure = adjusted.measure
         source = adjusted.source
         rates = adjusted.rates
@@ -101,7 +107,17 @@ extension AdjustedRates {
         guard let rates else { return .noCommonDevices }
         if rates == Pair(0, 0) { return .bothZero }
         if !hasEnoughForInterval { return .tooFewPayloads }
+        if mayBeWhoUpdated { return .adoptersDiffer }
         return estimates == nil ? .noVariation : nil
+    }
+
+    /// People look every day. Without ids, the allowance for repeats is wide enough to cover that. With them there is no such
+    /// slack, so the chance of error is shared among the looks too, and the hang rate gets half of it. Looks at growing data
+    /// mostly repeat each other: four weeks of them err as often as about this many independent ones.
+    fileprivate func tail(even: Double) -> Double {
+        let independentLooks: Double = 6
+        guard design.linking != .unlinked else { return even }
+        return (measure == .metric(.hangRate) ? Comparison.tail(tests: 1) : even) / 2 / independentLooks
     }
 
     var isSmall: Bool { shortfall > 1 }
@@ -112,6 +128,7 @@ extension AdjustedRates {
 
     fileprivate func verdict(of ratio: Ratio?, tolerance: Double) -> Verdict {
         let verdict = ratio?.verdict(tolerance: tolerance) ?? .inconclusive
+        if mayBeWhoUpdated, verdict != .same { return .inconclusive }
         return isSmall && verdict != .worse ? .inconclusive : verdict
     }
 

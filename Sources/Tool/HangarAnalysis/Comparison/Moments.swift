@@ -7,7 +7,7 @@ struct Moments: Sendable {
     let amount: Double
     let days: Days
     /// A rare exit that was seen on three days can have come from one device only three times, however long it reported.
-    let daysWithAmount: Days
+    private(set) var daysWithAmount: Days
     let amountSquares: Double
     private let useSquares: Double
     private let products: Double
@@ -55,6 +55,13 @@ struct Moments: Sendable {
         products = cellAmount.products.double
         days = Days()
         daysWithAmount = Days()
+    }
+
+    /// The same sums, as a part of a larger group whose devices may have reported on all its days.
+    func repeating(as whole: Moments) -> Moments {
+        var moments = self
+        moments.daysWithAmount = whole.daysWithAmount
+        return moments
     }
 
     /// The sum over payloads of (amount - rate × use)².

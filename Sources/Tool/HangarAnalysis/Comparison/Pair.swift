@@ -10,6 +10,13 @@ package struct Pair<Value: Sendable>: Sendable {
 
     package var both: [Value] { [base, candidate] }
 
+    subscript(isCandidate isCandidate: Bool) -> Value {
+        get { isCandidate ? candidate : base }
+        _modify {
+            if isCandidate { yield &candidate } else { yield &base }
+        }
+    }
+
     package func map<Other>(_ transform: (Value) -> Other) -> Pair<Other> {
         Pair<Other>(transform(base), transform(candidate))
     }

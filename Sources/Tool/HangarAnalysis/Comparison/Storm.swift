@@ -18,8 +18,8 @@ package struct Storm: Sendable {
     package let fleetHours: Double
     let estimates: Pair<Estimate>
 
-    /// Reports carry no device id, and one device in a crash loop may send this many. They count as one observation.
-    private static let reportsInALoop: Double = 20
+    /// Whether it is still a storm when a few installs in a loop, or one model's reports that may be one device's, count once.
+    let isWidespread: Bool
     /// The floor must be shown to be this many times the base's rate, since a release's day may be the fleet's busiest yet.
     private static let margin: Double = 2
     private static let kinds: [Kind] = [.hang, .crash, .watchdog, .memory]
@@ -27,28 +27,32 @@ package struct Storm: Sendable {
     package var measure: CohortTotals.Measure { Self.measure(of: group.kind) }
 
     /// One for each kind that has a storm. `fleet` has the payloads of all the app's releases.
-    static func all(in summary: Summary, strata: Strata, fleet: CohortTotals) -> [Storm] {
+    static func all(in fold: Fold, strata: Strata, fleet: CohortTotals) -> [Storm] {
         let app = strata.releases.base[0]
-        let groups = summary.groups.filter { $0.group.app == app.app && $0.group.isSimulated == app.isSimulated }
+        let groups = fold.sortedRankings.map(\.summary).filter {
+            $0.group.app == app.app && $0.group.isSimulated == app.isSimulated
+        }
         return kinds.compactMap { kind in
             groups.lazy.filter { $0.group.kind == kind }.compactMap { group in
-                Storm(group, beside: groups, strata: strata, fleet: fleet)
-                    ?? inNewestBuild(of: group, beside: groups, strata: strata, fleet: fleet)
+                Storm(group, beside: groups, in: fold, strata: strata, fleet: fleet)
+                    ?? inNewestBuild(of: group, beside: groups, in: fold, strata: strata, fleet: fleet)
             }.first
         }
     }
 
     private static func inNewestBuild(
-        of summary: GroupSummary, beside groups: [GroupSummary], strata: Strata, fleet: CohortTotals
+        of summary: GroupSummary, beside groups: [GroupSummary], in fold: Fold, strata: Strata, fleet: CohortTotals
     ) -> Storm? {
         guard let newest = strata.releases.candidate.dropFirst().last else { return nil }
         let alone = Strata(fleet, releases: Pair(strata.releases.base, [newest]))
-        var storm = Storm(summary, beside: groups, strata: alone, fleet: fleet)
+        var storm = Storm(summary, beside: groups, in: fold, strata: alone, fleet: fleet)
         storm?.build = newest
         return storm
     }
 
-    private init?(_ summary: GroupSummary, beside groups: [GroupSummary], strata: Strata, fleet: CohortTotals) {
+    private init?(
+        _ summary: GroupSummary, beside groups: [GroupSummary], in fold: Fold, strata: Strata, fleet: CohortTotals
+    ) {
         let releases = strata.releases
         let parts = releases.map { side in summary.releases.filter { side.contains($0.release) } }
         group = summary.group
@@ -80,10 +84,18 @@ package struct Storm: Sendable {
         // as the candidate's floor is raised.
         let each = amounts.candidate / Double(events.candidate)
         let baseStep = max(base.dispersion, each)
-        estimates = Pair(
-            Estimate(value: max(base.counted ?? 0, amounts.base) / base.hours, step: baseStep / base.hours),
-            Estimate(value: amounts.candidate / mostHours, step: max(Self.reportsInALoop * each, baseStep) / mostHours))
-        ratio = estimates.ratio(tail: Comparison.tail(tests: Self.kinds.count))
+        let before = Estimate(value: max(base.counted ?? 0, amounts.base) / base.hours, step: baseStep / base.hours)
+        let floor = Estimate(
+            value: amounts.candidate / mostHours, step: max(Reach.reportsInALoop * each, baseStep) / mostHours)
+        guard floor.value > Self.margin * before.value else { return nil }
+
+        // Counted by install, the floor is lower, but each report is worth more.
+        let reach = fold.reach(in: group) { releases.candidate.contains($0.context.release) }
+        let byInstall = Pair(before, reach.estimate(over: mostHours / each, leastStep: baseStep / each))
+        let tail = Comparison.tail(tests: Self.kinds.count)
+        isWidespread = byInstall.ratio(tail: tail).low > Self.margin
+        estimates = Pair(before, floor).ratio(tail: tail).low > Self.margin ? Pair(before, floor) : byInstall
+        ratio = estimates.ratio(tail: tail)
         guard ratio.low > Self.margin else { return nil }
     }
 

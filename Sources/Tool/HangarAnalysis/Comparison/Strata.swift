@@ -26,6 +26,9 @@ struct Strata {
     }
 
     let releases: Pair<[Release]>
+    /// The same cells by day, for the figures that a comparison may ask about.
+    private(set) var fleetDays = FleetDays([], measures: [])
+    var installs: InstallSample?
     /// For each source, its families; for each of those, its exact OS versions. The order is fixed, as sums need.
     private let families: [Source: [[Pair<[Entry]>]]]
     private var omitted: [CohortTotals.Measure: Set<GroupKey>] = [:]
@@ -48,6 +51,15 @@ struct Strata {
             families[entry.key.source, default: []].append(entry.value.sorted { $0.key < $1.key }.map(\.value))
         }
     }
+
+    /// Without this, no figure is looked at by day.
+    mutating func arrangeByDay() {
+        let all = measures + [.longHangs] + [Kind.crash, .watchdog, .memory].map { .exits($0) }
+        let cells = Source.allCases.flatMap { entries(of: $0).both.joined().map { (key: $0.key, value: $0.cell) } }
+        fleetDays = FleetDays(FleetDays.cells(of: cells, measures: all), measures: all)
+    }
+
+    func omittedCells(of measure: CohortTotals.Measure) -> Set<GroupKey> { omitted[measure] ?? [] }
 
     func families(of source: Source, for measure: CohortTotals.Measure) -> [[Pair<[Entry]>]] {
         let all: [[Pair<[Entry]>]] = families[source] ?? []
@@ -76,11 +88,12 @@ struct Strata {
         let exits: [CohortTotals.Measure] = Visibility.allCases.flatMap { side in
             ExitReason.allCases.map { .exit(side, $0) }
         }
-        return metrics
-            + exits.filter { measure in
-                let series = CohortTotals.MeasureSeries(measure)
-                return cells.contains { $0.amount(in: series).payloads > 0 }
-            }
+        let seen = exits.filter { measure in
+            let series = CohortTotals.MeasureSeries(measure)
+            return cells.contains { $0.amount(in: series).payloads > 0 }
+        }
+        // With one reason for crashing, that reason's rate is the crash rate.
+        return metrics + (seen.count { $0.kind == .crash } > 1 ? [.exits(.crash)] : []) + seen
     }
 
     /// The first source that gives a figure for both sides, or else for either.

@@ -115,6 +115,26 @@ extension ReleaseSummary {
     /// Fewer than this cannot speak for an app beside a release that has many.
     static let leastPayloads: Int = 5
 
+    /// Its metric payloads and diagnostics together.
+    package var reports: Int { events.values.reduce(payloads, +) }
+
+    /// The plain mean of a figure that comparisons judge. Nil where no payload gives it.
+    package func rate(of measure: CohortTotals.Measure) -> Double? {
+        if let metric = measure.metric { return metrics[metric]?.mean }
+        return exitRate { side, reason in
+            measure == .exit(side, reason) || measure == .exits(Termination(statedReason: reason).kind)
+        }
+    }
+
+    /// Some of the exits that are not normal, for each foreground hour.
+    package func exitRate(where counts: (Visibility, ExitReason) -> Bool) -> Double? {
+        guard !exits.isEmpty, foregroundHours ?? 0 > 0 else { return nil }
+        let rates = Visibility.allCases.flatMap { side in
+            exits[side, default: []].filter { $0.reason != .normal && counts(side, $0.reason) }.map(\.perForegroundHour)
+        }
+        return rates.contains(nil) ? nil : rates.reduce(0) { $0 + ($1 ?? 0) }
+    }
+
     /// Whether any metric payload came from it, be it one that only reads the disk.
     package var hasMetrics: Bool { payloads > 0 || !metrics.isEmpty }
 }

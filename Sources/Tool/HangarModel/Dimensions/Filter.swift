@@ -1,8 +1,8 @@
 /// Which reports to look at. A report must match one pattern of each dimension that has any.
 package struct Filter: Equatable, Sendable {
     package private(set) var patterns: [ReportDimension: [String]] = [:]
-    /// The releases that `latest` or `previous` stand for, once `resolveAliases` has found them.
-    private var aliasedReleases: Set<Release> = []
+    /// Releases that pass whatever the patterns: those of `keepOnly`, or those that `latest` and `previous` stand for.
+    private var chosenReleases: Set<Release> = []
     /// A payload passes if its period overlaps this one. What has no date fails either of these.
     /// `until` is the first moment left out.
     package var since: Timestamp?
@@ -36,12 +36,20 @@ package struct Filter: Equatable, Sendable {
 
     package mutating func resolveAliases(in history: ReleaseHistory) {
         let aliases = self[.release].compactMap(ReleaseAlias.init(named:))
-        aliasedReleases = Set(aliases.flatMap { history.releases(called: $0, within: self) })
+        chosenReleases = Set(aliases.flatMap { history.releases(called: $0, within: self) })
+    }
+
+    /// The same filter for exactly these releases, in place of any that it named.
+    package func keepingOnly(_ releases: some Sequence<Release>) -> Filter {
+        var filter = self
+        filter.patterns[.release] = []
+        filter.chosenReleases = Set(releases)
+        return filter
     }
 
     package func admits(_ context: Context, by dimension: ReportDimension) -> Bool {
         guard let patterns = patterns[dimension] else { return true }
-        if dimension == .release, aliasedReleases.contains(context.release) { return true }
+        if dimension == .release, chosenReleases.contains(context.release) { return true }
         return patterns.contains { dimension.admits(context, pattern: $0) }
     }
 

@@ -17,8 +17,8 @@ extension CohortTotals {
 
     /// Where the cells have one measure's sums. It is worth finding once for many cells.
     package struct MeasureSeries: Sendable {
-        fileprivate let use: Series
-        fileprivate let amount: Series
+        let use: Series
+        let amount: Series
 
         package init(_ measure: Measure) {
             use = .use(of: measure)

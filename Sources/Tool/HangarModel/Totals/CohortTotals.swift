@@ -51,6 +51,17 @@ extension CohortTotals {
             return metric
         }
 
+        /// The kind of diagnostic that describes what it counts.
+        package var kind: Kind? {
+            switch self {
+            case .metric(.hangRate), .longHangs: .hang
+            case .metric(.launchTime): .launch
+            case .metric: nil
+            case .exit(_, let reason): Termination(statedReason: reason).kind
+            case .exits(let kind): kind
+            }
+        }
+
         /// Turns amount over use into the figure's own unit. The sums hold megabytes and seconds, since squared bytes
         /// would pass the range of a `Weight` and squared hours would fall below its resolution.
         package var scale: Double {

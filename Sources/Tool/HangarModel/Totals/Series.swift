@@ -70,6 +70,12 @@ package struct Series: Hashable, Sendable {
     /// Whether its values are kept for percentiles, and not only added up.
     package var hasPercentiles: Bool { number >= Series.durations.number && number < Self.metrics.upperBound }
     package var isOfCohort: Bool { number >= Self.firstOfCohort }
+
+    /// Whether it is a comparison's use or amount itself, and not their squares or products.
+    package var isUseOrAmount: Bool {
+        let place = number - Self.firstOfCohort
+        return isOfCohort && (place < 128 ? place % 2 == 0 : (place - 128) % 3 == 0)
+    }
 }
 
 /// The series that a question needs. The two counts of payloads always come.

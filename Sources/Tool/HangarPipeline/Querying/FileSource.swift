@@ -13,7 +13,7 @@ final class FileSource: ReportSource {
     private let table: SiteTable
     private var copies = Copies()
     /// What the last pass saw, whatever its filter.
-    private var known: (history: ReleaseHistory, labelKeys: Set<String>)?
+    private var known: (history: ReleaseHistory, labelKeys: Set<String>, hasInstalls: Bool)?
 
     init(_ intake: Intake, table: SiteTable) {
         self.intake = intake
@@ -60,6 +60,25 @@ final class FileSource: ReportSource {
         }
     }
 
+    func installDays(matching filter: Filter, in lots: InstallLots) throws -> [InstallDay] {
+        _ = try history()
+        guard known?.hasInstalls == true else { return [] }
+        let grouping = Grouping(CohortTotals.dimensions)
+        let labelKeys = filter.attributes.compactMap(\.labelKey)
+        var days: [InstallDay] = []
+        _ = try read(inOrder: false) { found in
+            guard let metrics = found.report.metrics, let install = metrics.install, lots.contains(install.lot),
+                filter.admits(date: metrics.date, lastDate: metrics.lastDate)
+            else { return }
+            days += metrics.parts(forLabels: labelKeys).filter { filter.admits($0.context) }.compactMap { part in
+                InstallDay(
+                    part, install: install.number, lot: install.lot,
+                    key: grouping.key(for: part.context, date: part.date))
+            }
+        }
+        return days
+    }
+
     /// The fold has had all its stacks from the start.
     func addStacks(to fold: Fold, matching filter: Filter, of causes: [CauseDetail]?) {}
 
@@ -75,23 +94,30 @@ final class FileSource: ReportSource {
         _ = try read(inOrder: !search.isNewestFirst) { [unowned self] found in
             for (index, event) in found.report.events.enumerated()
             where withoutLabels.admits(event) && copies.takes(event) && filter.admits(event) {
-                guard search.install == nil || event.install == search.install, search.hasCause(event, in: fold) else {
-                    continue
-                }
+                var event = event
+                let serial = found.report.serial(ofEvent: index)
+                event.serial = serial
+                guard search.install == nil || event.install == search.install, serial == search.serial ?? serial,
+                    search.hasCause(event, in: fold)
+                else { continue }
                 guard search.isNewestFirst else {
                     body(event, found.path)
                     continue
                 }
                 let order = (
                     event.date == nil ? 1 : 0, -(event.date ?? 0), DiagnosticCopy(event)?.content ?? 0,
-                    found.report.serial(ofEvent: index)
+                    serial
                 )
                 newest.append((order, Packer.pack { $0.event(event) }, found.path))
                 if let limit = search.limit, newest.count / 2 > max(limit, 1000) { keepNewest() }
             }
         }
         keepNewest()
-        for found in newest { body(try Event(packed: found.event), found.path) }
+        for found in newest {
+            var event = try Event(packed: found.event)
+            event.serial = found.order.3
+            body(event, found.path)
+        }
     }
 
     /// Hands out the best copy of each report.
@@ -100,15 +126,17 @@ final class FileSource: ReportSource {
         intake.inOrder = inOrder
         var history = ReleaseHistory()
         var names: Set<String> = []
+        var hasInstalls = false
         let notes = try intake.read { [unowned self] found in
             guard copies.takes(found.report) else { return }
             history.note(found.report)
+            if found.report.metrics?.install != nil { hasInstalls = true }
             if names.count < Self.mostLabelKeys {
                 found.report.forEachContext { names.formUnion($0.attributes.lazy.map(\.name)) }
             }
             try body(found)
         }
-        known = (history, Set(names.compactMap { ReportDimension.named($0)?.labelKey }))
+        known = (history, Set(names.compactMap { ReportDimension.named($0)?.labelKey }), hasInstalls)
         return notes
     }
 }

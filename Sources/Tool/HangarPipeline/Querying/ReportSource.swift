@@ -13,6 +13,9 @@ package protocol ReportSource: AnyObject {
 
     /// Adds up all that passes a filter, in every way that is asked for.
     func aggregate(_ filter: Filter, groupBy groupings: Groupings) throws -> Aggregate
+    /// The metric payloads of the installs in these lots, in no order.
+    func installDays(matching filter: Filter, in lots: InstallLots) throws -> [InstallDay]
+
     /// Gives an aggregate's fold the stacks for flame graphs, where it lacks them: of all its events, or of these causes'.
     /// `aggregate` must have been told that they would be wanted.
     func addStacks(to fold: Fold, matching filter: Filter, of causes: [CauseDetail]?) throws
@@ -70,17 +73,30 @@ package struct Aggregate {
     package let foldedValues: Int
     package let precision: Precision
     package var inputs: Inputs
+
+    package init(
+        metrics: [[GroupKey: MetricSums]], fold: Fold, eventCounts: [GroupKey: [Kind: Int]], foldedValues: Int,
+        precision: Precision, inputs: Inputs
+    ) {
+        self.metrics = metrics
+        self.fold = fold
+        self.eventCounts = eventCounts
+        self.foldedValues = foldedValues
+        self.precision = precision
+        self.inputs = inputs
+    }
 }
 
 /// Which events `show` is after. With none of these it takes all, as the files have them, and otherwise the newest first.
 package struct EventSearch {
     package var causes: [CauseDetail]?
     package var install: Install?
+    package var serial: Int64?
     package var limit: Int?
 
     package init() {}
 
-    package var isNewestFirst: Bool { causes != nil || install != nil || limit != nil }
+    package var isNewestFirst: Bool { causes != nil || install != nil || serial != nil || limit != nil }
 
     func hasCause(_ event: Event, in fold: Fold) -> Bool {
         guard let causes else { return true }

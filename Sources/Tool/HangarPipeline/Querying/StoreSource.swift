@@ -40,6 +40,10 @@ final class StoreSource: ReportSource {
             inputs: try inputs(matching: filter, hasEvents: groupings.events != .none))
     }
 
+    func installDays(matching filter: Filter, in lots: InstallLots) throws -> [InstallDay] {
+        try facts.installDays(matching: filter, in: lots)
+    }
+
     /// Takes the stored blame where that holds, and the other events whole.
     private func collect(_ filter: Filter, _ groupings: Groupings, into events: EventCollector) throws {
         var rest = EventSelection()
@@ -117,6 +121,7 @@ final class StoreSource: ReportSource {
         var selection = EventSelection()
         selection.order = search.isNewestFirst ? .newestFirst : .files
         selection.installs = try search.install.map(store.numbers)
+        selection.serial = search.serial
         selection.blameIDs = search.causes.map(blameIDs)
         var left = search.limit ?? .max
         try facts.forEachEvent(filter, selection, naming: naming) { event, path in

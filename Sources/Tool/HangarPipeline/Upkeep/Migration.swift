@@ -17,6 +17,10 @@ package struct Migration: Equatable {
             try target.learn(source.namedRanges(in: id), in: id, named: library.name)
         }
         try Self.copyInstallKeys(from: source, to: target)
+        let sent = try target.settings(named: .sentAlert)
+        for alert in try source.settings(named: .sentAlert) where !sent.contains(alert) {
+            try target.keep(alert, named: .sentAlert)
+        }
 
         let key = try target.installKey()
         try source.forEachOriginal(damaged: rereader.passOver) { originals in

@@ -113,7 +113,22 @@ package struct Page {
         case budgets([Budget.Result])
         case ratios(Comparison)
         case findings([(subject: String, title: String, details: [String])])
+        case status([FindingCard])
+        /// Newest first.
+        case events([ListedEvent])
+        /// Commands to copy.
+        case code(String)
+        /// Ways on to a collector's other pages. A file has none.
+        case links([Link])
         case figure(Figure)
+    }
+
+    /// A page of the collector, with the filters of the present one and these.
+    struct Link {
+        let title: String
+        let view: View
+        var id: String?
+        var items: [String: [String]] = [:]
     }
 
     /// What only a browser can draw. The figures behind each are in a table or a list near it.
@@ -122,6 +137,8 @@ package struct Page {
         case exits(newest: ReleaseSummary, previous: ReleaseSummary?)
         case flameGraph(GroupStacks, cause: CauseDetail?)
         case timeline(TraceChart, TraceSummary)
+        case days(DayCharts)
+        case history(CauseDetail)
         case updateGraphs
         case signInForm
     }
@@ -177,7 +194,10 @@ extension Page.Block {
                         )
                     }),
             ]
-        case .figure: []
+        case .status(let cards): cards.enumerated().map { .entries([$1.entry(number: $0 + 1)]) }
+        case .events(let events): events.isEmpty ? [] : [.table([ListedEvent.columnTitles] + events.map(\.columns))]
+        case .code(let text): [.paragraph(text)]
+        case .figure, .links: []
         }
     }
 }

@@ -1,4 +1,5 @@
 import HangarAnalysis
+import HangarAnswers
 
 /// Turns one document's blocks into markup.
 struct BlockMarkup {
@@ -55,6 +56,14 @@ struct BlockMarkup {
                 "<li data-subject=\"\(text: $0.subject)\"><b>\(text: $0.title)</b>\($0.details.map(Markup.paragraph))</li>\n"
             }
             return "<ol class=\"findings\">\(each)</ol>"
+        case .status(let cards): return "<ol class=\"status\">\(cards.map { markup(of: $0) })</ol>\n"
+        case .events(let events): return markup(of: events)
+        case .code(let text):
+            let lines: [Markup] = text.split(separator: "\n", omittingEmptySubsequences: false).map {
+                "\(text: String($0))\n"
+            }
+            return "<pre>\(lines)</pre>\n"
+        case .links(let links): return markup(of: links)
         case .figure(let figure): return Self.markup(of: figure)
         }
     }
@@ -65,6 +74,8 @@ struct BlockMarkup {
         case .exits(let newest, let previous): ExitTables(newest: newest, previous: previous).markup
         case .flameGraph(let stacks, let cause): cause.map(stacks.flameGraph(of:)) ?? stacks.flameGraph
         case .timeline(let chart, let trace): chart.markup(of: trace)
+        case .days(let charts): charts.markup
+        case .history(let detail): detail.historyMarkup
         case .updateGraphs: "<div class=\"views\"></div><noscript><p>The graphs need JavaScript.</p></noscript>"
         // It has no action, so it goes to the address that was asked for, and a shared link survives it.
         case .signInForm:
@@ -86,6 +97,42 @@ struct BlockMarkup {
         }
         return
             "<div class=\"budgets\"><ul class=\"entries\">\(rows)</ul>\(Markup.rest(of: results.count, after: rows.count))\(Markup.note(Budget.caveat))</div>"
+    }
+
+    // MARK: Findings and events
+
+    private func markup(of links: [Page.Link]) -> Markup {
+        guard let site else { return "" }
+        let each: [Markup] = links.map { "<a href=\"\(text: site.address(of: $0))\">\(text: $0.title)</a> " }
+        return "<p class=\"links\">\(each)</p>\n"
+    }
+
+    private func markup(of card: FindingCard) -> Markup {
+        let next: Markup? = card.nextStep.map { "<p class=\"fix\"><b>Next</b> \(text: $0)</p>" }
+        return """
+            <li class="\(text: card.finding.shape.rawValue)"><div>\(Markup.badge(card.finding))<h2>\(text: card.title.sentenceCased)</h2>
+            \(card.details.map(Markup.paragraph))\(next)\(markup(of: card.finding.links))</div>\(card.chart?.markup)</li>
+
+            """
+    }
+
+    /// On a collector each row leads to its event's page. In a file, each event is folded away below the table.
+    private mutating func markup(of events: [ListedEvent]) -> Markup {
+        guard !events.isEmpty else { return "" }
+        let rows: [[Markup]] = events.map { event in
+            var cells: [Markup] = event.columns.map { "\(text: $0)" }
+            if let site, let id = event.detail.id {
+                cells[0] = "<a href=\"\(text: site.address(of: .event, id: id))\">\(cells[0])</a>"
+            }
+            return cells
+        }
+        let table: Markup = "<div class=\"events\">\(Markup.table(ListedEvent.columnTitles, cells: rows))</div>"
+        guard site == nil else { return table }
+        let whole: [Markup] = events.map { event in
+            let page = Page.event(event.detail, path: event.path, showsAll: false)
+            return .disclosure(event.columns.prefix(3).joined(separator: " · "), markup(of: page, isInSection: false))
+        }
+        return "\(table)\(whole)"
     }
 
     // MARK: Causes

@@ -14,6 +14,7 @@ package struct HTMLPage {
         + "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
     private static let styles: String = joined([
         PackageResources.page_css, PackageResources.flame_css, PackageResources.comparison_css,
+        PackageResources.status_css,
     ])
     private static let script: String = joined([
         PackageResources.flame_tree_js, PackageResources.flame_view_js, PackageResources.page_js,

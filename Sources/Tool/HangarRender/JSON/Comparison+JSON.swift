@@ -32,7 +32,7 @@ extension Comparison.Side: JSONConvertible {
 }
 
 extension CohortTotals.Measure {
-    fileprivate var unitName: String { metric?.unit.rawValue ?? "exitsPerHour" }
+    var unitName: String { metric?.unit.rawValue ?? "exitsPerHour" }
 }
 
 extension MetricComparison: JSONConvertible {
@@ -42,6 +42,8 @@ extension MetricComparison: JSONConvertible {
             "base": rates?.base, "candidate": rates?.candidate, "unit": measure.unitName, "source": source?.rawValue,
             "reason": doubt?.rawValue, "dataNeeded": dataNeeded, "unadjusted": unadjusted, "payloads": payloads,
             "leftOut": leftOut, "pooled": rates == nil ? nil : pooled, "extremes": extremes,
+            "design": design.linking.rawValue, "sharedDays": design.sharedDays,
+            "installs": design.installs?.json.adding(["paired": design.pairedInstalls, "sampled": design.isSampled]),
         ])
     }
 }

@@ -25,7 +25,7 @@ package struct ShowJSON {
 }
 
 extension EventDetail {
-    fileprivate func json(path: String) -> JSON {
+    func json(path: String) -> JSON {
         let release = event.context.release
         let ending = event.termination
         let seen = event.measurements
@@ -33,7 +33,7 @@ extension EventDetail {
         // The monitor's own are given whole, where the context has them cut to its limits.
         let labels = Dictionary(event.context.labels.map { ($0, $1) } + (seen?.labels.map { ($0, $1) } ?? [])) { $1 }
         return JSON([
-            "kind": event.kind.rawValue, "source": event.context.source.rawValue, "app": release.app,
+            "id": id, "kind": event.kind.rawValue, "source": event.context.source.rawValue, "app": release.app,
             "version": release.version, "build": release.build, "simulated": release.isSimulated,
             "channel": release.channel.rawValue, "path": path,
             "date": event.date.map(Format.dateTime), "device": event.context.device,

@@ -75,6 +75,7 @@ extension Page {
         notes.append(
             "From \(Format.count(comparison.base.payloads)) and \(Format.count(comparison.candidate.payloads, "payload")), "
                 + "on one mix of devices. Tolerance \(comparison.toleranceTitle).")
+        notes += comparison.designSentences.prefix(1)
         if !inputs.rejected.isEmpty { notes.append("Rejected \(Format.count(inputs.rejected.count, "input")).") }
         page.paragraph(notes.joined(separator: " "))
         return page

@@ -23,9 +23,16 @@ extension CauseAnswer: Presentable {
                     "\(group.kind.plural.sentenceCased) of \(group.owner.appTitle)\(group.sourceNote)",
                     facts: Format.count(detail.cause.events, "report") + size)
                 if group.isSimulated { page.add(.caution(Page.simulatedNote)) }
-                page.panel(of: detail, stacks: writer.stacks(of: group), slicing: slicing, for: audience)
+                page.panel(
+                    of: detail, stacks: writer.stacks(of: group), slicing: slicing, showsHistory: true, for: audience)
             }
         }
+        document.sections.append(
+            Document.Section("Latest events", id: "events") { page in
+                guard !latestEvents.isEmpty, let id = details.first?.cause.id else { return }
+                page.add(.events(latestEvents))
+                page.add(.links([Page.Link(title: "More of its events", view: .events, items: ["cause": [id]])]))
+            })
         document.sections.append(
             .leftOut { page in
                 if details.count > shown.count {
@@ -59,7 +66,10 @@ extension Page {
     private typealias Card = (title: String?, block: PlainBlock)
 
     /// All about one cause in one group: findings and advice, its flame graph, then lines, callers, releases and devices.
-    mutating func panel(of detail: CauseDetail, stacks: GroupStacks?, slicing: Slicing?, for audience: Audience) {
+    mutating func panel(
+        of detail: CauseDetail, stacks: GroupStacks?, slicing: Slicing?, showsHistory: Bool = false,
+        for audience: Audience
+    ) {
         let cause = detail.cause
         let findings = ([cause.sightings].compactMap(\.self) + cause.findings).joined(separator: " ")
         if !findings.isEmpty { paragraph(findings) }
@@ -69,6 +79,7 @@ extension Page {
                 "It is small, so the report lists it under \(Format.list(detail.listedUnder.map { "\($0.title) (id \($0.causeID))" }))."
             )
         }
+        if showsHistory { add(.figure(.history(detail))) }
         if let stacks { add(.figure(.flameGraph(stacks, cause: detail))) }
 
         let limit = audience.limit(brief: 8, page: 8)

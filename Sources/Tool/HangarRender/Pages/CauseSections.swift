@@ -10,6 +10,10 @@ struct CauseWriter {
     let listedCauses: Int
     private let framesInGraph: Int
     private var hasOpenedGraph: Bool = false
+    /// The advice that the document has spelled out already.
+    private var given: Set<String> = []
+    /// Whether it keeps to a screen or two, by listing few causes and little about each.
+    var isShort: Bool = false
 
     init(graphs: Graphs, audience: Audience, causeCounts: [Int]) {
         self.graphs = graphs
@@ -49,10 +53,10 @@ struct CauseWriter {
             facts: Format.count(summary.events, "report") + (kind.unit == .events ? "" : ", \(size)"))
 
         let stacks = stacks(of: summary.group)
-        let shown = summary.causes.prefix(audience.limit(brief: kind == .hang ? 10 : 5, page: listedCauses))
+        let limit = audience.limit(brief: kind == .hang ? 10 : 5, page: listedCauses)
+        let shown = isShort ? summary.leaders(limit: kind == .hang ? 3 : 2) : Array(summary.causes.prefix(limit))
         let recent = shown.first.map { $0.recent.count > 1 ? $0.recent.map(\.release) : [] } ?? []
         let weighed = Set(summary.releases.filter { $0.weight > 0 }.map(\.release))
-        var given: Set<String> = []
         var list = CauseList(columns: recent.map { "In \($0.name)" } + ["Reports"])
         list.rows = shown.map { cause in
             let shares = cause.recent.suffix(recent.count).map {
@@ -62,16 +66,20 @@ struct CauseWriter {
                 Format.count(cause.events, "report"), cause.installsTitle, cause.presence(in: summary),
                 "id \(cause.id)",
             ]
-            let facts: [String?] = [
-                Format.place(cause.line?.file, cause.line?.line), counts.compactMap(\.self).joined(separator: ", "),
-            ]
+            let figures = counts.compactMap(\.self).joined(separator: ", ")
+            let facts: [String?] =
+                isShort
+                ? [[cause.line?.shortPlace, figures].compactMap(\.self).joined(separator: ", ")]
+                : [Format.place(cause.line?.file, cause.line?.line), figures]
             return CauseList.Row(
                 cause: cause, lead: .share(isWeighed ? cause.share : nil),
                 figures: shares + [Format.count(cause.events)], facts: facts.compactMap(\.self),
-                findings: cause.findings, advice: cause.diagnosis.fixes(besides: &given),
+                findings: isShort ? cause.shortFindings : cause.findings,
+                advice: cause.diagnosis.fixes(besides: &given),
                 panel: panel(of: cause, stacks: stacks))
         }
-        let rest = summary.causes.dropFirst(shown.count)
+        let listed = Set(shown.map(\.id))
+        let rest = summary.causes.filter { !listed.contains($0.id) }
         if !rest.isEmpty {
             let share = rest.reduce(0) { $0 + $1.share }
             list.remainders.append(
@@ -88,7 +96,35 @@ struct CauseWriter {
     }
 }
 
+extension CauseWriter {
+    /// The kinds that a short report gives one cause each.
+    func writeLeaders(of groups: [GroupSummary], to page: inout Page) {
+        guard !groups.isEmpty else { return }
+        page.heading("Other reports, each kind with its top cause")
+        page.entries(
+            groups.map { group in
+                let kind = group.group.kind.counted(group.events) + group.group.sourceNote
+                guard let top = group.causes.first, top.share >= group.unattributed else {
+                    return Page.Entry(
+                        lead: Format.percent(group.unattributed), title: "System code or no stack",
+                        details: ["of \(kind)"])
+                }
+                let facts = ["of \(kind)", top.line?.shortPlace, "id \(top.id)"].compactMap(\.self).joined(
+                    separator: ", ")
+                return Page.Entry(
+                    lead: group.weight > 0 ? Format.percent(top.share) : "?", title: top.title, details: [facts],
+                    isStressed: true)
+            })
+    }
+}
+
 extension GroupSummary {
+    /// The top causes, and among them the newest release's own, however far down older releases' have pushed it.
+    fileprivate func leaders(limit: Int) -> [Cause] {
+        let newest = causes.indices.max { causes[$0].recent.last?.share ?? 0 < causes[$1].recent.last?.share ?? 0 }
+        guard let newest, newest >= limit else { return Array(causes.prefix(limit)) }
+        return causes.prefix(limit - 1) + [causes[newest]]
+    }
     var unattributedEntry: [Page.Entry] {
         guard unattributed > 0 else { return [] }
         let parts = unattributedParts.map { "\($0.item) (\(Format.percent($0.share)))" }

@@ -169,7 +169,7 @@ extension Page {
                 }
                 return text
             })
-        var sentences = ["Figures are means on one mix of device models and OS versions."]
+        var sentences = comparison.designSentences + ["Figures are means on one mix of device models and OS versions."]
         if let coverage = comparison.coverage {
             let leftOut = coverage.leftOut.map { Format.percent($0 ?? 0) }
             if leftOut.both != ["0%", "0%"] {
@@ -186,7 +186,7 @@ extension Page {
         if !sources.isEmpty { sentences.append("They come from \(Format.list(sources.map(\.rawValue))) payloads.") }
         sentences.append(
             "The intervals hold together with \(Format.percent(Comparison.confidence)) confidence, and allow for "
-                + "devices that report daily. The tolerance is \(comparison.toleranceTitle). A cause's rate is its share "
+                + "devices that report daily and for a look every day. The tolerance is \(comparison.toleranceTitle). A cause's rate is its share "
                 + "of the diagnostics times the measured rate.")
         paragraph(sentences.joined(separator: " "))
     }

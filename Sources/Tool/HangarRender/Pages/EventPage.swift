@@ -7,20 +7,17 @@ extension Page {
     package static func event(_ detail: EventDetail, path: String, showsAll: Bool) -> Page {
         var page = Page()
         let event = detail.event
-        let what =
-            detail.ending.map { event.kind == .crash ? "crash on \($0)" : $0 }
-            ?? (event.particulars?.limit?.resource == .wakeups ? "wake-up report" : event.kind.singular)
-        let size = event.termination == nil ? event.weight.map { Format.amount($0, event.kind.unit) } : nil
+
         let blamed = detail.summary.causes.first { $0.label.role != .systemCrash }.map {
             "\($0.share < 0.999 ? "mostly " : "")in \($0.label.title)"
         }
-        let title = [what, size, detail.summary.causes.first?.share ?? 0 > 0.5 ? blamed : nil].compactMap(
+        let title = [detail.title, detail.summary.causes.first?.share ?? 0 > 0.5 ? blamed : nil].compactMap(
             \.self
         ).joined(separator: ", ")
         page.heading((event.context.release.isSimulated ? "simulated: \(title)" : title).sentenceCased)
         page.paragraph(detail.explanation.joined(separator: " "))
         let setting: [String?] = [
-            event.context.release.title, event.context.device, event.context.os?.description,
+            event.context.release.title, event.context.device.map(DeviceName.title), event.context.os?.description,
             event.date.map { String(Format.dateTime($0).map { $0 == "T" ? " " : $0 }) },
         ]
         let signposts = event.signposts.isEmpty ? [] : ["Signposts: \(Format.list(event.signposts))"]
@@ -102,6 +99,19 @@ extension Page {
                 return Entry(lead: "\(index)", title: title ?? address, isStressed: frame.isApp)
             })
     }
+}
+
+extension EventDetail {
+    /// What happened, and how large it was.
+    var title: String {
+        let what =
+            ending.map { event.kind == .crash ? "crash on \($0)" : $0 }
+            ?? (event.particulars?.limit?.resource == .wakeups ? "wake-up report" : event.kind.singular)
+        let size = event.termination == nil ? event.weight.map { Format.amount($0, event.kind.unit) } : nil
+        return [what, size].compactMap(\.self).joined(separator: ", ")
+    }
+
+    var id: String? { event.serial.map { UInt64($0).paddedHex } }
 }
 
 extension Event {

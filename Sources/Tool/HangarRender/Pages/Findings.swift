@@ -18,6 +18,14 @@ extension Cause {
         return sentences + stackFindings
     }
 
+    /// What its reports say or, failing that, what its stacks look like.
+    var shortFindings: [String] {
+        guard messages.isEmpty, endings.isEmpty, let found = diagnosis.advice.first else {
+            return Array(findings.prefix(1))
+        }
+        return ["Looks like \(found.item.title), \(found.item.evidence.title)."]
+    }
+
     /// What the stacks show, each with how it is known.
     var stackFindings: [String] {
         var sentences: [String] = []

@@ -6,10 +6,12 @@ extension Page {
     mutating func overview(_ releases: [ReleaseSummary], limit: Int) {
         guard releases.count > 1 else { return }
         let shown = releases.suffix(limit)
-        table(["Release"] + ReleaseSummary.overviewTitles, shown.reversed().map { [$0.release.name] + $0.overview })
+        table(
+            ["Release"] + ReleaseSummary.overviewTitles + ["Kills/h"],
+            shown.reversed().map { [$0.release.name] + $0.overview + [$0.killRate.map(Format.number) ?? "?"] })
         let older =
             releases.count > shown.count ? " \(Format.count(releases.count - shown.count)) older not shown." : ""
-        note(ReleaseSummary.overviewNote + older)
+        note(ReleaseSummary.overviewNote + " Kills are those on screen." + older)
     }
 
     mutating func metrics(_ entry: ReleaseSummary, showsAll: Bool) {
@@ -71,13 +73,15 @@ extension Page {
 extension ReleaseSummary {
     static let overviewTitles: [String] = ["Payloads", "Hangs s/h", "Scroll ms/s", "Launch", "Crashes/h"]
     static let overviewNote: String =
-        "Means, per foreground hour where /h. The crash rate takes in kills, and is of those on screen."
+        "Plain means; /h is per hour of use."
+
+    /// The system's kills of the app on screen, for each foreground hour.
+    var killRate: Double? { exitRate { $0 == .foreground && Termination(statedReason: $1).kind != .crash } }
 
     /// One figure for each of `overviewTitles`.
     var overview: [String] {
         let mean: (Metric) -> String = { metrics[$0].map { Format.number($0.mean) } ?? "?" }
-        let rates = exits[.foreground]?.filter { $0.reason != .normal }.map(\.perForegroundHour)
-        let crashRate = rates.flatMap { $0.contains(nil) ? nil : $0.compactMap(\.self).reduce(0, +) }
+        let crashRate = rate(of: .exits(.crash))
         let launch = metrics[.launchTime].map { Format.amount($0.mean, .seconds) } ?? "?"
         return [
             Format.count(payloads), mean(.hangRate), mean(.scrollHitchRate), launch,

@@ -25,7 +25,10 @@ extension Summary {
             let counts = groups.isEmpty ? "no diagnostics" : Format.list(each, limit: 9)
             sentences.append("\(owner.appTitle): \(counts). No metric payload gives its hang rate.")
         }
-        if let group = groups.first(where: { !$0.causes.isEmpty && $0.weight > 0 }), let top = group.causes.first {
+        if let riser = Self.riser(in: groups) {
+            sentences.append(riser)
+        } else if let group = groups.first(where: { !$0.causes.isEmpty && $0.weight > 0 }), let top = group.causes.first
+        {
             let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
             sentences.append(
                 "\(own.count > 1 ? "Over all releases, the" : "The") top cause of \(group.group.kind.plural) is "
@@ -37,6 +40,19 @@ extension Summary {
         return sentences.joined(separator: " ")
     }
 
+    /// The cause whose share rose most in the newest release, where it rose by a fifth of its kind or more.
+    private static func riser(in groups: [GroupSummary]) -> String? {
+        let causes = groups.filter { [.hang, .crash].contains($0.group.kind) }.flatMap(\.causes)
+        let gain: (Cause) -> Double = {
+            $0.recent.count == 2 && $0.label.unnamedIn == nil ? $0.recent[1].share - $0.recent[0].share : 0
+        }
+        guard let top = causes.max(by: { gain($0) < gain($1) }), gain(top) >= 0.2 else { return nil }
+        let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
+        return
+            "\(top.label.title)\(place) went from \(Format.percent(top.recent[0].share)) to \(Format.percent(top.recent[1].share)) "
+            + "of \(top.group.kind.whole) in \(top.recent[1].release.name)."
+    }
+
     /// The newest hang rate, and what is known of the releases that are newer still. Empty where none has a hang rate.
     private static func hangRate(in releases: [ReleaseSummary]) -> [String] {
         let rated = releases.filter { $0.metrics[.hangRate] != nil }.representative
@@ -46,6 +62,12 @@ extension Summary {
         let isThin = newest.payloads < ReleaseSummary.fewPayloads
         let basis = isThin ? ", going by only \(Format.count(newest.payloads, "payload"))" : ""
         var sentences = ["\(newest.release.title) hangs for \(rate(newest)) s per hour of use\(before)\(basis)."]
+        if let crashes = newest.rate(of: .exits(.crash)) {
+            let earlier = rated.dropLast().last?.rate(of: .exits(.crash)).map { ", against \(Format.number($0))" } ?? ""
+            if crashes > 0 || !earlier.isEmpty {
+                sentences.append("Its crash rate is \(Format.number(crashes)) per hour\(earlier).")
+            }
+        }
         if let watched = newest.metrics[.watchedExecutors]?.p90, watched > 1 {
             sentences.append(
                 "That is the time in which any of the \(Format.count(Int(min(watched, 1e9).rounded()))) loops, queues, actors and pools that the "

@@ -28,6 +28,7 @@ extension ReportAnswer: Presentable {
         document.lead.budgets(budgets)
 
         var writer = CauseWriter(graphs: graphs, audience: audience, causeCounts: groups.map(\.causes.count))
+        writer.isShort = isShort(for: audience)
         for (number, owner) in owners.enumerated() {
             let parts = sections(
                 of: owner, namesApp: owners.count > 1 || !owner.isFleet, writer: &writer, audience: audience)
@@ -48,15 +49,24 @@ extension ReportAnswer: Presentable {
         return document
     }
 
+    /// Once there are releases to compare, a terminal gets their table, and only the causes that matter most.
+    private func isShort(for audience: Audience) -> Bool {
+        audience.extent == .brief
+            && Dictionary(grouping: summary.releases.filter(\.hasMetrics), by: \.release.owner).contains {
+                $1.count > 1
+            }
+    }
+
     private func sections(of owner: Release, namesApp: Bool, writer: inout CauseWriter, audience: Audience) -> [Document
         .Section]
     {
         let all = summary.releases.filter { $0.release.owner == owner && $0.hasMetrics }
         let releases = Array(all.suffix(audience.limit(brief: .max, page: Self.releasesOnPage)))
+        let isShort = writer.isShort && all.count > 1
         let metrics = Document.Section("Metrics") { page in
             if !releases.isEmpty { page.add(.figure(.charts(releases))) }
-            if releases.count > 1 { page.heading("Releases of \(owner.appTitle)") }
-            page.overview(all, limit: audience.limit(brief: 10, page: Self.releasesOnPage))
+            if releases.count > 1, !isShort || namesApp { page.heading("Releases of \(owner.appTitle)") }
+            page.overview(all, limit: audience.limit(brief: 4, page: Self.releasesOnPage))
         }
         let slices = Document.Section("Slices") { page in
             if let slicing {
@@ -66,9 +76,12 @@ extension ReportAnswer: Presentable {
             }
         }
         let causes = Document.Section("Causes") { page in
-            for group in summary.groups where group.group.owner == owner {
-                writer.write(group, namesApp: namesApp, to: &page)
+            let groups = summary.groups.filter { $0.group.owner == owner }
+            let isListed: (GroupSummary) -> Bool = {
+                !isShort || groups.count <= 2 || [.hang, .crash].contains($0.group.kind)
             }
+            for group in groups where isListed(group) { writer.write(group, namesApp: namesApp, to: &page) }
+            writer.writeLeaders(of: groups.filter { !isListed($0) }, to: &page)
         }
         let exits = Document.Section("Exits") { page in
             let representative = releases.representative
@@ -79,7 +92,9 @@ extension ReportAnswer: Presentable {
         let listsAllMetrics = audience.extent == .everything || audience.extent == .page && releases.count <= 10
         let tables = Document.Section("Releases") { page in
             // Slices take the place of the releases' own tables on a screen.
-            for release in releases.suffix(audience.limit(brief: slicing == nil ? 2 : 0, page: .max)).reversed() {
+            for release in releases.suffix(audience.limit(brief: slicing == nil && !isShort ? 1 : 0, page: .max))
+                .reversed()
+            {
                 page.add(.disclosure(release.heading, Page { $0.metrics(release, showsAll: listsAllMetrics) }))
             }
         }
@@ -89,6 +104,12 @@ extension ReportAnswer: Presentable {
     private func about(_ groups: [GroupSummary], audience: Audience) -> Document.Section {
         .leftOut { page in
             page.missingSymbols(summary.missingSymbols, for: audience)
+            guard !isShort(for: audience) else {
+                page.paragraph(
+                    "\(inputs.account) Rates are measured, and shares are of sampled diagnostics. hangar status says which changes are real, "
+                        + "hangar cause ID tells more, and --all shows every release, metric and cause.")
+                return
+            }
             page.heading("About this report")
             page.inputs(inputs, for: audience)
             var sentences = groups.provenance

@@ -70,6 +70,7 @@ extension SliceValue {
 
     func title(in dimension: ReportDimension) -> String {
         let lack = dimension.labelKey == nil ? "unknown" : "(none)"
+        if dimension == .device, let name { return DeviceName.title(of: name) }
         return name == lack ? "\"\(lack)\"" : name ?? lack
     }
 }

@@ -19,17 +19,25 @@ extension TrendAnswer: Presentable {
         document.lead.gaps(in: inputs)
 
         var omitted = 0
-        for (_, own) in Dictionary(grouping: series.filter { !$0.days.isEmpty }, by: \.release.owner).sorted(by: {
+        for (owner, own) in Dictionary(grouping: series.filter { !$0.days.isEmpty }, by: \.release.owner).sorted(by: {
             $0.key < $1.key
         }) {
             let shown = own.suffix(audience.limit(brief: 4, page: 60))
             omitted += own.count - shown.count
-            for trend in shown.reversed() {
-                document.sections.append(
-                    Document.Section(trend.release.title, id: "release-\(document.sections.count + 1)") {
-                        $0.days(of: trend, for: audience)
-                    })
-            }
+            let title = Set(series.map(\.release.owner)).count > 1 ? owner.appTitle : "By day"
+            document.sections.append(
+                Document.Section(title, id: "days-\(document.sections.count + 1)", isSimulated: owner.isSimulated) {
+                    page in
+                    if audience.extent == .page,
+                        let charts = DayCharts(
+                            Rollout(own, of: owner), measures: DayCharts.measures(from: .charted), findings: findings)
+                    {
+                        page.add(.figure(.days(charts)))
+                    }
+                    for trend in shown.reversed() {
+                        page.add(.disclosure(trend.release.title, Page { $0.days(of: trend, for: audience) }))
+                    }
+                })
         }
         document.sections.append(
             .leftOut { page in
@@ -67,7 +75,7 @@ extension TrendAnswer: Presentable {
 extension Page {
     fileprivate mutating func days(of trend: ReleaseTrend, for audience: Audience) {
         let shown = trend.days.suffix(audience.limit(brief: 14, page: 100))
-        heading(trend.release.title)
+
         table(
             ["Day", "Use"] + ReleaseSummary.overviewTitles + ["Reports"],
             shown.map {

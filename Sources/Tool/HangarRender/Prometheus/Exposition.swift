@@ -59,6 +59,25 @@ package struct Exposition {
         add("release_exit_rate", .gauge, "Exits for each foreground hour.", exits)
     }
 
+    /// The findings that still hold. An incident that has ended, and an improvement, are not open.
+    package mutating func add(findings all: [Finding]) {
+        let shapes = Finding.Shape.allCases.filter { $0 != .improvement }
+        let open = all.filter(\.isOpen)
+        add(
+            "open_findings", .gauge, "Open findings, by type.",
+            shapes.map { shape in ([("type", shape.rawValue)], Double(open.count { $0.shape == shape })) })
+        let samples = open.prefix(Self.releaseLimit).map { finding -> Sample in
+            let release = finding.releases?.candidate
+            let labels = [
+                ("type", finding.shape.rawValue), ("app", finding.owner.app ?? ""), ("version", release?.version ?? ""),
+                ("build", release?.build ?? ""), ("metric", finding.measure?.name ?? ""),
+                ("slice", finding.incident?.slice?.value ?? ""), ("cause", finding.suspects.first?.cause.id ?? ""),
+            ]
+            return (labels, 1)
+        }
+        add("finding", .gauge, "1 for each open finding.", samples)
+    }
+
     /// Every app's newest release, then every app's second newest, and so on. Apps with more payloads go first, and test
     /// builds after the fleet's.
     private static func newest(_ limit: Int, of releases: [ReleaseSummary]) -> [ReleaseSummary] {

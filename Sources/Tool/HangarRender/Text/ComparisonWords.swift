@@ -76,6 +76,28 @@ extension Comparison {
         return warnings
     }
 
+    /// How the hang rate was compared, or else the first figure that could be, and which figures were compared otherwise.
+    var designSentences: [String] {
+        let compared = metrics.filter { $0.ratio != nil }
+        guard let first = compared.first else { return [] }
+        let others = compared.filter {
+            $0.design.linking != first.design.linking || $0.design.days != first.design.days
+        }
+        var sentences = [first.design.sentence]
+        if first.design.days == .all {
+            sentences.append("So what came on the same date as the release looks like the release.")
+        }
+        if let other = others.first {
+            let alike = others.filter {
+                $0.design.linking == other.design.linking && $0.design.days == other.design.days
+            }
+            sentences.append(
+                "For the \(Format.list(alike.map(\.measure.title), limit: 2)): \(other.design.sentence.prefix(1).lowercased())\(other.design.sentence.dropFirst())"
+            )
+        }
+        return sentences
+    }
+
     /// The hang rate's coverage or, where that is unknown, the first metric's that has any.
     var coverage: MetricComparison? { metrics.first { $0.rates != nil } }
 
@@ -164,6 +186,8 @@ extension MetricComparison {
         case .noCommonDevices: "the releases have no device model and OS version in common"
         case .bothZero: "it is zero in both releases, so there is no ratio"
         case .noVariation: "the payloads do not vary, so their noise is unknown"
+        case .adoptersDiffer:
+            "the releases differ, but the fleet as a whole has not moved with them, so it may be who updated"
         case .tooFewPayloads: "there are too few devices for an interval, and a verdict needs \(need)"
         case .wideInterval:
             (dataNeeded == nil ? "the ratio is at the tolerance's edge or very uncertain, and " : "")

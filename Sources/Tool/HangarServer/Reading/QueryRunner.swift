@@ -3,10 +3,12 @@ import HangarAnalysis
 import HangarAnswers
 import HangarModel
 import HangarPipeline
+import HangarRender
 import HangarStore
 
 /// Runs queries, each on a store of its own, so that none waits for an upload or makes one wait.
 final class QueryRunner: Sendable {
+    private static let mostLabelsOnOffer: Int = 8
     private static let patience: DispatchTimeInterval = .seconds(30)
 
     private let openStore: @Sendable () throws -> any Store
@@ -38,7 +40,23 @@ final class QueryRunner: Sendable {
         }
     }
 
-    func history() throws -> ReleaseHistory { try reading { store in try store.readFacts { try $0.census().history } } }
+    /// Gives a page the releases and the slices that there are to choose from. Returns whether the store has any reports.
+    func offerChoices(on site: inout Site) throws -> Bool {
+        try reading { store in
+            try store.readFacts { facts in
+                let census = try facts.census()
+                let labels = try facts.labelKeys().prefix(Self.mostLabelsOnOffer).map(ReportDimension.label)
+                let releases = ReleaseOrder(census.history).oldestFirst
+                let channels = Channel.allCases.filter { channel in releases.contains { $0.channel == channel } }
+                site.history = census.history
+                site.slices = try [.device, .os].map { ($0, try facts.values(of: $0)) }
+                site.slices.append((.channel, channels.map(\.rawValue)))
+                site.slices += try labels.map { ($0, try facts.values(of: $0)) }
+                site.slices.removeAll { $0.values.isEmpty }
+                return census.payloads > 0
+            }
+        }
+    }
 
     /// Only the admin reads, and may know the cause.
     private func reading<Result>(_ body: (any Store) throws -> Result) throws -> Result {

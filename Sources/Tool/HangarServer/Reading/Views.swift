@@ -6,27 +6,27 @@ import HangarRender
 /// Answers the addresses of `View.all`, as JSON or as pages.
 struct Views {
     let runner: QueryRunner
+    let status: StatusCache
+    let publicURL: String?
+    let needsToken: Bool
 
     func json(_ site: Site) throws -> Response {
         try answer(site, extent: .brief) { .json($0.json) }
     }
 
     /// What goes wrong is a page too, with the form still there to put it right.
-    func page(_ given: Site) -> Response {
+    func page(_ given: Site, origin: String) -> Response {
         var site = given
         do {
-            site.history = try runner.history()
+            let hasReports = try runner.offerChoices(on: &site)
+            guard hasReports || site.view == .symbols else {
+                return .page(site.welcome(origin: publicURL ?? origin, needsToken: needsToken))
+            }
             if !site.view.takesIDInPath, site.view.operands.contains(where: { site.items[$0] == nil }) {
                 return chooseReleases(site)
             }
             return try answer(site, extent: .page) { answer in
-                guard answer.inputs.read > 0 || site.view == .symbols else {
-                    return .page(
-                        site.notice(
-                            "No reports yet",
-                            "Apps send them to /v1/reports on this collector, and they show here at once."))
-                }
-                return .page(HTMLPage(site: site).text(answer.document(for: Audience(.page, isOnCollector: true))))
+                .page(HTMLPage(site: site).text(answer.document(for: Audience(.page, isOnCollector: true))))
             }
         } catch {
             let refusal = Refusal(error)
@@ -54,6 +54,7 @@ struct Views {
         var page = counters.exposition
         page.add("store_readable", .gauge, "Whether the releases' figures could be read.", releases == nil ? 0 : 1)
         if let releases { page.add(releases: releases) }
+        if releases != nil, let findings = try? status.recent() { page.add(findings: findings) }
         return Response(headers: ["Content-Type": "text/plain; version=0.0.4; charset=utf-8"], body: page.text)
     }
 

@@ -62,6 +62,7 @@ final class GroupCommit: @unchecked Sendable {
             group.isStored = true
             counters.with {
                 $0.stored += stored
+                if stored > 0 { $0.crashes += group.payloads.reduce(0) { $0 + $1.crashCount } }
                 $0.duplicates += group.payloads.count - stored
             }
         } catch {

@@ -100,6 +100,28 @@ struct ClickHouseFacts: FactEngine {
         }
     }
 
+    func installDays(_ plan: Plan, where condition: String, key: ([Int64]) throws -> GroupKey) throws -> [InstallDay] {
+        let isWanted = (0..<Series.limit).filter { Series(number: $0).isUseOrAmount }.sql(holding: "number")
+        let terms = appTerms(of: plan) + plan.accountTerms + plan.metricTerms + [condition]
+        let select = Select(
+            integers: ["install", "lot"] + plan.groupColumns,
+            lists: [
+                "arrayMap(kept -> toUInt64(kept), arrayFilter(number -> \(isWanted), cohort.series))",
+                "arrayFilter((amount, number) -> \(isWanted), cohort.value, cohort.series)",
+            ], from: "\(source(.metrics)) WHERE \(terms.conjunction)")
+        var days: [InstallDay] = []
+        try cluster.forEach(select) { row in
+            let terms = zip(row.list(0), row.list(1)).map {
+                (series: Int($0), value: Double(bitPattern: UInt64(bitPattern: $1)))
+            }
+            let key = try key(Array(row.integers[2...]))
+            if let day = InstallDay(install: row.integers[0], lot: row.count(1), key: key, terms: terms) {
+                days.append(day)
+            }
+        }
+        return days
+    }
+
     /// From that column on, the row has the series, its count's two pieces and its sum's four.
     private static func add(_ row: Row, from column: Int, precision: Precision, to sums: inout MetricSums) throws {
         let series = Series(number: row.count(column))
@@ -174,8 +196,8 @@ struct ClickHouseFacts: FactEngine {
         // Each shard sorts its own rows by the file, if that is asked for, and then by these numbers.
         let keys =
             switch order {
-            case .any: ["account"]
-            case .files: ["sequence", "ordinal"]
+            case .any: ["account", "serial"]
+            case .files: ["sequence", "ordinal", "serial"]
             case .newestFirst: ["1 - toInt64(dated)", "0 - date", "content", "serial"]
             }
         let sorting = ((order == .files ? ["file"] : []) + keys).joined(separator: ", ")
@@ -190,7 +212,9 @@ struct ClickHouseFacts: FactEngine {
         }
         do {
             try cluster.forEach(select, order: precedes) { row in
-                guard try body(row.unpack(2) { $0.event() }, row.text(0) + row.text(1)) else { throw Enough() }
+                var event = try row.unpack(2) { $0.event() }
+                event.serial = row.integers.last
+                guard try body(event, row.text(0) + row.text(1)) else { throw Enough() }
             }
         } catch is Enough {}
     }

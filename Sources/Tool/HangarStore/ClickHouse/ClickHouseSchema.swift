@@ -65,7 +65,7 @@ struct ClickHouseSchema {
         (
             "metric_facts",
             """
-            (\(columns(integers: factColumns + ["part", "spans"], lists: ["tag_keys", "tag_values"])),
+            (\(columns(integers: factColumns + ["part", "spans", "lot"], lists: ["tag_keys", "tag_values"])),
             report \(terms), cohort \(terms)) \(factEngine)
             """, 512
         ),
@@ -180,9 +180,10 @@ struct ClickHouseSchema {
         throw StoreError(location: cluster.address.location, reason: reason, cause: .fullDisk)
     }
 
-    func settings(named name: SettingName) throws -> [Setting] {
+    func settings(named name: SettingName, fromRank lowest: Int64 = .min + 1) throws -> [Setting] {
         guard try hasTable("settings") else { return [] }
-        let source = "\(cluster.table("settings")) WHERE name = '\(name.rawValue)' ORDER BY rank, value"
+        let source =
+            "\(cluster.table("settings")) WHERE name = '\(name.rawValue)' AND rank >= \(lowest) ORDER BY rank, value"
         let select = Select(integers: ["rank"], strings: ["value"], from: source, seconds: Cluster.writeSeconds)
         return try cluster.rows(select, on: ClickHouseStore.home).map {
             Setting(rank: $0.integers[0], value: $0.blobs[0])

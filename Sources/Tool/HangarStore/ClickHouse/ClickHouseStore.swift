@@ -47,7 +47,9 @@ package final class ClickHouseStore: Store {
     /// The server verifies its own checksums whenever it reads.
     package func structuralFaults() -> [String] { [] }
 
-    package func settings(named name: SettingName) throws -> [Setting] { try schema.settings(named: name) }
+    package func settings(named name: SettingName, fromRank lowest: Int64) throws -> [Setting] {
+        try schema.settings(named: name, fromRank: lowest)
+    }
 
     package func keep(_ setting: Setting, named name: SettingName) throws {
         _ = try schema.generation()

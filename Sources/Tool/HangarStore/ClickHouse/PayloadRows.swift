@@ -41,7 +41,7 @@ struct PayloadRows {
             let tags = dictionary.tags(of: fact.coordinates.context, splitBy: fact.splitKeys)
             let part = fact.stateKey.map { dictionary.id(of: .label($0)) } ?? 0
             metrics[shard].row(
-                start + columns(of: fact.coordinates, ordinal) + [part, fact.spansVersions ? 1 : 0],
+                start + columns(of: fact.coordinates, ordinal) + [part, fact.spansVersions ? 1 : 0, payload.lot],
                 lists: [tags.keys, tags.values])
             let figures = try fact.body.withUnsafeBytes { try Unpacker.unpack($0) { $0.metrics() } }
             for choice in [SeriesChoice.report, .cohort] { metrics[shard].terms(Terms(figures, choosing: choice)) }

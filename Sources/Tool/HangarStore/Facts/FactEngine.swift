@@ -20,6 +20,9 @@ protocol FactEngine {
     func addSums(
         _ plan: Plan, series: SeriesChoice, precision: Precision, to sums: inout [MetricSums],
         group: ([Int64]) throws -> Int) throws
+    /// The metric payloads that pass the plan and a condition, one by one. `key` is given the numbers of `plan.groupColumns`.
+    func installDays(_ plan: Plan, where condition: String, key: ([Int64]) throws -> GroupKey) throws -> [InstallDay]
+
     /// The events whose stamp is the naming's. Returns whether the plan may take others too.
     func forEachClusters(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
@@ -62,6 +65,8 @@ package struct EventSelection {
     package var blameIDs: [Int64]?
     /// Only those of these installs.
     package var installs: [Int64]?
+    /// Only the one with this serial.
+    package var serial: Int64?
     /// Only a sample: every event that weighs this much or more, and the others with a chance in proportion to their weight.
     package var sampleWeight: ((_ account: Context, Kind) -> Double)?
 

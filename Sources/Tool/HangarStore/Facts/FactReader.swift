@@ -48,6 +48,22 @@ package final class FactReader {
         return Dictionary(uniqueKeysWithValues: zip(keys.values, sums))
     }
 
+    /// The metric payloads of the installs in these lots.
+    package func installDays(matching filter: Filter, in lots: InstallLots) throws -> [InstallDay] {
+        let grouping = Grouping(CohortTotals.dimensions)
+        let plan = try plan(filter, grouping)
+        var keys: [GroupKey] = []
+        var places = GroupPlaces()
+        let condition = "lot > 0 AND (lot <= \(lots.highest) OR \(lots.others.sorted().sql(holding: "lot")))"
+        return try engine.installDays(plan, where: condition) { numbers in
+            let place = try places.place(of: numbers) {
+                keys.append(try key(for: numbers, in: plan, grouping))
+                return keys.count - 1
+            }
+            return keys[place]
+        }
+    }
+
     // MARK: Events
 
     /// Hands out the events whose stored blame holds under this naming, and returns whether there may be others.
@@ -96,6 +112,7 @@ package final class FactReader {
         var terms = plan.eventTerms
         let isStale = "stamp != \(engine.dialect.stamp(naming))"
         if let installs = selection.installs { terms.append(installs.sql(holding: "install")) }
+        if let serial = selection.serial { terms.append("serial = \(serial)") }
         if let weight = selection.sampleWeight { terms.append(sampleTerm(for: plan, weight: weight)) }
         if selection.isUnblamedOnly { terms.append("stamp = 0") }
         if selection.isStaleOnly { terms.append(isStale) }
@@ -157,6 +174,11 @@ package final class FactReader {
             String(decoding: $0.body, as: UTF8.self)
         }
         return names.compactMap { ReportDimension.named($0)?.labelKey }.sorted()
+    }
+
+    /// Every value that any report has had.
+    package func values(of dimension: ReportDimension) throws -> [String] {
+        try values(of: DictionaryEntry(dimension).id).values.sorted()
     }
 
     /// How many metric payloads and events have each value. Nil, and quickly, where the whole store has few values.

@@ -14,11 +14,14 @@ package struct PreparedPayload: Sendable {
 
     /// 0 where it came with no id.
     var install: Int64 { original.envelope.install?.number ?? 0 }
+    var lot: Int64 { Int64(original.envelope.install?.lot ?? 0) }
     /// The moment from which retention counts the payload's age.
     func age(storedAt now: Timestamp) -> Timestamp { lastDate ?? original.stored ?? now }
 
     package var hasMetrics: Bool { !metrics.isEmpty }
     package var eventCount: Int { events.count }
+    /// Its crashes and kills.
+    package var crashCount: Int { events.count { [.crash, .watchdog, .memory].contains($0.kind) } }
 
     /// Roughly its bytes of memory.
     package var size: Int {

@@ -136,6 +136,22 @@ final class SQLiteFacts: FactEngine {
             from: "metric_facts \(scansAll ? "NOT INDEXED " : "")WHERE \(withoutRollUp.sql(holding: "account"))")
     }
 
+    func installDays(_ plan: Plan, where condition: String, key: ([Int64]) throws -> GroupKey) throws -> [InstallDay] {
+        let columns = ["install", "lot", "body"] + plan.groupColumns
+        let terms = [plan.accounts.sql(holding: "account"), condition] + plan.metricTerms
+        let source = "metric_facts INDEXED BY metric_facts_by_date"
+        var days: [InstallDay] = []
+        guard !plan.accounts.isEmpty else { return [] }
+        try database.run("SELECT \(columns.joined(separator: ", ")) FROM \(source) WHERE \(terms.conjunction)") { row in
+            let metrics = try Unpacker.unpack(row.blob(2)) { $0.metrics() }
+            let key = try key((3..<Int32(columns.count)).map(row.integer))
+            if let day = InstallDay(metrics, install: row.integer(0), lot: Int(row.integer(1)), key: key) {
+                days.append(day)
+            }
+        }
+        return days
+    }
+
     /// The days on which the filter's dates pass some of a cell's payloads and not others.
     private func daysSplit(by plan: Plan, in rollUp: MetricRollUp, of account: Int64) throws -> Set<Day> {
         guard plan.filter.hasDates else { return [] }
@@ -216,8 +232,11 @@ final class SQLiteFacts: FactEngine {
 
     func event(_ id: Int64) throws -> (event: Event, path: String, size: Int)? {
         var found: (Event, String, Int)?
-        try database.run("SELECT body, file || entry FROM event_stacks WHERE id = ?", .integer(id)) { row in
-            found = (try Unpacker.unpack(row.blob(0)) { $0.event() }, row.text(1), row.blob(0).count)
+        let sql = "SELECT body, file || entry, serial FROM event_stacks JOIN event_facts USING (id) WHERE id = ?"
+        try database.run(sql, .integer(id)) { row in
+            var event = try Unpacker.unpack(row.blob(0)) { $0.event() }
+            event.serial = row.integer(2)
+            found = (event, row.text(1), row.blob(0).count)
         }
         return found
     }

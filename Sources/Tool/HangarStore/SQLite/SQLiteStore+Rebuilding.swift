@@ -97,7 +97,9 @@ extension SQLiteStore {
             let keys = try settings(named: .installKey)
             if !keys.isEmpty { try draft.database.run("DELETE FROM settings") }
             for key in keys { try draft.insert(key, named: .installKey) }
-            for setting in try settings(named: .ownership) { try draft.insert(setting, named: .ownership) }
+            for name in [SettingName.ownership, .sentAlert] {
+                for setting in try settings(named: name) { try draft.insert(setting, named: name) }
+            }
         }
         try salvaging("the list of symbol files") {
             for var file in try symbolFiles() {

@@ -108,9 +108,10 @@ struct FactWriter {
             let tags = dictionary.tags(of: fact.coordinates.context, splitBy: fact.splitKeys)
             let part = fact.stateKey.map { dictionary.id(of: .label($0)) } ?? 0
             try database.run(
-                "INSERT INTO metric_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO metric_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 Self.values(factID, account, fact.coordinates, tags) + [
-                    .integer(part), .flag(fact.spansVersions), .blob(fact.body),
+                    .integer(part), .flag(fact.spansVersions), .integer(payload.install), .integer(payload.lot),
+                    .blob(fact.body),
                 ])
             changes[account, default: Change()].metrics += part == 0 ? 1 : 0
             changes[account, default: Change()].backlog += 1

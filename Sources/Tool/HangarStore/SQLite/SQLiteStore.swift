@@ -155,10 +155,11 @@ package final class SQLiteStore: Store {
 
     // MARK: Settings
 
-    package func settings(named name: SettingName) throws -> [Setting] {
+    package func settings(named name: SettingName, fromRank lowest: Int64) throws -> [Setting] {
         guard version == Schema.version else { return [] }
         var settings: [Setting] = []
-        try database.run("SELECT rank, value FROM settings WHERE name = ? ORDER BY rank", .text(name.rawValue)) {
+        let sql = "SELECT rank, value FROM settings WHERE name = ? AND rank >= ? ORDER BY rank"
+        try database.run(sql, .text(name.rawValue), .integer(lowest)) {
             settings.append(Setting(rank: $0.integer(0), value: Array($0.blob(1))))
         }
         return settings
@@ -169,7 +170,7 @@ package final class SQLiteStore: Store {
     }
 
     func insert(_ setting: Setting, named name: SettingName) throws {
-        if name != .installKey { try database.run("DELETE FROM settings WHERE name = ?", .text(name.rawValue)) }
+        if !name.isList { try database.run("DELETE FROM settings WHERE name = ?", .text(name.rawValue)) }
         try database.run(
             "REPLACE INTO settings VALUES (?, ?, ?)", .text(name.rawValue), .integer(setting.rank), .blob(setting.value)
         )

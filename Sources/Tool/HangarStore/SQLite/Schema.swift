@@ -32,8 +32,9 @@ enum Schema {
         CREATE TABLE tally (payloads INTEGER NOT NULL);
         INSERT INTO tally VALUES (0);
         CREATE TABLE metric_facts (
-            id INTEGER PRIMARY KEY, \(coordinates), part INTEGER NOT NULL, spans INTEGER NOT NULL, body BLOB NOT NULL);
-        CREATE INDEX metric_facts_by_date ON metric_facts (account, dated, day, last_date, date);
+            id INTEGER PRIMARY KEY, \(coordinates), part INTEGER NOT NULL, spans INTEGER NOT NULL,
+            install INTEGER NOT NULL, lot INTEGER NOT NULL, body BLOB NOT NULL);
+        CREATE INDEX metric_facts_by_date ON metric_facts (account, dated, day, last_date, date, lot);
         CREATE TABLE rollups (
             rollup INTEGER NOT NULL, \(coordinates), part INTEGER NOT NULL, spans INTEGER NOT NULL,
             earliest INTEGER NOT NULL, latest INTEGER NOT NULL, body BLOB NOT NULL);

@@ -12,7 +12,7 @@ extension Command {
             + "HANGAR_ADMIN_TOKEN. With neither set, it makes both, keeps them with the store, and prints a link that "
             + "signs in. It speaks plain HTTP, so put a proxy with TLS before it. SIGTERM lets the requests under way end.",
         options: [
-            .listen, .store, .open, .retention, .maxUpload, .maxRate, .maxConnections, .timeout,
+            .listen, .store, .open, .webhook, .publicURL, .retention, .maxUpload, .maxRate, .maxConnections, .timeout,
         ] + Option.ownership + Option.envelopeKeys,
         examples: ["hangar serve", "hangar serve --store /var/lib/hangar --retention 90d"]
     ) { arguments in
@@ -26,6 +26,12 @@ extension Command {
             isOpen: arguments.has(.open))
         collector.ownership = arguments.parameters().ownership
         collector.envelopeKeys = arguments.envelopeKeys
+        collector.webhooks = try Set(arguments[.webhook]).sorted().map(Webhook.init)
+        collector.publicURL = try arguments[.publicURL].last.map { text in
+            if let origin = text.wholeMatch(of: /(https?:\/\/[A-Za-z0-9.:\[\]_-]+)\/?/) { return String(origin.1) }
+            throw Failure(
+                "--public-url takes a scheme and a host, such as https://hangar.example.com; not \"\(text)\".")
+        }
         collector.retention = try arguments[.retention].last.map { text in
             if let age = Parameters.seconds(inAge: text), age > 0 { return age }
             throw Failure("--retention takes an age, such as 36h, 90d or 12w; not \"\(text)\".")
@@ -59,6 +65,10 @@ extension Option {
         name: "listen", value: "HOST:PORT", help: "127.0.0.1:8470 unless set. Port 0 takes a free one.")
     fileprivate static let open = Option(
         name: "open", help: "Ask for no token. Only on loopback, and never behind a proxy.")
+    fileprivate static let webhook = Option(
+        name: "webhook", value: "URL", help: "Post each new finding there once, in a form that Slack shows. Repeats.")
+    fileprivate static let publicURL = Option(
+        name: "public-url", value: "URL", help: "Where people reach the collector, for the links in alerts.")
     fileprivate static let retention = Option(
         name: "retention", value: "AGE", help: "Remove reports older than this, such as 90d, each day.")
     fileprivate static let maxUpload = Option(

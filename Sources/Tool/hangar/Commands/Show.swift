@@ -8,7 +8,7 @@ extension Command {
         name: "show", operands: "[PATH...]", summary: "Each event in these files, named and explained.",
         details: "The stack is the crashed thread, or the heaviest path through a sampled tree. Metric payloads are "
             + "added up by release. With no path, it reads the store.",
-        options: Option.reading(EventsRequest.parameters, format: .format),
+        options: Option.reading(EventsRequest.parameters, format: .formatWithPages),
         examples: [
             "hangar show Shop-2026-10-05.ips --symbols Shop.app.dSYM --threads",
             "hangar show payloads/ --kind watchdog --format json",
@@ -17,6 +17,8 @@ extension Command {
     ) { arguments in
         let reading = try Reading(arguments, paths: arguments.operands)
         let presenter = reading.presenter
+        // A page is of the newest events, and holds them all at once.
+        guard presenter.format != .html else { return try Reading.run(.events, arguments) }
         var request = try EventsRequest(arguments.parameters(), extent: presenter.extent)
         var json = ShowJSON()
         request.eachEvent = { detail, path in

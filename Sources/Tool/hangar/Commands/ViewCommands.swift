@@ -6,10 +6,21 @@ extension Command {
         self.init(
             name: name, operands: (view.operands.map { $0.uppercased() } + ["[PATH...]"]).joined(separator: " "),
             summary: summary, details: details,
-            options: Option.reading(view.parameters, format: view.pagePath == nil ? .format : .formatWithPages),
+            options: Option.reading(view.parameters, format: .formatWithPages),
             examples: examples,
             run: { try Reading.run(view, $0) })
     }
+
+    static let status = Command(
+        "status", .status, summary: "What changed, worst first.",
+        details:
+            "It holds the latest release against the one before, and looks through the last six weeks for incidents. "
+            + "It speaks as of --until, or else of the newest reports. It exits with 1 on a regression in the latest release. "
+            + "With no path, it reads the store.",
+        examples: [
+            "hangar status payloads/ --symbols dSYMs/", "hangar status --until 2026-10-05 --format json",
+            "hangar status --format html -o status.html",
+        ])
 
     static let report = Command(
         "report", .report, summary: "Rates, exits and ranked causes.",

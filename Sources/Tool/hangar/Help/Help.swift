@@ -13,7 +13,7 @@ enum Help {
         ("NO_COLOR", "If set, no text is bold."),
     ]
     static let exitStatuses: [(String, String)] = [
-        ("0", "Done."), ("1", "The release is worse, a budget is broken, or check found damage."),
+        ("0", "Done."), ("1", "The release is worse or has a regression, a budget is broken, or check found damage."),
         ("2", "Wrong usage, nothing readable, a store that cannot be used, or a rejected input under --strict."),
         ("3", "A check could not be made: a budget has no figure, or a comparison has nothing to compare."),
     ]

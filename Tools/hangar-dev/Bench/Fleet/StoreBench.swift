@@ -52,15 +52,32 @@ struct StoreBench {
                     unit: "x", target: .atMost(3),
                     evidence: "\(tenth.bestSeconds.fixed(2)) s on \(small.payloadCount)"))
         }
+        for outcome in try pages(of: largeStore) { record(outcome) }
         record(
             Outcome(
                 title: "memory, from the store", value: peak, unit: " MB", target: .under(300),
                 evidence: "the most for any question"))
     }
 
+    /// The status, and each page as a file, beside an unfiltered report on the same store.
+    func pages(of store: String) throws -> [Outcome] {
+        let report = try (0..<5).map { _ in try run(["report", "--store", store]) }.bestSeconds
+        let cause = try FleetQuestions.all(about: store, hangar: hangar).first { $0[0] == "cause" } ?? []
+        let pages = [["status"], ["trend"], ["report"], cause, ["compare", "3.30.0", "3.31.0"], ["show"]]
+        return try ([(["status"], "json")] + pages.map { ($0, "html") }).map { question, format in
+            let runs = try (0..<3).map { _ in try run(question + ["--store", store], format: format) }
+            return Outcome(
+                title: "\(question[0]) as \(format), against a report", value: runs.bestSeconds / report, unit: "x",
+                target: .atMost(3),
+                evidence:
+                    "\(runs.bestSeconds.fixed(2)) s and \(runs.worstMegabytes.fixed(0)) MB, report \(report.fixed(2)) s"
+            )
+        }
+    }
+
     /// A comparison that finds the candidate worse has done its work too.
-    func run(_ arguments: [String]) throws -> Subprocess {
+    func run(_ arguments: [String], format: String = "json") throws -> Subprocess {
         try Interruption.check()
-        return try Subprocess([hangar] + arguments + ["--format", "json"], statuses: [0, 1])
+        return try Subprocess([hangar] + arguments + ["--format", format], statuses: [0, 1])
     }
 }

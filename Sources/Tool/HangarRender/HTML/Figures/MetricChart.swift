@@ -61,7 +61,7 @@ struct MetricChart {
     private func amount(_ value: Double) -> String { Format.amount(value, metric.unit) }
 
     /// A round number at or above the value.
-    private static func axisTop(_ value: Double) -> Double {
+    static func axisTop(_ value: Double) -> Double {
         guard value > 0, value.isFinite else { return 1 }
         let decade = pow(10, log10(value).rounded(.down))
         return decade * ([1, 1.5, 2, 3, 4, 5, 6, 8].first { $0 * decade >= value } ?? 10)

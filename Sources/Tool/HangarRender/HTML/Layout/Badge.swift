@@ -15,11 +15,19 @@ extension Markup {
 
     static func badge(_ change: CauseShift.Change?) -> Markup {
         switch change {
-        case .new, .grown: badge(.worse, word: change?.rawValue)
+        case .new, .returned, .grown: badge(.worse, word: change?.rawValue)
         case .shrunk, .gone: badge(.better, word: change?.rawValue)
         // A cause's "same" has passed no test of equivalence, as a metric's has.
         case .same: badge(.same, word: "no change shown")
         case nil: badge(.inconclusive, word: "not judged")
+        }
+    }
+
+    static func badge(_ finding: Finding) -> Markup {
+        switch finding.shape {
+        case .regression, .newCause, .returned: badge(.worse, word: finding.heading)
+        case .improvement: badge(.better, word: finding.heading)
+        case .incident: badge(finding.heading, sign: "!", colouredAs: .inconclusive)
         }
     }
 

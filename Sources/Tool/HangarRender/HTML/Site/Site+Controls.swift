@@ -1,15 +1,20 @@
+import HangarAnalysis
 import HangarAnswers
 import HangarModel
 
 extension Site {
     /// A menu is cut to this many. The address can name any.
     private static let menuLimit: Int = 500
+    private static let sliceLimit: Int = 60
+
+    /// The items that go with the reader from one view to the next.
+    private static let lasting = Set((Parameter.filters + Parameter.ownership + [.by, .budget]).map(\.name))
 
     var controls: Markup? {
         guard hasControls else { return nil }
         let links: [Markup] = View.all.compactMap { other in
             other.title.map {
-                "<a href=\"\(text: address(of: other))\"\(" aria-current=page", if: other == view)>\(text: $0)</a>"
+                "<a href=\"\(text: Site(view: other, items: items.filter { Self.lasting.contains($0.key) }).address)\"\(" aria-current=page", if: other == view)>\(text: $0)</a>"
             }
         }
         let signOut: Markup = "<form method=\"post\" action=\"/sign-out\"><button>Sign out</button></form>"
@@ -19,12 +24,42 @@ extension Site {
             view.itemNames.filter { $0 == ReportDimension.app.name }
             + view.itemNames.filter { $0 != ReportDimension.app.name }
         let clear: Markup = "<a href=\"\(text: cleared)\">Clear</a>"
+        let form: Markup = """
+            <form class="filters" aria-label="Filters">\(names.flatMap(fields))\
+            <p><button>Apply</button>\(clear, if: cleared != address)</p></form>\(sliceBar)
+            """
         return """
             <nav class="views" aria-label="Views">\(links)\(signOut, if: offersSignOut)</nav>
-            <form class="filters" aria-label="Filters">\(names.flatMap(fields))\
-            <p><button>Apply</button>\(clear, if: cleared != address)</p></form>
+            \(form, if: hasFilters && view != .event)
 
             """
+    }
+
+    /// Each value is a link to this page for that value alone. A view that can set the values side by side offers that too.
+    private var sliceBar: Markup? {
+        guard !slices.isEmpty else { return nil }
+        let menus: [Markup] = slices.map { dimension, values in
+            let name = dimension.labelKey == nil ? dimension.name : Parameter.label.name
+            let others = items[name, default: []].filter { item in
+                dimension.labelKey.map { !item.hasPrefix("\($0)=") } ?? false
+            }
+            let links: [Markup] = values.prefix(Self.sliceLimit).map { value in
+                let item = dimension.labelKey.map { "\($0)=\(value)" } ?? value
+                let isChosen = items[name, default: []].contains(item)
+                let link = Page.Link(title: "", view: view, id: id, items: [name: others + (isChosen ? [] : [item])])
+                let title = SliceValue.text(value).title(in: dimension)
+                return "<a href=\"\(text: address(of: link))\"\(" aria-current=true", if: isChosen)>\(text: title)</a>"
+            }
+            let takesBy = view.itemNames.contains(Parameter.by.name)
+            let all = Page.Link(
+                title: "", view: takesBy ? view : .report, id: takesBy ? id : nil,
+                items: [Parameter.by.name: [dimension.name]])
+            return """
+                <details name="slices"><summary>\(text: dimension.title)</summary>\
+                <p><a href="\(text: address(of: all))"><b>Side by side</b></a>\(links)</p></details>
+                """
+        }
+        return "<nav class=\"slices\" aria-label=\"Slices\"><span>Slice by</span>\(menus)</nav>"
     }
 
     /// One for each value that the address gives. The rarer ones appear only then.

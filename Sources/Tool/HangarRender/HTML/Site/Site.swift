@@ -9,9 +9,12 @@ package struct Site: Sendable {
     package var items: [String: [String]]
     /// What there is to choose from.
     package var history = ReleaseHistory()
+    /// The values that the page offers to slice by.
+    package var slices: [(dimension: ReportDimension, values: [String])] = []
     package var offersSignOut: Bool = false
     /// Off until the reader has signed in.
     var hasControls: Bool = true
+    var hasFilters: Bool = true
 
     package init(view: View, id: String? = nil, items: [String: [String]]) {
         self.view = view
@@ -24,8 +27,12 @@ package struct Site: Sendable {
     /// With those of this page's filters that the view takes.
     package func address(of view: View, id: String? = nil) -> String {
         let pairs = view.itemNames.flatMap { name in items[name, default: []].map { "\(name)=\($0.percentEncoded)" } }
-        return (view.pagePath ?? "/") + (id?.percentEncoded ?? "")
+        return view.pagePath + (id?.percentEncoded ?? "")
             + (pairs.isEmpty ? "" : "?\(pairs.joined(separator: "&"))")
+    }
+
+    func address(of link: Page.Link) -> String {
+        Site(view: link.view, id: link.id, items: items.merging(link.items) { $1 }).address
     }
 
     /// The real releases of the chosen apps, oldest first.
@@ -38,6 +45,36 @@ package struct Site: Sendable {
 
     package func notice(_ title: String, _ text: String) -> String {
         HTMLPage(site: self).text(Document(kind: "Collector", title: title, lead: Page { $0.paragraph(text) }))
+    }
+
+    /// For a store with no reports. `origin` is the collector's address as its reader reached it.
+    package func welcome(origin: String, needsToken: Bool) -> String {
+        let header: (String) -> String = { needsToken ? " -H \"Authorization: Bearer $\($0)\"" : "" }
+        var document = Document(kind: "Collector", title: "No reports yet")
+        document.lead.paragraph("Send some, and this page says what changed.")
+        document.sections = [
+            Document.Section("From files", id: "files") { page in
+                page.paragraph("MetricKit payloads, crash reports or the monitor's, alone or in an archive:")
+                page.add(
+                    .code(
+                        "tar c payloads | curl --fail-with-body\(header("HANGAR_UPLOAD_TOKEN")) --data-binary @- \(origin)/v1/reports"
+                    ))
+                page.paragraph("Their dSYMs, so that causes have names:")
+                page.add(
+                    .code(
+                        "tar c dSYMs | curl --fail-with-body\(header("HANGAR_ADMIN_TOKEN")) -T - \(origin)/v1/symbols"))
+            },
+            Document.Section("From an app", id: "app") { page in
+                page.paragraph("With HangarUpload, and the folder in which the app saves its reports:")
+                page.add(
+                    .code(
+                        "let collector = URL(string: \"\(origin)\")!\nlet uploader = Uploader.start(directory: reports, collector: collector, token: uploadToken)"
+                    ))
+            },
+        ]
+        var site = self
+        site.hasFilters = false
+        return HTMLPage(site: site).text(document)
     }
 
     package func signIn(afterWrongToken: Bool) -> String {

@@ -1,0 +1,132 @@
+import HangarAnalysis
+import HangarAnswers
+import HangarModel
+
+extension StatusAnswer: Presentable {
+    /// A terminal's screen holds this many findings in full, and then this many more by their titles.
+    private static let findingsInFull: Int = 3
+    private static let findingsByTitle: Int = 4
+
+    package func document(for audience: Audience) -> Document {
+        let listed = listedFindings
+        let worst = listed.first(where: \.isOpen)
+        let quiet = listed.isEmpty ? "Nothing changed" : "Nothing is worse now"
+        let hasLooked = apps.contains { $0.hasLookedForIncidents || $0.comparison != nil && $0.comparison?.gap == nil }
+        var document = Document(
+            kind: "Status", title: worst?.title.sentenceCased ?? (hasLooked ? quiet : "Too little to judge yet"))
+
+        let subject = apps.count == 1 ? apps[0].rollout.owner.appTitle : Format.count(apps.count, "app")
+        let date = asOf.map { " as of \(Format.date($0))" } ?? ""
+        let remarks = apps.prefix(audience.limit(brief: 3, page: .max)).flatMap { self.remarks(on: $0) }
+        guard !apps.isEmpty else {
+            document.lead.paragraph(
+                inputs.filtered > 0 ? "No report matches the filters." : "There are no real reports to judge.")
+            return document
+        }
+        if listed.isEmpty {
+            let opening = hasLooked ? "Nothing changed in" : "There is too little to judge in"
+            document.lead.paragraph((["\(opening) \(subject)\(date)."] + remarks).joined(separator: " "))
+        } else {
+            document.lead.paragraph("\(subject)\(date): \(Self.tally(of: listed)).")
+            write(listed, to: &document.lead, for: audience)
+            if !remarks.isEmpty { document.lead.note(remarks.joined(separator: " ")) }
+        }
+        if appsLeftOut > 0 {
+            document.lead.note("Left out: \(Format.count(appsLeftOut, "smaller app")). Choose one by its bundle id.")
+        }
+        document.lead.gaps(in: inputs)
+        guard audience.extent == .page else { return document }
+
+        document.sections = apps.enumerated().map { number, app in
+            Document.Section(apps.count == 1 ? "By day" : app.rollout.owner.appTitle, id: "days-\(number + 1)") {
+                page in
+                let charts = DayCharts(app.rollout, measures: DayCharts.measures(from: .headline), findings: findings)
+                if let charts {
+                    page.add(.figure(.days(charts)))
+                } else {
+                    page.paragraph("No metric payload has a date yet.")
+                }
+                page.add(
+                    .links([
+                        Page.Link(title: "All figures by day", view: .trend),
+                        Page.Link(title: "All causes", view: .report),
+                    ]))
+            }
+        }
+        document.sections.append(.leftOut { $0.inputs(inputs, for: audience) })
+        return document
+    }
+
+    /// A new or returned cause that a regression names is told there.
+    private var listedFindings: [Finding] {
+        findings.filter { finding in
+            guard case .sightings = finding.basis else { return true }
+            return !findings.contains { other in
+                other.shape == .regression && other.releases == finding.releases
+                    && other.suspects.contains { CauseKey($0.cause) == CauseKey(finding.suspects[0].cause) }
+            }
+        }
+    }
+
+    private func write(_ listed: [Finding], to page: inout Page, for audience: Audience) {
+        let inFull = audience.limit(brief: Self.findingsInFull, page: 50)
+        let shown = listed.prefix(audience.limit(brief: Self.findingsInFull + Self.findingsByTitle, page: 50))
+        var cards = shown.enumerated().map {
+            FindingCard($1, namesApp: apps.count > 1, isBrief: $0 >= inFull, for: audience)
+        }
+        for index in cards.indices where audience.extent == .page {
+            let finding = cards[index].finding
+            guard let measure = finding.measure, finding.incident?.slice == nil,
+                let app = apps.first(where: { $0.rollout.owner == finding.owner })
+            else { continue }
+            cards[index].chart = DayCharts(app.rollout, measures: [measure], findings: [finding])
+        }
+        page.add(.status(cards))
+        if listed.count > inFull { page.note("--all shows all \(Format.count(listed.count)) in full.") }
+    }
+
+    private static func tally(of findings: [Finding]) -> String {
+        var headings: [String] = []
+        for finding in findings where !headings.contains(finding.heading) { headings.append(finding.heading) }
+        return Format.list(
+            headings.map { heading in Format.count(findings.count { $0.heading == heading }, heading.lowercased()) })
+    }
+
+    /// What could not be looked at and, where nothing was found, what could have been.
+    private func remarks(on app: AppStatus) -> [String] {
+        let own = findings.filter { $0.owner == app.rollout.owner }
+        var remarks = app.rollout.withdrawn.prefix(2).map { "\($0.name) is no longer in use, and is not judged." }
+        if let newest = app.rollout.lastDay, newest < (asOf ?? newest) - 1 {
+            remarks.append("The newest reports are from \(Format.date(newest)).")
+        }
+        if !own.contains(where: { $0.shape == .regression && $0.isInLatest }) {
+            remarks +=
+                app.comparison.map { Self.remarks(on: $0, of: app) } ?? ["There is no earlier release to compare with."]
+        }
+        if own.isEmpty, !app.hasLookedForIncidents {
+            remarks.append("Incidents show once there are four days of metric payloads.")
+        }
+        return apps.count > 1 && !remarks.isEmpty ? ["\(app.rollout.owner.appTitle):"] + remarks : remarks
+    }
+
+    private static func remarks(on comparison: Comparison, of app: AppStatus) -> [String] {
+        let release = comparison.candidate.name
+        if let storm = comparison.storms.first {
+            return [
+                "\(release) has sent \(storm.group.kind.counted(storm.events.candidate)), but they may all be from a few devices."
+            ]
+        }
+        if let gap = comparison.gap {
+            return ["\(release) could not be checked against \(comparison.base.name). \(gap.sentence)"]
+        }
+        let rises = app.detectable.map { "\(Format.change($0.ratio)) in the \($0.measure.title)" }
+        let doubted = comparison.metrics.first { $0.doubt == .adoptersDiffer }.map {
+            "Its \($0.measure.title) differs, but that may be who updated."
+        }
+        let seen =
+            rises.isEmpty
+            ? "\(release) has too little use to show a rise."
+            : "In \(release), \(rises.joined(separator: " or ")) would have shown."
+        return [seen, doubted].compactMap(\.self)
+    }
+}
