@@ -101,6 +101,8 @@ test-static: build
 
 lint:
 	@scripts/setup.sh lint
+	test -x .build/ruff/bin/ruff || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target .build/ruff ruff==0.17.8
+	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py
 	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 

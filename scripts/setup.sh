@@ -30,7 +30,7 @@ debian_packages() {
     case "$1" in
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
         libssl-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
-    lint) echo shellcheck ;;
+    lint) echo shellcheck python3-pip ;;
     test) echo zip gzip curl python3 cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;

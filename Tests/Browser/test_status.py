@@ -5,12 +5,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import pages
+from browser import Browser, FileTests
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
-
-import pages
-from browser import Browser, FileTests
 
 SAMPLE = [pages.REPOSITORY / "Sample/reports", "--symbols", pages.REPOSITORY / "Sample/dSYMs"]
 

@@ -197,11 +197,14 @@ import Testing
         #expect(abs(group.weight - events.reduce(0) { $0 + ($1.duration ?? 0) }) < 1e-9)
         #expect(abs(group.causes.reduce(group.unattributed) { $0 + $1.share } - 1) < 1e-12)
         #expect(abs(group.unattributedParts.reduce(0) { $0 + $1.share } - group.unattributed) < 1e-12)
+        let parts = { (releases: [HangarAnalysis.Cause.InRelease]) in
+            releases.map { ($0.release, $0.events, $0.weight, $0.share) }
+        }
         let figures = { (group: GroupSummary) in
             group.causes.map {
-                "\($0.id) \($0.share) \($0.releases) \($0.states) \($0.advice) \($0.rolledUp) \($0.line as Any)"
+                "\($0.id) \($0.share) \(parts($0.releases)) \($0.states) \($0.advice) \($0.rolledUp) \($0.line as Any)"
             }
-                + ["\(group.releases) \(group.unattributedParts) \(group.unattributedReleases)"]
+                + ["\(parts(group.releases)) \(group.unattributedParts) \(parts(group.unattributedReleases))"]
         }
         #expect(figures(stacks.fold(events.shuffled(using: &random)).summary.groups[0]) == figures(group))
     }

@@ -112,6 +112,11 @@ import Testing
         #expect(fetched[1] < 1550 / 3)
     }
 
+    @Test(arguments: ["install-", ""]) func idsThatCountUpFallEvenlyIntoLots(prefix: String) {
+        let lots = (0..<2000).compactMap { Install(id: "\(prefix)\($0)")?.lot }
+        #expect((160...240).contains(lots.count { $0 <= InstallLots.count / 10 }))
+    }
+
     @Test func theSolverLeavesOutAnUnknownThatTheOthersDetermine() {
         var matrix = SymmetricMatrix(size: 3)
         matrix.addMultinomial([1, 2, 3], total: 6, at: [0, 1, 2])

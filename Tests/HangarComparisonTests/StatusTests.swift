@@ -7,11 +7,13 @@ import Testing
 
 /// One generated rollout of each kind. `make simulate` runs many.
 @Suite struct StatusTests {
+    private static let firstDay: Day = 20_367
+
     private func status(_ scenario: RolloutScenario, installs: Int = 150, hasIDs: Bool = true, on day: Day) throws
         -> StatusAnswer
     {
         let source = RolloutStudy(scenario, installs: installs, hasIDs: hasIDs).source(trial: 0)
-        source.today = 20_367 + day
+        source.today = Self.firstDay + day
         return try StatusRequest(filter: Filter(), extent: .brief).answer(from: source)
     }
 
@@ -24,7 +26,7 @@ import Testing
         let answer = try status(.quarterMore, on: 50)
         let finding = try #require(answer.findings.first)
         #expect(answer.findings.map(\.shape) == [.regression])
-        #expect(finding.since == 20_367 + 14)
+        #expect(finding.since == Self.firstDay + 14)
         #expect(try #require(finding.ratio).low < 1.25)
         #expect(try #require(finding.ratio).high > 1.25)
         #expect(answer.gate == .failed)
@@ -34,9 +36,15 @@ import Testing
     @Test(arguments: [true, false]) func aDoublingInEveryReleaseIsAnIncidentAndPasses(hasIDs: Bool) throws {
         let answer = try status(.doubling, hasIDs: hasIDs, on: 29)
         #expect(answer.findings.map(\.shape) == [.incident])
-        #expect(answer.findings.first?.since == 20_367 + 19)
+        #expect(answer.findings.first?.since == Self.firstDay + 19)
         #expect(answer.findings.first?.isOpen == true)
         #expect(answer.gate == .passed)
+    }
+
+    @Test func whoUpdatesFirstDoesNotShrinkAnIncident() throws {
+        let ratio = try #require(status(.doubling, installs: 600, on: 22).findings.first?.ratio)
+        #expect(isClose(ratio.value, 2, within: 0.08))
+        #expect((ratio.low...ratio.high).contains(2))
     }
 
     @Test func aRegressionAndAnIncidentEachGetTheirOwnCause() throws {
@@ -59,7 +67,7 @@ import Testing
     func nothingIsFoundWhereNothingChanged(scenario: RolloutScenario) throws {
         let answer = try status(scenario, installs: 100, on: 32)
         #expect(answer.findings.isEmpty)
-        #expect(answer.asOf == 20_367 + 32)
+        #expect(answer.asOf == Self.firstDay + 32)
         #expect(words(answer).hasPrefix("Nothing changed in shop as of 2025-11-07."))
         #expect(words(answer).contains(scenario == .rolledBack ? "2 is no longer in use" : "in the hang rate"))
     }

@@ -36,7 +36,7 @@ import Testing
         let dated = Releases()
         for version in ["1", "2"] {
             releases.add(version, 560) { $1.date = nil }
-            dated.add(version, 560, days: 28)
+            dated.add(version, 560) { $1.date = Int64($0 / 2 % 28) * 86_400 }
         }
         #expect(try releases.compare()["hangRate"]?.ratio == dated.compare()["hangRate"]?.ratio)
         #expect(try releases.compare().base.undatedPayloads == 560)
@@ -167,20 +167,22 @@ import Testing
         #expect(comparison.candidate.payloadsSpanningVersions == 30)
     }
 
-    @Test(arguments: [0, 5]) func oneAbsurdPayloadGivesNoVerdict(otherModels: Int) throws {
+    @Test(arguments: [0, 5], [0, Int64.min]) func oneAbsurdPayloadMovesNoVerdict(otherModels: Int, date: Int64) throws {
         for model in 0..<otherModels {
             for version in ["1", "2"] { releases.add(version, 100, device: "\(model)") }
         }
         releases.add("1", 100)
         releases.add("2", 100) { index, payload in
             guard index == 0 else { return }
-            payload.date = .min
+            payload.date = date
             payload.values[.foregroundTime] = 1e300
             payload.histograms[.hangDuration] = [Bucket(start: 1e300, end: 1e300, count: .max)]
             payload.exits[.foreground] = [.watchdog: .max]
         }
         let comparison = try releases.compare()
-        #expect(comparison.metrics.map(\.verdict) == [.inconclusive, .inconclusive])
+        // On a day of its own, it is outside the days that the releases share.
+        let allowed: [Verdict] = date == 0 ? [.inconclusive] : [.inconclusive, .same]
+        #expect(comparison.metrics.map { allowed.contains($0.verdict) } == [true, true])
         #expect(comparison.metrics.compactMap(\.ratio).allSatisfy { $0.low <= $0.value && $0.value <= $0.high })
     }
 

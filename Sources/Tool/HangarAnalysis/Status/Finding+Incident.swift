@@ -31,6 +31,19 @@ extension Finding {
         }
     }
 
+    /// Where no release moved the same figure, an incident's size is that of the whole fleet's rise, as a chart shows it.
+    private func sized(beside releases: [Finding]) -> Finding {
+        guard let fleetRates = incident?.fleetRates, let ratio,
+            !releases.contains(where: {
+                $0.measure == measure && $0.ratio != nil && $0.since ?? 0 <= incident?.days.upperBound ?? 0
+            })
+        else { return self }
+        var finding = self
+        finding.rates = fleetRates
+        finding.ratio = Ratio(value: fleetRates.candidate / fleetRates.base, low: ratio.low, high: ratio.high)
+        return finding
+    }
+
     /// Leaves out what a release is said to have done where an incident explains it.
     package static func joining(releases: [Finding], incidents: [Finding]) -> [Finding] {
 
@@ -47,6 +60,6 @@ extension Finding {
             guard finding.isBeforeMetrics, let release = finding.releases?.candidate else { return true }
             return !incidents.contains { $0.kind == finding.kind && $0.incident?.releases.contains(release) == true }
         }
-        return kept + incidents
+        return kept + incidents.map { $0.sized(beside: kept) }
     }
 }

@@ -32,9 +32,12 @@ package struct Incident: Sendable {
     package var slice: Slice?
     package let days: ClosedRange<Day>
     package let isOngoing: Bool
-    /// Before, and during.
+    /// Before, and during, within the releases.
     package let rates: Pair<Double>
+    /// Its interval takes in that of `fleetRates` too.
     package let ratio: Ratio
+    /// The same for all releases together, against the week before.
+    var fleetRates: Pair<Double>?
     /// The releases that had use on those days, and the slice's share of that use.
     package let releases: [Release]
     package var useShare: Double = 1

@@ -108,12 +108,18 @@ package struct IncidentSearch {
         let least = before.count < 7 ? Self.leastRatioInFirstWeek : Self.leastRatio
         guard ratio.value >= least, ratio.low > Self.leastLow, fleetRatio.low > Self.leastLow else { return nil }
 
+        // Who updates first pulls the first figure down, and a worse release pushes the second up, so the truth is near one.
+        let lastWeek = Pair(before.suffix(7).map { totals[$0] }.total, whole.candidate)
+        let recent = [lastWeek].levels(lumps: lumps)
+        let other = recent.map { interval(of: $0, tail: Comparison.tail(tests: 1)) } ?? ratio
         let usualRate = whole.candidate.expected / whole.candidate.use * measure.scale
         let incident = Incident(
             measure: measure, basis: .earlierDays,
             days: fleet.days[shift.run.lowerBound]...fleet.days[shift.run.upperBound],
             isOngoing: !hasEnded(after: shift.run, in: rates, levels: levels),
-            rates: levels.map { $0.value * usualRate }, ratio: ratio,
+            rates: levels.map { $0.value * usualRate },
+            ratio: Ratio(value: ratio.value, low: min(ratio.low, other.low), high: max(ratio.high, other.high)),
+            fleetRates: other.low > 1 ? recent?.map { $0.value * usualRate } : nil,
             releases: sums.indices.filter { sums[$0].candidate.use > 0 }.map { fleet.releases[$0] })
         return Found(incident: incident, run: shift.run, score: shift.score)
     }
@@ -217,7 +223,8 @@ package struct IncidentSearch {
             let days = ownUse.count { $0.use > 0 }
             let payloadsADay = ownUse.total.payloads / Double(days)
             let sides = Pair(groups.map(\.base).total, groups.map(\.candidate).total)
-            let lump = (sides.both.map(\.lumpiness).max() ?? 0) * (1 + Double(days - 1) / 2)
+            let lumps = sides.both.map { $0.amount > 0 ? $0.spread(isCount: measure.metric == nil) / $0.amount : 0 }
+            let lump = (lumps.max() ?? 0) * (1 + Double(days - 1) / 2)
             guard payloadsADay >= Self.leastPayloadsADay, let levels = groups.levels(lumps: Pair(lump, lump)) else {
                 return nil
             }

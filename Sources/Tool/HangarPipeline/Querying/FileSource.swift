@@ -97,7 +97,8 @@ final class FileSource: ReportSource {
                 var event = event
                 let serial = found.report.serial(ofEvent: index)
                 event.serial = serial
-                guard search.install == nil || event.install == search.install, serial == search.serial ?? serial,
+                guard search.install == nil || event.install?.number == search.install?.number,
+                    serial == search.serial ?? serial,
                     search.hasCause(event, in: fold)
                 else { continue }
                 guard search.isNewestFirst else {

@@ -13,15 +13,14 @@ struct DayCharts {
     static let colours: Int = 6
     private static let mostDays: Day = 100
     private static let mostReleases: Int = 60
-    /// A point with fewer payloads than this is not drawn, unless it is a fifth of its day's. Its noise would set the axis.
-    private static let leastPayloads: Int = 10
+    /// A point with fewer payloads than this is drawn only if it has a tenth of its day's use. Its noise would set the axis.
+    private static let leastPayloads: Int = 50
 
     let days: ClosedRange<Day>
     /// Oldest first.
     let lines: [Line]
     let measures: [CohortTotals.Measure]
     let findings: [Finding]
-    private let payloadsByDay: [Day: Int]
 
     /// The hang rate, the crash rate, and then the other metrics of this prominence.
     static func measures(from prominence: Metric.Prominence) -> [CohortTotals.Measure] {
@@ -53,15 +52,14 @@ struct DayCharts {
                 points: Dictionary(uniqueKeysWithValues: line.points.map { ($0.day, $0) }))
         }
         self.findings = findings.filter { $0.owner == rollout.owner }
-        payloadsByDay = Dictionary(points.map { ($0.day, $0.figures.payloads) }, uniquingKeysWith: +)
+
     }
 
     /// Nil where the release has too few payloads that day.
     func value(of measure: CohortTotals.Measure, in line: Line, on day: Day) -> Double? {
-        guard let figures = line.points[day]?.figures,
-            figures.payloads >= Self.leastPayloads || figures.payloads * 5 >= payloadsByDay[day] ?? 0
+        guard let point = line.points[day], point.figures.payloads >= Self.leastPayloads || point.useShare ?? 1 >= 0.1
         else { return nil }
-        return figures.rate(of: measure)
+        return point.figures.rate(of: measure)
     }
 
     func findings(about measure: CohortTotals.Measure) -> [Finding] {

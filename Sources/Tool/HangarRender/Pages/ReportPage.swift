@@ -67,6 +67,7 @@ extension ReportAnswer: Presentable {
             if !releases.isEmpty { page.add(.figure(.charts(releases))) }
             if releases.count > 1, !isShort || namesApp { page.heading("Releases of \(owner.appTitle)") }
             page.overview(all, limit: audience.limit(brief: 4, page: Self.releasesOnPage))
+            for warning in isShort ? all.last?.signpostWarnings ?? [] : [] { page.paragraph("Warning: \(warning)") }
         }
         let slices = Document.Section("Slices") { page in
             if let slicing {

@@ -111,13 +111,11 @@ extension StatusAnswer: Presentable {
 
     private static func remarks(on comparison: Comparison, of app: AppStatus) -> [String] {
         let release = comparison.candidate.name
-        if let storm = comparison.storms.first {
-            return [
-                "\(release) has sent \(storm.group.kind.counted(storm.events.candidate)), but they may all be from a few devices."
-            ]
+        let loop = comparison.storms.first.map { storm in
+            "\(release) has sent \(storm.group.kind.counted(storm.events.candidate)), but they may all be from a few devices."
         }
         if let gap = comparison.gap {
-            return ["\(release) could not be checked against \(comparison.base.name). \(gap.sentence)"]
+            return [loop ?? "\(release) could not be checked against \(comparison.base.name). \(gap.sentence)"]
         }
         let rises = app.detectable.map { "\(Format.change($0.ratio)) in the \($0.measure.title)" }
         let doubted = comparison.metrics.first { $0.doubt == .adoptersDiffer }.map {
@@ -127,6 +125,6 @@ extension StatusAnswer: Presentable {
             rises.isEmpty
             ? "\(release) has too little use to show a rise."
             : "In \(release), \(rises.joined(separator: " or ")) would have shown."
-        return [seen, doubted].compactMap(\.self)
+        return [loop, seen, doubted].compactMap(\.self)
     }
 }

@@ -113,7 +113,7 @@ extension CohortTotals.Measure {
     /// The measure's name, for the middle of a sentence.
     var title: String {
         switch self {
-        case .metric(let metric): metric.title.lowercased()
+        case .metric(let metric): metric.title.replacing(/^[A-Z](?=[a-z])/) { $0.output.lowercased() }
         case .exit(let visibility, let reason): "\(visibility.rawValue) \(reason.title) exit rate"
         case .exits(let kind): "\(kind.singular) rate"
         case .longHangs: "rate of hangs from 1 s"

@@ -23,7 +23,10 @@ extension DayCharts {
 
     private func chart(of measure: CohortTotals.Measure) -> Markup {
         let values = lines.map { line in days.map { value(of: measure, in: line, on: $0) } }
-        let top = MetricChart.axisTop(values.joined().compactMap(\.self).max() ?? 0)
+        let most = values.joined().compactMap(\.self).max() ?? 0
+        // Long times are written in minutes, so those are what must be round.
+        let unit: Double = measure.metric?.unit == .seconds && most > 90 ? 60 : 1
+        let top = MetricChart.axisTop(most / unit) * unit
         let paths: [Markup] = zip(lines, values).map { line, values in
             "<path class=\"c\(text: String(line.colour))\" d=\"\(text: path(through: values, top: top))\"/>"
         }

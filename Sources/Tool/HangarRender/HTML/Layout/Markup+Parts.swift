@@ -51,7 +51,8 @@ extension Page.PlainBlock {
         case .entries(let entries):
             let shown: [Markup] = entries.prefix(limit).map { entry in
                 let details: [Markup] = entry.details.map { "<small>\(text: $0)</small>" }
-                return "<li><b>\(text: entry.lead)</b> <span>\(text: entry.title)\(details)</span></li>"
+                return
+                    "<li\(" class=\"stressed\"", if: entry.isStressed)><b>\(text: entry.lead)</b> <span>\(text: entry.title)\(details)</span></li>"
             }
             return "<ul class=\"entries\">\(shown)</ul>\n\(Markup.rest(of: entries.count, after: limit))"
         case .table(let rows):
