@@ -95,6 +95,7 @@ package struct Collector {
         stopHousekeeping.signal()
         daemon.drain(within: Self.drainTime)
         alerting.stop()
+        status.stop()
         chores.wait()
         commits.checkpoint()
     }

@@ -111,6 +111,7 @@ extension CollectorTests {
 
         @Test(.enabled(if: wantsPromtool)) func metricsHaveTheOpenFindingsAndPassPromtool() throws {
             let server = try Served(in: storeWithStorm())
+            try eventually { (try? server.ask("GET", "/metrics").body.contains("hangar_open_findings")) == true }
             let page = try server.ask("GET", "/metrics").body
             #expect(page.contains("\nhangar_open_findings{type=\"regression\"} 1\n"))
             #expect(page.contains("\nhangar_finding{type=\"regression\",app=\"com.example.shop\",version=\"2.0\""))

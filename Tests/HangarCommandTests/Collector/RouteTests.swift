@@ -26,7 +26,7 @@ extension CollectorTests {
                         == server.scratch.hangar(words + ["--format", "json"] + sample).output, "\(path)")
             }
             #expect(try server.ask("GET", "/compare")["Location"] == "/compare?base=2.0.0%2B200&candidate=2.1.0%2B210")
-            #expect(try server.ask("GET", "/?os=18").body.contains("href=\"/causes/\(id)?os=18\""))
+            #expect(try server.ask("GET", "/report?os=18").body.contains("href=\"/causes/\(id)?os=18\""))
             let mistakes = [
                 "/v1/report?relase=2": 400, "/v1/report?since=May": 400, "/v1/compare?base=2.0.0": 400,
                 "/v1/causes/xyz": 400,

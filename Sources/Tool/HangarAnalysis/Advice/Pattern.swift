@@ -138,7 +138,7 @@ package enum Pattern: String, CaseIterable, Sendable {
                 functions: ["CGImageSourceCreate", "UIImage initWithData", "IIO_Reader"],
                 libraries: ["ImageIO", "AppleJPEG", "AppleJPEGXL", "CMPhoto", "libJPEG.dylib", "libPng.dylib"],
                 fix:
-                    "Use UIImage.byPreparingThumbnail(ofSize:) or CGImageSourceCreateThumbnailAtIndex off the main thread, at the size shown."
+                    "Decode at the size shown and off the main thread, with byPreparingThumbnail(ofSize:) or CGImageSourceCreateThumbnailAtIndex."
             )
         case .database:
             Rule(

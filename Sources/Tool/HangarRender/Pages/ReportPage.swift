@@ -107,8 +107,8 @@ extension ReportAnswer: Presentable {
             page.missingSymbols(summary.missingSymbols, for: audience)
             guard !isShort(for: audience) else {
                 page.paragraph(
-                    "\(inputs.account) Rates are measured, and shares are of sampled diagnostics. hangar status says which changes are real, "
-                        + "hangar cause ID tells more, and --all shows every release, metric and cause.")
+                    "\(inputs.account) Rates are measured, and shares are of sampled diagnostics. "
+                        + "hangar status judges changes, hangar cause ID tells more, and --all shows all.")
                 return
             }
             page.heading("About this report")

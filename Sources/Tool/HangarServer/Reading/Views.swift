@@ -54,7 +54,7 @@ struct Views {
         var page = counters.exposition
         page.add("store_readable", .gauge, "Whether the releases' figures could be read.", releases == nil ? 0 : 1)
         if let releases { page.add(releases: releases) }
-        if releases != nil, let findings = try? status.recent() { page.add(findings: findings) }
+        if releases != nil, let findings = status.recent() { page.add(findings: findings) }
         return Response(headers: ["Content-Type": "text/plain; version=0.0.4; charset=utf-8"], body: page.text)
     }
 
