@@ -10,6 +10,7 @@ package struct StatusRequest: Request {
 
     /// A folder of the system's reports can name hundreds of programs.
     private static let mostApps: Int = 24
+    private static let daysOfSilence: Day = 14
 
     private let scope: Scope
     private let extent: Extent
@@ -25,7 +26,7 @@ package struct StatusRequest: Request {
 
     package func answer(from source: any ReportSource) throws -> StatusAnswer {
         var scope = scope
-        let metrics = extent == .page ? Metric.all(from: .charted) : []
+        let metrics = extent == .page ? Metric.all(from: .charted) : [.hangRate]
         let aggregate = try scope.aggregate(from: source) { _ in TrendRequest.groupings(of: metrics) }
         let series = ReleaseTrend.all(
             metrics: aggregate.metrics[0], events: aggregate.eventCounts, order: aggregate.fold.order)
@@ -44,14 +45,16 @@ package struct StatusRequest: Request {
 
         var apps: [AppStatus] = []
         var findings: [Finding] = []
+        let today = rollouts.filter { $0.reports >= 20 }.compactMap(\.lastDay).max()
         for rollout in rollouts.prefix(mostApps) {
             var survey = AppSurvey(rollout, reader: ComparisonReader(source: source, fleet: filter))
-            findings += try survey.findings()
+            survey.status.isSilent = rollout.lastDay.map { $0 < (today ?? $0) - daysOfSilence } ?? false
+            findings += survey.status.isSilent ? [] : try survey.findings()
             apps.append(survey.status)
         }
         return StatusAnswer(
             findings: Finding.ranked(findings), apps: apps, appsLeftOut: rollouts.count - apps.count,
-            asOf: filter.until.map { ($0 - 1).day } ?? rollouts.compactMap(\.lastDay).max(), inputs: inputs)
+            asOf: filter.until.map { ($0 - 1).day } ?? today ?? rollouts.compactMap(\.lastDay).max(), inputs: inputs)
     }
 }
 
@@ -69,7 +72,7 @@ package struct StatusAnswer: Answer {
 
 /// Asks a source all that the status of one app needs. What is costly is asked only once something has been found.
 private struct AppSurvey {
-    private(set) var status: AppStatus
+    var status: AppStatus
     private let reader: ComparisonReader
 
     private var rollout: Rollout { status.rollout }
@@ -80,22 +83,25 @@ private struct AppSurvey {
     }
 
     mutating func findings() throws -> [Finding] {
-        var ofReleases: [Finding] = []
-        for (place, releases) in rollout.comparisons.enumerated() {
-            let (comparison, found) = try judge(releases, looksForNewCauses: place == 0)
-            if place == 0 { status.comparison = comparison }
-            // A release with too little to go by leaves the one before it as the latest that can be judged.
-            let isLatest = place == 0 || status.comparison?.gap != nil
-            ofReleases += (place == 0 ? found : AppStatus.carriedOver(found, past: ofReleases)).map { finding in
-                var finding = finding
-                finding.isInLatest = isLatest
-                return finding
-            }
-        }
-        return Finding.joining(releases: ofReleases, incidents: try incidents())
+        Finding.joining(releases: try releaseFindings(), incidents: try incidents())
     }
 
-    private func judge(_ releases: Pair<Release>, looksForNewCauses: Bool) throws -> (Comparison, [Finding]) {
+    private mutating func releaseFindings() throws -> [Finding] {
+        guard let newestStep = rollout.newestStep else { return [] }
+        var (comparison, newest) = try judge(newestStep, looksForNewCauses: true)
+        status.comparison = comparison
+        for index in newest.indices { newest[index].isInLatest = true }
+
+        let carried = try rollout.earlierSteps.flatMap { step -> [Finding] in
+            let regressions = try judge(step, looksForNewCauses: false).1.filter { $0.shape == .regression }
+            guard !regressions.isEmpty else { return [] }
+            let direct = comparison.gap == nil ? try compare(Pair(step.base, newestStep.candidate)).comparison : nil
+            return regressions.compactMap { status.carrying($0, by: direct, past: newest) }
+        }
+        return newest + carried
+    }
+
+    private func compare(_ releases: Pair<Release>) throws -> (comparison: Comparison, fold: Fold) {
         var groupings = ComparisonReader.groupings(extent: .brief)
         groupings.metrics[0] = MetricQuery(.counts, by: [.release])
         let fold = ComparisonReader.fold(
@@ -103,6 +109,11 @@ private struct AppSurvey {
         let comparison = try Comparison(
             releases.map { [$0] }, named: releases.map(\.name), fold: fold, tolerance: Comparison.usualTolerance,
             installs: reader.installDays, fleet: reader.useOfAllReleases)
+        return (comparison, fold)
+    }
+
+    private func judge(_ releases: Pair<Release>, looksForNewCauses: Bool) throws -> (Comparison, [Finding]) {
+        let (comparison, fold) = try compare(releases)
         let judge = ReleaseJudge(comparison, fold: fold, rollout: rollout)
         let isWorthAsking = looksForNewCauses || comparison.verdict == .worse
         let earlier = try reader.lastSightings(of: isWorthAsking ? judge.novelCauses : [], before: comparison)

@@ -135,9 +135,9 @@ extension CollectorTests {
 
         @Test func anIncidentIsTheSameOneWhenItsDatesMoveALittle() {
             let sent = AlertLedger.Identity(digest: 1, days: 10...11)
-            #expect(sent.isSame(as: AlertLedger.Identity(digest: 1, days: 12...20)))
-            #expect(!sent.isSame(as: AlertLedger.Identity(digest: 1, days: 17...18)))
-            #expect(!sent.isSame(as: AlertLedger.Identity(digest: 2, days: 10...11)))
+            #expect(AlertLedger.Identity(digest: 1, days: 12...20).isSame(as: sent))
+            #expect(!AlertLedger.Identity(digest: 1, days: 13...20).isSame(as: sent))
+            #expect(!AlertLedger.Identity(digest: 2, days: 10...11).isSame(as: sent))
         }
     }
 }

@@ -19,7 +19,7 @@ package struct Storm: Sendable {
     let estimates: Pair<Estimate>
 
     /// Whether it is still a storm when a few installs in a loop, or one model's reports that may be one device's, count once.
-    let isWidespread: Bool
+    package let isWidespread: Bool
     /// The floor must be shown to be this many times the base's rate, since a release's day may be the fleet's busiest yet.
     private static let margin: Double = 2
     private static let kinds: [Kind] = [.hang, .crash, .watchdog, .memory]

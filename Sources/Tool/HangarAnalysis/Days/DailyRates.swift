@@ -90,9 +90,15 @@ struct DailyRates: Sendable {
         }
     }
 
+    func keeping(_ run: ClosedRange<Int>) -> DailyRates {
+        var rates = self
+        rates.rows = rows.map { row in row.indices.map { run.contains($0) ? row[$0] : RateSums() } }
+        return rates
+    }
+
     /// Gives the run rows of its own, so that it is no longer held against the other days.
     mutating func setApart(_ run: ClosedRange<Int>) {
-        let inside = rows.map { row in row.indices.map { run.contains($0) ? row[$0] : RateSums() } }
+        let inside = keeping(run).rows
         remove(run)
         rows += inside
     }

@@ -9,6 +9,9 @@ package struct AppStatus: Sendable {
     /// Whether there were enough days of metric payloads to look for incidents.
     package var hasLookedForIncidents: Bool = false
 
+    /// Whether it has sent nothing for weeks, while other apps have. It is then not judged.
+    package var isSilent: Bool = false
+
     package init(_ rollout: Rollout) { self.rollout = rollout }
 
     /// The smallest rise in the hang rate, and in the crash rate, that the comparison would show four times in five.
@@ -25,11 +28,27 @@ package struct AppStatus: Sendable {
         }
     }
 
-    /// What the release before the latest brought still counts, unless the latest has taken it back.
-    package static func carriedOver(_ earlier: [Finding], past latest: [Finding]) -> [Finding] {
-        earlier.filter { finding in
-            finding.shape == .regression
-                && !latest.contains { $0.shape == .improvement && $0.measure == finding.measure }
+    /// An earlier release's regression, if it still counts. `direct` holds the latest release against that one's base, and
+    /// `newest` are the findings about the latest.
+    package func carrying(_ earlier: Finding, by direct: Comparison?, past newest: [Finding]) -> Finding? {
+        guard let release = earlier.releases?.candidate else { return nil }
+        var finding = earlier
+        let now = direct?.metrics.filter { $0.measure == earlier.measure || $0.measure.isLike(earlier.measure) } ?? []
+        if let worse = now.first(where: { $0.verdict == .worse }), let latest = rollout.latest, let ratio = worse.ratio
+        {
+            finding.remainder = Finding.Remainder(release: latest, ratio: ratio)
+            finding.useShare = rollout.useShare(from: release)
+            finding.isInLatest = rollout.isDeliveredByLatest(release)
+            return finding
         }
+        // A release with too little to go by leaves the one before it as the latest that can be judged.
+        finding.isInLatest = comparison?.gap != nil
+        let isTakenBack = newest.contains { $0.shape == .improvement && $0.measure == earlier.measure }
+        return !isTakenBack && (finding.isInLatest || release == rollout.newestStep?.base) ? finding : nil
     }
+}
+
+extension CohortTotals.Measure {
+    /// A finding calls the only reason for crashes the crash rate.
+    fileprivate func isLike(_ other: Self?) -> Bool { other == .exits(.crash) && kind == .crash }
 }

@@ -19,7 +19,8 @@ extension Finding {
         guard let summary = summaries.max(by: { $0.events < $1.events }) else { return }
         let isInSlice: (Context) -> Bool = { incident.slice?.contains($0) ?? true }
         // Diagnostics are a day ahead of the metrics.
-        let days = incident.days.lowerBound...(incident.isOngoing ? .max : incident.days.upperBound)
+        let days =
+            incident.days.lowerBound...(incident.isOngoing && !incident.isCutShort ? .max : incident.days.upperBound)
         suspects = Suspect.risen(in: summary) { key in
             guard let day = key.day, day <= days.upperBound else { return nil }
             let group = ReportShares.Group(name: key.context.release.name, period: 0)
@@ -52,9 +53,10 @@ extension Finding {
                 // A cause that came on a date is in no release that had gone by then.
                 let cause = CauseKey(finding.suspects[0].cause)
                 return !incidents.contains { incident in
-                    let cameLater = incident.since ?? 0 > finding.since ?? 0
-                    return cameLater
-                        && incident.suspects.contains { CauseKey($0.cause) == cause && $0.change == .grown }
+                    let delay = (incident.since ?? 0) - (finding.since ?? 0)
+                    return incident.suspects.contains { suspect in
+                        CauseKey(suspect.cause) == cause && (abs(delay) <= 1 || delay > 0 && suspect.change == .grown)
+                    }
                 }
             }
             guard finding.isBeforeMetrics, let release = finding.releases?.candidate else { return true }

@@ -20,6 +20,12 @@ package struct Finding: Sendable {
         case sightings
     }
 
+    /// What the latest release still has of an earlier one's regression, against the same base.
+    package struct Remainder: Sendable {
+        package let release: Release
+        package let ratio: Ratio
+    }
+
     package let shape: Shape
     package let basis: Basis
     /// The app in its channel.
@@ -30,12 +36,13 @@ package struct Finding: Sendable {
     package var since: Day?
     package var rates: Pair<Double>?
     package var ratio: Ratio?
+    package var remainder: Remainder?
     package var suspects: [Suspect] = []
     /// The reports of its suspects or, with none, of its kind.
     package var reach = Reach()
     /// The part of the fleet's present use that it touches.
     package var useShare: Double?
-    /// Whether it is about the newest release that could be judged.
+    /// Whether it is the newest release that could be judged that brings it to people.
     package var isInLatest: Bool = false
     /// The foreground hours that the whole fleet has in a day.
     var fleetHours: Double = 0

@@ -8,13 +8,15 @@ package struct Incident: Sendable {
         package let dimension: ReportDimension
         package let value: String
 
+        /// For a model or an OS version.
         func contains(_ devices: FleetDays.Devices) -> Bool {
             guard dimension == .os else { return devices.model == value }
             return devices.system == value || devices.system?.hasPrefix(value + ".") == true
         }
 
         func contains(_ context: Context) -> Bool {
-            contains(FleetDays.Devices(model: context.device, system: context.os?.description))
+            guard dimension != .release else { return context.release.name == value }
+            return contains(FleetDays.Devices(model: context.device, system: context.os?.description))
         }
     }
 
@@ -30,15 +32,19 @@ package struct Incident: Sendable {
     package let measure: CohortTotals.Measure
     package let basis: Basis
     package var slice: Slice?
-    package let days: ClosedRange<Day>
-    package let isOngoing: Bool
+    package var days: ClosedRange<Day>
+    package var isOngoing: Bool
     /// Before, and during, within the releases.
-    package let rates: Pair<Double>
+    package var rates: Pair<Double>
     /// Its interval takes in that of `fleetRates` too.
-    package let ratio: Ratio
+    package var ratio: Ratio
     /// The same for all releases together, against the week before.
     var fleetRates: Pair<Double>?
-    /// The releases that had use on those days, and the slice's share of that use.
-    package let releases: [Release]
+    /// The releases in which it rose, and those in which it is shown not to have.
+    package var releases: [Release]
+    package var spared: [Release] = []
+    /// The part of those days' use that it touches.
     package var useShare: Double = 1
+    /// Whether its days stop where another incident begins, although it may go on.
+    var isCutShort: Bool = false
 }

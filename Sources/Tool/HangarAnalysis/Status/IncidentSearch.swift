@@ -15,16 +15,9 @@ package struct IncidentSearch {
             .exits(.crash), .exits(.watchdog), .exit(.foreground, .memoryLimit),
         ]
 
-    /// An incident is at least this ratio, and is shown to be over the second.
-    package static let leastRatio: Double = 1.3
-    private static let leastLow: Double = 1.1
-    /// With less than a week before it, a rise may be the weekend's, and must be this large.
-    private static let leastRatioInFirstWeek: Double = 1.8
-    private static let leastDaysBefore: Int = 3
-    private static let leastPayloadsADay: Double = 5
     /// A chance of error of 0.5%, shared among the figures and the runs of days that are worth trying, over all looks.
     private static let tail: Double = 0.005 / 9 / 150
-    private static let easingWithinReleases: Double = 100
+
     private static let mostSlices: Int = 60
     private static let mostIncidents: Int = 3
 
@@ -43,7 +36,7 @@ package struct IncidentSearch {
     }
 
     package static func canLook(at fleet: FleetDays) -> Bool {
-        fleet.payloadsByDay.count { $0 >= leastPayloadsADay } > leastDaysBefore
+        fleet.payloadsByDay.count { $0 >= Rise.leastPayloadsADay } > Rise.leastDaysBefore
     }
 
     private init?(_ measure: CohortTotals.Measure, in fleet: FleetDays) {
@@ -71,7 +64,7 @@ package struct IncidentSearch {
         var rates = daily(readings)
         for _ in 0..<Self.mostIncidents {
             guard let shift = rates.strongestShift(risesOnly: true) else { break }
-            if let found = judge(shift, in: rates, tail: Self.tail) { incidents.append(found.incident) }
+            incidents += self.incidents(on: shift, in: rates)
             rates.remove(shift.run)
         }
         return incidents
@@ -83,63 +76,36 @@ package struct IncidentSearch {
 
     // MARK: On a date
 
-    private func judge(_ shift: DailyRates.Shift, in rates: DailyRates, tail: Double) -> Found? {
-        let totals = rates.totals
-        let before = (0..<shift.run.lowerBound).filter { totals[$0].use > 0 }
-        let during = shift.run.filter { totals[$0].use > 0 }
-        let whole = Pair(before, during).map { days in days.map { totals[$0] }.total }
-        let payloadsADay = min(
-            whole.base.payloads / Double(before.count), whole.candidate.payloads / Double(during.count))
-        guard before.count >= Self.leastDaysBefore, payloadsADay >= Self.leastPayloadsADay else { return nil }
+    /// A run of high days is one incident, or two where a second rise begins inside it.
+    private func incidents(on shift: DailyRates.Shift, in rates: DailyRates) -> [Incident] {
+        guard let whole = judge(shift, in: rates, tail: Self.tail) else { return [] }
+        let inside = rates.keeping(shift.run)
+        guard let later = inside.strongestShift(risesOnly: true), let second = judge(later, in: inside, tail: Self.tail)
+        else { return [whole.incident] }
+        let first = judge(shift, before: later.run.lowerBound, in: rates, tail: Self.tail)
+        // One that ends with the first is seen to end only on days that `inside` lacks.
+        let endsWithFirst = later.run.upperBound == shift.run.upperBound && !whole.incident.isOngoing
+        let last = endsWithFirst ? judge(later, in: rates, tail: Self.tail) : second
+        return last.map { [first?.incident, $0.incident].compactMap(\.self) } ?? [whole.incident]
+    }
 
-        // A release's coming moves the whole fleet too, and people who move between releases can raise each one's level while
-        // the fleet's stays. So it must show in both. The fleet has the more payloads, and bears the burden of the search.
-        let sums = rates.sums(on: shift.run, against: before)
-        let dayNoise = rates.dayNoise(on: before, lump: rates.lumps(in: sums).base)
-        let lumps = lumps(in: sums, of: rates, days: during.count { totals[$0].amount > 0 })
-        let noise = Pair(before.count, during.count).map { dayNoise / Double($0) }
-        func interval(of levels: Pair<Estimate>, tail: Double) -> Ratio {
-            let noisy = levels.map(with: noise) { Estimate(value: $0.value, step: $0.step + $0.value * $1) }
-            return noisy.ratio(tail: tail, degreesOfFreedom: payloadsADay - 1)
-        }
-        guard let levels = sums.levels(lumps: lumps), let inFleet = [whole].levels(lumps: lumps) else { return nil }
-        let fleetRatio = interval(of: inFleet, tail: tail)
-        let ratio = interval(of: levels, tail: tail * Self.easingWithinReleases)
-        let least = before.count < 7 ? Self.leastRatioInFirstWeek : Self.leastRatio
-        guard ratio.value >= least, ratio.low > Self.leastLow, fleetRatio.low > Self.leastLow else { return nil }
-
-        // Who updates first pulls the first figure down, and a worse release pushes the second up, so the truth is near one.
-        let lastWeek = Pair(before.suffix(7).map { totals[$0] }.total, whole.candidate)
-        let recent = [lastWeek].levels(lumps: lumps)
-        let other = recent.map { interval(of: $0, tail: Comparison.tail(tests: 1)) } ?? ratio
-        let usualRate = whole.candidate.expected / whole.candidate.use * measure.scale
-        let incident = Incident(
-            measure: measure, basis: .earlierDays,
-            days: fleet.days[shift.run.lowerBound]...fleet.days[shift.run.upperBound],
-            isOngoing: !hasEnded(after: shift.run, in: rates, levels: levels),
-            rates: levels.map { $0.value * usualRate },
-            ratio: Ratio(value: ratio.value, low: min(ratio.low, other.low), high: max(ratio.high, other.high)),
-            fleetRates: other.low > 1 ? recent?.map { $0.value * usualRate } : nil,
-            releases: sums.indices.filter { sums[$0].candidate.use > 0 }.map { fleet.releases[$0] })
+    /// Where another incident begins inside a run, the days before that speak for the first.
+    private func judge(_ shift: DailyRates.Shift, before next: Int, in rates: DailyRates, tail: Double) -> Found? {
+        guard next > shift.run.lowerBound else { return nil }
+        let start = DailyRates.Shift(run: shift.run.lowerBound...next - 1, score: shift.score)
+        guard let whole = judge(shift, in: rates, tail: tail),
+            var incident = judge(start, in: rates, tail: tail)?.incident
+        else { return nil }
+        incident.isOngoing = whole.incident.isOngoing
+        incident.days = whole.incident.isOngoing ? incident.days : whole.incident.days
+        incident.isCutShort = true
         return Found(incident: incident, run: shift.run, score: shift.score)
     }
 
-    /// One install that has begun to fail every day makes the run's payloads lumpier than a rise in everyone's would. That
-    /// excess counts once for each day, so that the install is one observation.
-    private func lumps(in sums: [Pair<RateSums>], of rates: DailyRates, days: Int) -> Pair<Double> {
-        let lumps = rates.lumps(in: sums)
-        let rise = sums.map(\.candidate).total.level / sums.map(\.base).total.level
-        let usual = lumps.base > 0 ? lumps.base * (rates.isCount ? 1 : min(max(rise, 1), 3)) : rates.isCount ? 1 : 0
-        let during = max(lumps.base, lumps.candidate) + max(0, lumps.candidate - usual) * Double(days - 1)
-        return Pair(lumps.base > 0 ? lumps.base : lumps.candidate, during)
-    }
-
-    /// Whether the days after a run are nearer the level before it than its own.
-    private func hasEnded(after run: ClosedRange<Int>, in rates: DailyRates, levels: Pair<Estimate>) -> Bool {
-        guard run.upperBound < lastFullDay else { return false }
-        let sums = rates.sums(on: run, against: run.upperBound + 1..<fleet.days.count)
-        guard let later = sums.levels(lumps: Pair(1, 1)) else { return false }
-        return later.base.value / later.candidate.value < (1 + levels.base.value / levels.candidate.value) / 2
+    private func judge(_ shift: DailyRates.Shift, in rates: DailyRates, tail: Double) -> Found? {
+        let incident = Rise(on: shift.run, in: rates)?.incident(
+            of: measure, in: fleet, lastFullDay: lastFullDay, tail: tail)
+        return incident.map { Found(incident: $0, run: shift.run, score: shift.score) }
     }
 
     // MARK: In a slice
@@ -175,18 +141,23 @@ package struct IncidentSearch {
                 var found = judge(shift, in: rates, tail: Self.tail / 20)
             else { return nil }
             let rest = daily(readings.lazy.filter { !devices[$0.devices] })
-            let sums = rest.sums(on: shift.run, against: 0..<shift.run.lowerBound)
-            guard let others = sums.levels(lumps: rest.lumps(in: sums).map { max($0, 1e-9) })?.ratio(tail: 0.025) else {
-                return nil
+            var run = shift.run
+            if let next = rest.strongestShift(risesOnly: true), run.contains(next.run.lowerBound),
+                next.run.lowerBound > run.lowerBound + 1, judge(next, in: rest, tail: Self.tail) != nil
+            {
+                guard let first = judge(shift, before: next.run.lowerBound, in: rates, tail: Self.tail / 20) else {
+                    return nil
+                }
+                found = first
+                run = run.lowerBound...next.run.lowerBound - 1
             }
-            let rise = found.incident.ratio.value
-            guard others.value < 1 + (min(rise, 3) - 1) / 4, others.high < min(rise, 1 + (rise - 1) * 0.75) else {
-                return nil
-            }
+            let sums = rest.sums(on: run, against: 0..<run.lowerBound)
+            let others = sums.levels(lumps: rest.lumps(in: sums).map { max($0, 1e-9) })?.ratio(tail: 0.025)
+            guard let others, Rise.isFlat(others, beside: found.incident.ratio.value) else { return nil }
 
             let use = Pair(rest, rates).map { $0.totals[shift.run].total.use }
             found.incident.slice = slice
-            found.incident.useShare = use.candidate / (use.base + use.candidate)
+            found.incident.useShare *= use.candidate / (use.base + use.candidate)
             return found
         }
         let best = candidates.map(\.score).max() ?? 0
@@ -208,7 +179,7 @@ package struct IncidentSearch {
             let ownUse = daily(own).totals
             guard let first = ownUse.firstIndex(where: { $0.use > 0 }),
                 let last = ownUse.lastIndex(where: { $0.use > 0 }),
-                first >= firstDay + Self.leastDaysBefore
+                first >= firstDay + Rise.leastDaysBefore
             else { return nil }
             // Readings come by release, day and model, so each group's are next to each other.
             var groups: [Pair<RateSums>] = []
@@ -225,11 +196,11 @@ package struct IncidentSearch {
             let sides = Pair(groups.map(\.base).total, groups.map(\.candidate).total)
             let lumps = sides.both.map { $0.amount > 0 ? $0.spread(isCount: measure.metric == nil) / $0.amount : 0 }
             let lump = (lumps.max() ?? 0) * (1 + Double(days - 1) / 2)
-            guard payloadsADay >= Self.leastPayloadsADay, let levels = groups.levels(lumps: Pair(lump, lump)) else {
+            guard payloadsADay >= Rise.leastPayloadsADay, let levels = groups.levels(lumps: Pair(lump, lump)) else {
                 return nil
             }
             let ratio = levels.ratio(tail: Comparison.tail(tests: 500), degreesOfFreedom: payloadsADay - 1)
-            guard ratio.value >= Self.leastRatio, ratio.low > Self.leastLow else { return nil }
+            guard ratio.value >= Rise.leastRatio, ratio.low > Rise.leastLow else { return nil }
             return Incident(
                 measure: measure, basis: .otherSystems, slice: slice, days: fleet.days[first]...fleet.days[last],
                 isOngoing: last >= lastFullDay, rates: levels.map { $0.value * measure.scale }, ratio: ratio,

@@ -6,7 +6,9 @@ package struct Rollout: Sendable {
     package static let daysInView: Day = 42
     /// A release before the latest is judged too while it is this young, since most people may still have it.
     private static let daysOfYouth: Day = 28
-    private static let longestGap: Day = 3
+    private static let mostStepsBack: Int = 30
+    /// An older release is judged too if a plain rate rose by this much with it, and is still that much higher.
+    private static let leastLastingRise: Double = 1.25
 
     /// The app in its channel.
     package let owner: Release
@@ -17,31 +19,24 @@ package struct Rollout: Sendable {
     /// The last three days that have a fair part of the usual metric payloads.
     private let recentDays: [Day]
     private let payloadsByDay: [Day: Int]
+    private let reportedDays: Set<Day>
 
     package init(_ series: [ReleaseTrend], of owner: Release) {
         let points = series.flatMap(\.days)
-        let lastDay = Self.lastDay(among: Dictionary(points.map { ($0.day, $0.figures.reports) }, uniquingKeysWith: +))
+        let lastDay = LastDay.ofFleet(Dictionary(points.map { ($0.day, $0.figures.reports) }, uniquingKeysWith: +))
         let payloads = Dictionary(points.map { ($0.day, $0.figures.payloads) }, uniquingKeysWith: +)
         let inView = payloads.filter { $0.key <= lastDay ?? 0 && $0.key > (lastDay ?? 0) - Self.daysInView }
         let most = inView.values.max() ?? 0
         self.owner = owner
         self.series = series
         self.lastDay = lastDay
+        reportedDays = Set(points.map(\.day))
         payloadsByDay = inView.filter { $0.value > 0 && $0.value * 5 >= most }
         recentDays = payloadsByDay.keys.sorted().suffix(3)
     }
 
-    /// Days that follow a gap are a wrong clock's if they have far fewer reports than the days before it.
-    package static func lastDay(among reports: [Day: Int]) -> Day? {
-        var days = reports.keys.sorted()[...]
-        while let start = days.indices.dropFirst().last(where: { days[$0] - days[$0 - 1] > longestGap }) {
-            let busiestBefore = days[..<start].compactMap { reports[$0] }.max() ?? 0
-            let busiestAfter = days[start...].compactMap { reports[$0] }.max() ?? 0
-            guard busiestAfter * 5 < busiestBefore, busiestAfter < 20 else { break }
-            days = days[..<start]
-        }
-        return days.last
-    }
+    /// The last day with a fair part of the usual metric payloads, where the diagnostics have gone on well past it.
+    package var endOfMetrics: Day? { recentDays.last.flatMap { $0 < (lastDay ?? 0) - LastDay.longestGap ? $0 : nil } }
 
     package var daysInView: ClosedRange<Day>? { lastDay.map { $0 - Self.daysInView + 1...$0 } }
 
@@ -64,29 +59,54 @@ package struct Rollout: Sendable {
     /// The newest release that is in use.
     package var latest: Release? { named.dropLast(withdrawn.count).last?.release }
 
-    /// The latest release against the one before, and then that one against its own, while it is young.
-    package var comparisons: [Pair<Release>] {
-        guard let latest, let base = base(of: latest) else { return [] }
-        let isYoung = firstDay(of: base).map { $0 > (lastDay ?? 0) - Self.daysOfYouth } ?? false
-        guard isYoung, let earlier = self.base(of: base) else { return [Pair(base, latest)] }
-        return [Pair(base, latest), Pair(earlier, base)]
+    /// The latest release and the one before.
+    package var newestStep: Pair<Release>? { latest.flatMap(step) }
+
+    /// Earlier releases, each with its own base, whose regressions the latest may still have: the one before it while that
+    /// is young, and the one in view with which a plain rate made its steepest lasting rise.
+    package var earlierSteps: [Pair<Release>] {
+        guard let newestStep else { return [] }
+        let steps = sequence(first: newestStep) { step(to: $0.base) }.dropFirst()
+        let age: (Pair<Release>) -> Day = { step in firstDay(of: step.candidate).map { (lastDay ?? 0) - $0 } ?? .max }
+        let young = steps.prefix(1).filter { age($0) < Self.daysOfYouth }
+        let lasting = steps.prefix(Self.mostStepsBack).filter { age($0) < Self.daysInView && !young.contains($0) }
+            .map { (step: $0, rise: lastingRise(with: $0, upTo: newestStep)) }
+            .filter { $0.rise >= Self.leastLastingRise }
+        return young + [lasting.max { $0.rise < $1.rise }?.step].compactMap(\.self)
     }
 
     /// Its first day that is followed by more, so that a stray report does not date it.
     package func firstDay(of release: Release) -> Day? {
-        let points = series.first { $0.release == release }?.days ?? []
+        let points = days(of: release)
         let most = points.map(\.figures.reports).max() ?? 0
         let sinceMost = points.prefix { $0.figures.reports * 5 < most }.count
         guard sinceMost < points.count else { return nil }
-        let start = points.indices.dropFirst().last {
-            $0 <= sinceMost && points[$0].day - points[$0 - 1].day > Self.longestGap
+        let start = points.indices.dropFirst().last { index in
+            let between = points[index - 1].day + 1..<points[index].day
+            guard index <= sinceMost, between.count >= LastDay.longestGap else { return false }
+            // Days on which the whole fleet's reports were lost are no gap in this release's.
+            return reportedDays.count(where: between.contains) >= LastDay.longestGap
+                || points[..<index].reduce(0) { $0 + $1.figures.reports } < 5
         }
         return points[start ?? 0].day
     }
 
+    /// The share of the use that it and all later releases have now.
+    func useShare(from release: Release) -> Double? {
+        let shares = named.drop { $0.release != release }.compactMap { useShare(of: $0.release) }
+        return shares.isEmpty ? nil : min(1, shares.reduce(0, +))
+    }
+
+    /// Whether most people get what a release brought only with the latest: it is another build of that version, or never
+    /// had half of the use.
+    func isDeliveredByLatest(_ release: Release) -> Bool {
+        release.version == latest?.version
+            || !days(of: release).contains { payloadsByDay[$0.day] != nil && $0.useShare ?? 0 >= 0.5 }
+    }
+
     /// Its share of the use on the last day that has a fair part of its metric payloads. Nil where it has sent none by then.
     package func useShare(of release: Release) -> Double? {
-        let points = series.first { $0.release == release }?.days ?? []
+        let points = days(of: release)
         guard let day = recentDays.last, points.contains(where: { $0.day <= day && $0.figures.payloads > 0 }) else {
             return nil
         }
@@ -111,11 +131,41 @@ package struct Rollout: Sendable {
 
     private var named: [ReleaseTrend] { series.filter { $0.release.version != nil || $0.release.build != nil } }
 
-    /// The newest earlier release that had real use, and not a build that a few people tried.
-    private func base(of release: Release) -> Release? {
-        let earlier = named.prefix { $0.release != release }.suffix(5)
-        let most = earlier.map(\.reports).max() ?? 0
-        return earlier.last { $0.reports * 50 >= most }?.release
+    private func days(of release: Release) -> [ReleaseTrend.Point] {
+        series.first { $0.release == release }?.days ?? []
+    }
+
+    /// Its base is the newest earlier release that had real use as it came out: not one that had been withdrawn, nor a build
+    /// that a few people tried.
+    private func step(to release: Release) -> Pair<Release>? {
+        let earlier = named.prefix { $0.release != release }.suffix(10)
+        let arrival = firstDay(of: release).map { $0 - 3...$0 + 3 }
+        let atArrival = earlier.map { trend in
+            trend.days.reduce(0) { $0 + (arrival?.contains($1.day) == true ? $1.figures.reports : 0) }
+        }
+        let reports = atArrival.contains { $0 >= 20 } ? atArrival : earlier.map(\.reports)
+        let most = reports.max() ?? 0
+        return Array(zip(earlier, reports)).last { $1 * 50 >= most }.map { Pair($0.0.release, release) }
+    }
+
+    /// For the hang rate or the crash rate: how much of its rise with a step is still there.
+    private func lastingRise(with step: Pair<Release>, upTo newestStep: Pair<Release>) -> Double {
+        let rises = [CohortTotals.Measure.metric(.hangRate), .exits(.crash)].compactMap { measure -> Double? in
+            guard let before = plainRate(of: measure, in: step.base),
+                let after = plainRate(of: measure, in: step.candidate),
+                let now = newestStep.both.compactMap({ plainRate(of: measure, in: $0) }).last, after > 0, now > 0
+            else { return nil }
+            return min(after, now) / before
+        }
+        return rises.max() ?? 0
+    }
+
+    private func plainRate(of measure: CohortTotals.Measure, in release: Release) -> Double? {
+        let rated = days(of: release).compactMap { point in
+            point.figures.rate(of: measure).map { (rate: $0, hours: point.figures.foregroundHours ?? 0) }
+        }
+        let hours = rated.reduce(0) { $0 + $1.hours }
+        return hours > 0 ? rated.reduce(0) { $0 + $1.rate * $1.hours } / hours : nil
     }
 
     private func isWithdrawn(_ trend: ReleaseTrend) -> Bool {

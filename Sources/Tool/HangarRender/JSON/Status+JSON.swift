@@ -26,6 +26,7 @@ extension Finding: JSONConvertible {
             "unit": rates == nil ? nil : isBurst ? "reportsPerDay" : measure?.unitName, "basis": basisName,
             "design": design?.linking.rawValue,
             "slice": incident?.slice.map { JSON(["dimension": $0.dimension.name, "value": $0.value]) },
+            "stillIn": remainder.map { JSON(["release": $0.release.name, "ratio": $0.ratio.value]) },
             "useShare": useShare, "reports": reach.events, "installs": reach.installs, "causes": suspects,
             "next": nextStep(namesCommands: true),
         ])

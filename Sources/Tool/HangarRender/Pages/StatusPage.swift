@@ -10,7 +10,10 @@ extension StatusAnswer: Presentable {
     package func document(for audience: Audience) -> Document {
         let listed = listedFindings
         let worst = listed.first(where: \.isOpen)
-        let quiet = listed.isEmpty ? "Nothing changed" : "Nothing is worse now"
+        let isPartial = apps.contains { $0.comparison?.gap != nil || $0.rollout.endOfMetrics != nil }
+        let quiet =
+            isPartial
+            ? "No finding, but not all could be checked" : listed.isEmpty ? "Nothing changed" : "Nothing is worse now"
         let hasLooked = apps.contains { $0.hasLookedForIncidents || $0.comparison != nil && $0.comparison?.gap == nil }
         var document = Document(
             kind: "Status", title: worst?.title.sentenceCased ?? (hasLooked ? quiet : "Too little to judge yet"))
@@ -24,7 +27,9 @@ extension StatusAnswer: Presentable {
             return document
         }
         if listed.isEmpty {
-            let opening = hasLooked ? "Nothing changed in" : "There is too little to judge in"
+            let opening =
+                !hasLooked
+                ? "There is too little to judge in" : isPartial ? "Not all could be checked in" : "Nothing changed in"
             document.lead.paragraph((["\(opening) \(subject)\(date)."] + remarks).joined(separator: " "))
         } else {
             document.lead.paragraph("\(subject)\(date): \(Self.tally(of: listed)).")
@@ -94,14 +99,22 @@ extension StatusAnswer: Presentable {
 
     /// What could not be looked at and, where nothing was found, what could have been.
     private func remarks(on app: AppStatus) -> [String] {
+        if app.isSilent, let last = app.rollout.lastDay {
+            return ["\(app.rollout.owner.appTitle) has sent nothing since \(Format.date(last)), and is not judged."]
+        }
         let own = findings.filter { $0.owner == app.rollout.owner }
         var remarks = app.rollout.withdrawn.prefix(2).map { "\($0.name) is no longer in use, and is not judged." }
+        if let end = app.rollout.endOfMetrics {
+            remarks.insert("Its metric payloads stopped on \(Format.date(end)).", at: 0)
+        }
         if let newest = app.rollout.lastDay, newest < (asOf ?? newest) - 1 {
             remarks.append("The newest reports are from \(Format.date(newest)).")
         }
         if !own.contains(where: { $0.shape == .regression && $0.isInLatest }) {
             remarks +=
-                app.comparison.map { Self.remarks(on: $0, of: app) } ?? ["There is no earlier release to compare with."]
+                app.comparison.map { Self.remarks(on: $0, of: app, beside: own) } ?? [
+                    "There is no earlier release to compare with."
+                ]
         }
         if own.isEmpty, !app.hasLookedForIncidents {
             remarks.append("Incidents show once there are four days of metric payloads.")
@@ -109,9 +122,12 @@ extension StatusAnswer: Presentable {
         return apps.count > 1 && !remarks.isEmpty ? ["\(app.rollout.owner.appTitle):"] + remarks : remarks
     }
 
-    private static func remarks(on comparison: Comparison, of app: AppStatus) -> [String] {
+    private static func remarks(on comparison: Comparison, of app: AppStatus, beside findings: [Finding]) -> [String] {
         let release = comparison.candidate.name
-        let loop = comparison.storms.first.map { storm in
+        let unexplained = comparison.storms.first { storm in
+            !storm.isWidespread && !findings.contains { $0.kind == storm.group.kind }
+        }
+        let loop = unexplained.map { storm in
             "\(release) has sent \(storm.group.kind.counted(storm.events.candidate)), but they may all be from a few devices."
         }
         if let gap = comparison.gap {

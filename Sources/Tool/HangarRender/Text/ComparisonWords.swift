@@ -144,7 +144,8 @@ extension Ratio {
 
     var intervalTitle: String {
         guard high.isFinite else { return "\(Format.change(low)) or more" }
-        return "\(Format.change(low)) to \(Format.change(high))"
+        let start = low > 1 && low < 2.995 && high >= 2.995 ? "\(Format.number(low))x" : Format.change(low)
+        return "\(start) to \(Format.change(high))"
     }
 }
 

@@ -24,7 +24,7 @@ extension Finding {
         }
         let subject = "the \(measure?.title ?? "rate")"
         guard let incident else { return "\(subject) is \(size) in \(release)" }
-        let place = incident.slice.map { " on \($0.title)" } ?? ""
+        let place = incident.slice.map { " \($0.place)" } ?? ""
         let verb = incident.isOngoing ? "is" : "was"
         if incident.basis == .burstOfReports { return "a burst of \(kind?.plural ?? "reports") \(incident.period)" }
         return "\(subject) \(verb) \(size)\(place) \(incident.period)"
@@ -52,7 +52,9 @@ extension Finding {
             ?? ""
         switch basis {
         case .comparison(let design):
-            return "Against \(base): \(move), \(interval).\(start) \(design.sentence)"
+            let still =
+                remainder.map { " It is still in \($0.release.name), at \(Format.change($0.ratio.value))." } ?? ""
+            return "Against \(base): \(move), \(interval).\(still)\(start) \(design.sentence)"
         case .storm:
             let floor = measure.flatMap { measure in rates.map { measure.move($0, toFloor: true) } } ?? ""
             return "Against \(base): \(floor), even if it had all of the fleet's use.\(start)"
@@ -97,7 +99,7 @@ extension Finding {
             return "\(action), and see \(look ?? comparison ?? "")."
         case .incident:
             let action =
-                incident?.slice.map { "Try it on \($0.title)" }
+                incident?.slice.flatMap { $0.dimension == .release ? nil : "Try it on \($0.title)" }
                 ?? "Check what changed on \(since.map(Format.date) ?? "that day") in servers, flags and data"
             return "\(action)\(look.map { ", and see \($0)" } ?? "")."
         case .newCause:
@@ -150,13 +152,17 @@ extension Incident {
 
     fileprivate func evidence(move: String, interval: String) -> String {
         let names = Format.list(releases.reversed().map(\.name), limit: 2)
-        let share = slice == nil ? "" : " That is \(Format.percent(useShare)) of use."
+        let share = slice == nil && spared.isEmpty ? "" : " That is \(Format.percent(useShare)) of use."
         switch basis {
         case .earlierDays:
-            let others =
-                slice.map { $0.dimension == .os ? ", and not on other systems" : ", and not on other models" } ?? ""
-            return
-                "\(move.sentenceCased), \(interval). It moved within \(names)\(others), so no release brought it.\(share)"
+            let others = slice.flatMap {
+                [.os: ", and not on other systems", .device: ", and not on other models"][$0.dimension]
+            }
+            let verdict =
+                spared.isEmpty
+                ? "so no release brought it"
+                : "but not in \(Format.list(spared.reversed().map(\.name), limit: 2)), so it takes both the build and something of that date"
+            return "\(move.sentenceCased), \(interval). It moved within \(names)\(others ?? ""), \(verdict).\(share)"
         case .otherSystems:
             return
                 "Against other systems on the same releases, models and days: \(move), \(interval).\(share) Those who update "
@@ -170,6 +176,7 @@ extension Incident {
 
 extension Incident.Slice {
     var title: String { dimension == .device ? DeviceName.title(of: value) : value }
+    var place: String { "\(dimension == .release ? "in" : "on") \(title)" }
 }
 
 extension Design {

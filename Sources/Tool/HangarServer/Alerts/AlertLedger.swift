@@ -28,15 +28,18 @@ struct AlertLedger {
             let subject = isOfCause ? finding.suspects.first?.cause.id : finding.kind?.rawValue ?? finding.measure?.name
             let parts = [
                 isOfCause ? "cause" : finding.shape.rawValue, finding.owner.app, finding.owner.channel.rawValue,
-                release?.version, release?.build, subject, isOfCause ? finding.kind?.rawValue : nil,
+                release?.version, release?.build, subject,
+                isOfCause ? finding.kind?.rawValue : finding.incident?.slice?.value,
             ]
             let bytes = webhook.digest + parts.map { $0 ?? "" }.joined(separator: "\0").utf8
             digest = SHA256.digest(bytes).prefix(8).reduce(0) { $0 << 8 | Int64($1) }
             days = finding.incident?.days ?? 0...0
         }
 
-        func isSame(as other: Identity) -> Bool {
-            digest == other.digest && days.overlaps(other.days.lowerBound - 2...other.days.upperBound + 2)
+        /// An incident that begins after the last day of one that was sent is another, even if that one goes on.
+        func isSame(as sent: Identity) -> Bool {
+            digest == sent.digest && days.lowerBound <= max(sent.days.upperBound, sent.days.lowerBound + 2)
+                && days.upperBound >= sent.days.lowerBound - 2
         }
     }
 

@@ -58,7 +58,7 @@ extension DayCharts {
     private func mark(_ finding: Finding) -> Markup {
         guard let since = finding.since, since <= days.upperBound else { return "" }
         let start = axis.start(of: since)
-        let label = finding.incident?.slice.map { "\(finding.heading) on \($0.title)" } ?? finding.heading
+        let label = finding.incident?.slice.map { "\(finding.heading) \($0.place)" } ?? finding.heading
         let side: Markup = "\(" late", if: start > 0.7)"
         guard let incident = finding.incident else {
             let tone: Markup = finding.shape == .improvement ? "good" : "bad"
@@ -107,7 +107,7 @@ extension CauseDetail {
     var historyMarkup: Markup {
         var counts: [Day: Spread] = [:]
         for spread in spreads[.day] ?? [] { if case .day(let day) = spread.value { counts[day] = spread } }
-        guard let last = Rollout.lastDay(among: counts.mapValues(\.events)),
+        guard let last = LastDay.among(counts.mapValues(\.events)),
             let first = counts.keys.filter({ $0 > last - 100 }).min()
         else { return "" }
         // A week before its first report shows that it began.
