@@ -8,8 +8,10 @@ import unittest
 from pathlib import Path
 
 from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 
 class Browser:
@@ -34,6 +36,13 @@ class Browser:
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
+
+    def click_through(self, target):
+        """Clicks, and waits for the next page. While one document replaces another, any question may fail."""
+        self.run("window.isLeaving = true")
+        target.click()
+        wait = WebDriverWait(self.driver, 60, poll_frequency=0.05, ignored_exceptions=[WebDriverException])
+        wait.until(lambda _: self.run("return !window.isLeaving && document.readyState === 'complete'"))
 
     def settle(self):
         """Waits for the toggle events and redraws that are due."""

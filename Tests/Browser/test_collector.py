@@ -8,9 +8,7 @@ import urllib.request
 from pathlib import Path
 
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
 import pages
 from browser import Browser
@@ -37,8 +35,7 @@ class CollectorTests(unittest.TestCase):
         """Clicks the link or button with this text, and waits for the next page."""
         found = self.browser.driver.find_elements(By.XPATH, f'//a[.="{text}"] | //button[.="{text}"]')
         target = next(element for element in found if element.is_displayed())
-        target.click()
-        WebDriverWait(self.browser.driver, 60).until(staleness_of(target))
+        self.browser.click_through(target)
 
     def sign_in(self, path, token=ADMIN, **options):
         self.browser.open(self.address + path, **options)

@@ -8,8 +8,6 @@ from pathlib import Path
 import pages
 from browser import Browser, FileTests
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.expected_conditions import staleness_of
-from selenium.webdriver.support.wait import WebDriverWait
 
 SAMPLE = [pages.REPOSITORY / "Sample/reports", "--symbols", pages.REPOSITORY / "Sample/dSYMs"]
 
@@ -34,13 +32,9 @@ class StatusTests(unittest.TestCase):
     def tearDown(self):
         self.assertEqual(self.browser.console(), [])
 
-    def click(self, target):
-        target.click()
-        WebDriverWait(self.browser.driver, 60).until(staleness_of(target))
-
     def follow(self, text):
         found = self.browser.driver.find_elements(By.LINK_TEXT, text)
-        self.click(next(element for element in found if element.is_displayed()))
+        self.browser.click_through(next(element for element in found if element.is_displayed()))
 
     def texts(self, selector):
         return [element.text for element in self.browser.all(selector)]
@@ -52,7 +46,7 @@ class StatusTests(unittest.TestCase):
         self.follow("PriceFormatter.string(_:)")
         self.assertIn("History", self.texts("figcaption b"))
         self.assertIn("iPhone 11 (iPhone12,1)", self.texts(".cards")[0])
-        self.click(self.browser.one(".events a"))
+        self.browser.click_through(self.browser.one(".events a"))
         self.assertIn("Labels: plan=", self.texts("main")[0])
         self.assertIn("PriceFormatter.string(_:) at PriceFormatter.swift:7", self.texts("main")[0])
         self.follow("This install's events")
