@@ -15,7 +15,7 @@ endif
 .PHONY: build run install package landmarks build-landmarks lint check-types check-apple bench bench-timeline simulate sample
 .PHONY: setup-clickhouse bench-clickhouse
 .PHONY: test test-races test-browser test-perfetto test-clickhouse test-manual test-install test-dependent test-bare
-.PHONY: test-static
+.PHONY: test-static test-mcp
 
 build:
 	@scripts/setup.sh build
@@ -79,6 +79,11 @@ test-perfetto: build
 	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target .build/perfetto perfetto==0.59.1
 	HANGAR=$(HANGAR) PYTHONPATH=.build/perfetto python3 -B -m unittest discover --start-directory Tests/Perfetto
 
+test-mcp: build
+	@scripts/setup.sh mcp
+	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target .build/mcp mcp==2.4.1
+	HANGAR=$(abspath $(HANGAR)) PYTHONPATH=.build/mcp python3 -B -m unittest discover --start-directory Tests/MCP
+
 # The manual's Swift is compiled against the debug build's modules.
 test-manual: build build-landmarks check-types
 	@scripts/setup.sh manual pprof
@@ -102,7 +107,7 @@ test-static: build
 lint:
 	@scripts/setup.sh lint
 	test -x .build/ruff/bin/ruff || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target .build/ruff ruff==0.17.8
-	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py
+	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP
 	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 
@@ -130,7 +135,7 @@ bench-timeline: build
 	@scripts/setup.sh browser
 	HANGAR=$(HANGAR) /usr/bin/python3 -B Tests/Browser/bench_timeline.py
 
-# Holds the status and the comparison to their claims on generated fleets. SIMULATE may name one of the two, and a share
+# Holds the judgements to their claims on generated data. SIMULATE may name status, compare, fixes or commits, and a share
 # of the trials: SIMULATE='status 0.1'.
 simulate:
 	swift run -c release $(SWIFT_FLAGS) hangar-simulate $(SIMULATE)

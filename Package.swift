@@ -90,11 +90,15 @@ let package = Package(
         .tool("HangarSymbols", imports: ["CSymbolTools", "HangarModel", "HangarFiles"]),
         .tool("HangarStore", imports: ["HangarModel", "HangarFiles", "HangarDigests", "CSQLite", "CZstd", "CCurl"]),
         .tool("HangarAnalysis", imports: ["HangarModel"]),
-        .tool("HangarPipeline", imports: ["HangarFormats", "HangarSymbols", "HangarAnalysis", "HangarStore"]),
+        .tool("HangarRepository", imports: ["HangarModel", "CSymbolTools"]),
+        .tool(
+            "HangarPipeline",
+            imports: ["HangarFormats", "HangarSymbols", "HangarAnalysis", "HangarStore", "HangarRepository"]),
         .tool("HangarAnswers", imports: ["HangarPipeline"]),
         .tool("HangarRender", imports: ["HangarAnswers", "HangarDigests"], resources: pageAssets),
         .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "CHTTP", "CCurl"]),
-        .executableTarget(name: "hangar", dependencies: ["HangarServer", "CGetopt"], path: "Sources/Tool/hangar"),
+        .executableTarget(
+            name: "hangar", dependencies: ["HangarServer", "CGetopt", "CCurl"], path: "Sources/Tool/hangar"),
 
         .executableTarget(
             name: "Landmarks", dependencies: ["HangarMonitor", "HangarKit", "HangarImages", "CZlib"],
@@ -120,6 +124,7 @@ let package = Package(
             name: "HangarKitTests", dependencies: ["HangarKit", "HangarTesting", "HangarFleet", "TestSupport"]),
         .testTarget(
             name: "HangarImagesTests", dependencies: ["HangarImages", "HangarTesting", "HangarFleet", "TestSupport"]),
+        .testTarget(name: "HangarRepositoryTests", dependencies: ["HangarSimulation", "TestSupport"]),
         .testTarget(name: "HangarUploadTests", dependencies: ["HangarUpload"]),
         .testTarget(name: "HangarFormatsTests", dependencies: ["HangarFormats", "HangarFleet", "TestSupport"]),
         .testTarget(name: "HangarAnalysisTests", dependencies: ["HangarAnalysis", "HangarFleet"]),

@@ -83,6 +83,7 @@ final class Reports: SymbolSource, ReportSource {
     // MARK: ReportSource
 
     let storedSymbols: [StoredSymbols] = []
+    let annotations = Annotations()
 
     func history() -> ReleaseHistory { ReleaseHistory() }
 

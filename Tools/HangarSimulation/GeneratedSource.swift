@@ -6,6 +6,7 @@ import HangarPipeline
 package final class GeneratedSource: ReportSource {
     /// Only what has arrived by the end of this day is seen. A metric payload arrives on the day after its own.
     package var today: Day = .max
+    package var annotations = Annotations()
 
     private let payloads: [Metrics]
     private let events: [(event: Event, arrival: Day)]

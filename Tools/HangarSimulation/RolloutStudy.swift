@@ -61,7 +61,7 @@ package struct RolloutStudy: Sendable {
             for day in reportedDays(among: fleet.days(ofInstall: id)) {
                 let loop = scenario == .crashLoop && id == 0 && day.release == 1 ? 60 : 0
                 var payload = GeneratedRelease.payload(
-                    day.facts, adding: [], context: context(of: day), habit: 1, loop: loop)
+                    day.facts, adding: [], context: Self.context(of: day), habit: 1, loop: loop)
                 payload.install = install
                 payload.date = payload.date.map { $0 + clockError * Timestamp.secondsInDay }
                 payloads.append(payload)
@@ -86,7 +86,7 @@ package struct RolloutStudy: Sendable {
         return days.filter { $0.release == 0 }.suffix(14) + days.filter { $0.release == 1 }.prefix(14)
     }
 
-    private func context(of day: StagedFleet.InstallDay) -> Context {
+    static func context(of day: StagedFleet.InstallDay) -> Context {
         let device = day.facts.device
         return Context(
             source: .metrickit, release: Release(app: "shop", version: "\(day.release + 1)"),
@@ -97,7 +97,7 @@ package struct RolloutStudy: Sendable {
     private func diagnostics(
         on day: StagedFleet.InstallDay, favourite: Int, loop: Int, using random: inout SeededRandom
     ) -> [Event] {
-        let context = context(of: day)
+        let context = Self.context(of: day)
         let build = UInt64(day.release + 1)
         let isCandidate = day.release == 1
         var events: [Event] = []

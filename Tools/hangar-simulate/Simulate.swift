@@ -2,7 +2,7 @@ import Foundation
 import HangarAnalysis
 import HangarSimulation
 
-/// Prints the figures in docs/status.md and docs/compare.md, and exits with 1 if a claim fails.
+/// Prints the figures in the manual, and exits with 1 if a claim fails.
 @main
 enum Simulate {
     private static let plan: [(population: Population, devices: Int, trials: Double)] = [
@@ -16,15 +16,18 @@ enum Simulate {
 
     static func main() throws {
         let words = CommandLine.arguments.dropFirst()
-        let studies = words.filter(["status", "compare"].contains)
+        let studies = words.filter(["status", "compare", "fixes", "commits"].contains)
         let arguments = words.filter { !studies.contains($0) }
         guard arguments.count <= 1, let share = Double(arguments.first ?? "1"), share > 0, share <= 1000 else {
             FileHandle.standardError.write(
-                Data("usage: hangar-simulate [status|compare] [SHARE OF THE TRIALS, such as 0.1]\n".utf8))
+                Data("usage: hangar-simulate [status|compare|fixes|commits] [SHARE OF THE TRIALS, such as 0.1]\n".utf8))
             exit(2)
         }
-        var failures = studies == ["compare"] ? [] : try studyStatus(share: share)
-        if studies != ["status"] { failures += try studyYoungReleases(share: share) + studyReleases(share: share) }
+        let wants: (String) -> Bool = { studies.isEmpty || studies.contains($0) }
+        var failures = wants("status") ? try studyStatus(share: share) : []
+        if wants("compare") { failures += try studyYoungReleases(share: share) + studyReleases(share: share) }
+        if wants("fixes") { failures += try studyFixes(share: share) }
+        if wants("commits") { failures += try studyCommits(share: share) }
         print(failures.isEmpty ? "\nEvery claim holds." : "\nFailed: \(failures.joined(separator: "; "))")
         exit(failures.isEmpty ? 0 : 1)
     }

@@ -46,6 +46,12 @@ package struct Parameter: Hashable, Sendable {
     package static let ownership: [Parameter] = [.mine, .notMine]
 }
 
+extension Parameter {
+    package init(named name: String, placeholder: String?, help: String) {
+        self.init(name: name, placeholder: placeholder, help: help)
+    }
+}
+
 /// What a user gave for some parameters.
 package struct Parameters {
     /// What goes before a name in messages: `--` for flags, and nothing for query items.

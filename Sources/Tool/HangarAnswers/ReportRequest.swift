@@ -17,6 +17,7 @@ package struct ReportRequest: Request {
     }
 
     package func answer(from source: any ReportSource) throws -> ReportAnswer {
+        try MarkReader(source, until: scope.filter.until).standings()
         var scope = scope
         let aggregate = try scope.aggregate(from: source) { slicing in
             let slices = [slicing].compactMap(\.self)

@@ -52,8 +52,17 @@ package struct StatusRequest: Request {
             findings += survey.status.isSilent ? [] : try survey.findings()
             apps.append(survey.status)
         }
+        let standings = try MarkReader(source, until: filter.until).standings()
+        let (kept, muted) = Finding.heeding(standings, in: findings)
+        let ofMarks = apps.filter { !$0.isSilent }.flatMap { app in
+            standings.compactMap { Finding($0, in: app.rollout) }
+        }
+        let awaited = standings.filter { standing in
+            standing.state == .fixed && apps.contains { $0.rollout.owner == standing.cause?.group.owner }
+        }
         return StatusAnswer(
-            findings: Finding.ranked(findings), apps: apps, appsLeftOut: rollouts.count - apps.count,
+            findings: Finding.ranked(kept + ofMarks), mutedFindings: muted, awaitedFixes: awaited, apps: apps,
+            appsLeftOut: rollouts.count - apps.count,
             asOf: filter.until.map { ($0 - 1).day } ?? today ?? rollouts.compactMap(\.lastDay).max(), inputs: inputs)
     }
 }
@@ -61,6 +70,10 @@ package struct StatusRequest: Request {
 package struct StatusAnswer: Answer {
     /// Worst first.
     package let findings: [Finding]
+    /// How many more there are, which ignored causes explain.
+    package let mutedFindings: Int
+    /// The fixes that are not confirmed yet.
+    package let awaitedFixes: [Standing]
     /// The largest first.
     package let apps: [AppStatus]
     package let appsLeftOut: Int

@@ -1,6 +1,6 @@
 /// An account of what was read, so that nothing is left out unsaid.
-package struct Inputs: Equatable, Sendable {
-    package struct Note: Hashable, Comparable, Sendable {
+package struct Inputs: Codable, Equatable, Sendable {
+    package struct Note: Codable, Hashable, Comparable, Sendable {
         package let path: String
         /// Worded to follow the path in a sentence, as in "is empty".
         package let reason: String

@@ -37,10 +37,11 @@ package struct View: Sendable {
         ComparisonRequest.self, title: "Compare", page: "/compare", json: "/v1/compare")
     package static let cause = View(CauseRequest.self, page: "/causes/", json: "/v1/causes/")
     package static let trend = View(TrendRequest.self, title: "Trend", page: "/trend", json: "/v1/trend")
+    package static let marks = View(MarksRequest.self, title: "Marks", page: "/marks", json: "/v1/marks")
     package static let symbols = View(
         MissingSymbolsRequest.self, title: "Symbols", page: "/symbols", json: "/v1/symbols/missing")
 
-    package static let all: [View] = [.status, .trend, .report, .comparison, .cause, .events, .event, .symbols]
+    package static let all: [View] = [.status, .trend, .report, .comparison, .cause, .events, .event, .marks, .symbols]
 
     package var takesIDInPath: Bool { jsonPath.hasSuffix("/") }
 

@@ -2,6 +2,7 @@ import Foundation
 import HangarAnalysis
 import HangarFormats
 import HangarModel
+import HangarRepository
 import HangarStore
 
 /// `hangar serve`: takes reports and symbols over HTTP, and serves what the commands would say of them.
@@ -15,6 +16,7 @@ package struct Collector {
 
     package var envelopeKeys = EnvelopeKeys()
     package var webhooks: [Webhook] = []
+    package var repository: Repository?
     /// The address at which people reach it, where that is not the one that it listens on.
     package var publicURL: String?
     private let address: ListenAddress
@@ -30,9 +32,10 @@ package struct Collector {
         guard !isOpen || address.isLoopback else {
             throw StartError("--open is for loopback only, and \(listen) is not loopback.")
         }
-        guard !isOpen || tokens.isEmpty else {
+        guard !isOpen || tokens.isEmpty && !tokens.hasViewer else {
             throw StartError(
-                "--open asks for no token, but one is set. Unset HANGAR_UPLOAD_TOKEN and HANGAR_ADMIN_TOKEN.")
+                "--open asks for no token, but one is set. Unset HANGAR_UPLOAD_TOKEN and HANGAR_ADMIN_TOKEN, and any HANGAR_VIEWER_TOKEN."
+            )
         }
         guard address.isLoopback || tokens.hasBoth || tokens.isEmpty else {
             throw StartError(
@@ -41,6 +44,7 @@ package struct Collector {
         guard !tokens.areSame else {
             throw StartError("HANGAR_UPLOAD_TOKEN ships inside apps, so it must differ from HANGAR_ADMIN_TOKEN.")
         }
+        try tokens.requireOwnViewer()
     }
 
     /// Serves until SIGTERM or SIGINT, and then lets the requests under way end. `ready` gets the address.
@@ -56,7 +60,7 @@ package struct Collector {
         let installKey = try store.installKey()
         let commits = GroupCommit(to: store, counters: counters, log: log)
         let largeJobs = LargeJobs()
-        let runner = QueryRunner(openStore: openStore, ownership: ownership, log: log)
+        let runner = QueryRunner(openStore: openStore, ownership: ownership, repository: repository, log: log)
         let status = StatusCache(runner: runner)
         let router = Router(
             accessControl: AccessControl(tokens: tokens),
@@ -105,7 +109,8 @@ package struct Collector {
         guard tokens.isEmpty, !isOpen else { return (tokens, [warning].compactMap(\.self)) }
         let fresh = CollectorTokens.random()
         let kept = try store.keep(fresh)
-        let own = Tokens(upload: kept.upload, admin: kept.admin)
+        let own = tokens.adding(upload: kept.upload, admin: kept.admin)
+        try own.requireOwnViewer()
         guard !own.areSame else { throw StartError("the two tokens in \(store.placeOfTokens) must differ.") }
         let link = AccessControl(tokens: own).signInLink(at: publicURL ?? Self.localOrigin(of: url))
         let place =

@@ -9,6 +9,7 @@ struct Counters {
     var symbolUploads: Int = 0
     /// Crashes and kills among the uploads.
     var crashes: Int = 0
+    var marks: Int = 0
     var alerts: Int = 0
     var failedAlerts: Int = 0
     var rejected: Int = 0

@@ -23,10 +23,29 @@ struct Router: Sendable {
             try request.expect("POST")
             try accessControl.require(.upload, of: request)
             return try uploads.reception(from: request.headers["hangar-install"].flatMap(Install.init))
+        case BatchReply.path:
+            try request.expect("POST")
+            try accessControl.require(.upload, of: request)
+            guard accessControl.isAdmin(request) else { return try uploads.batchReception(directlyTo: nil) }
+            return try uploads.batchReception { try openStore() }
+        case JobRequest.path:
+            try request.expect("POST")
+            // A cookie will not do, so that no other site can have a browser send one.
+            var withoutCookies = request
+            withoutCookies.cookies = [:]
+            try accessControl.require(.read, of: withoutCookies)
+            return .collecting(upTo: 1 << 20) { body in
+                let asked = try body.decoded(as: JobRequest.self)
+                if asked.job.subject == .mark { try accessControl.require(.change, of: request) }
+                defer { if asked.job.subject == .mark { counters.with { $0.marks += 1 } } }
+                return try Jobs(runner: views.runner).answer(asked)
+            }
         case "/v1/symbols":
             try request.expect("PUT")
-            try accessControl.require(.addSymbols, of: request)
-            let upload = try SymbolUpload(name: request.items["name"]?.last ?? "upload", log: log)
+            try accessControl.require(.change, of: request)
+            let upload = try SymbolUpload(
+                name: request.items["name"]?.last ?? "upload", commit: request.items["commit"]?.last,
+                release: request.itemsWithPlusses["release"]?.last, log: log)
             return Reception(limit: limits.symbols, take: upload.append) {
                 defer { counters.with { $0.symbolUploads += 1 } }
                 return try upload.finish(in: openStore)
@@ -42,6 +61,15 @@ struct Router: Sendable {
             try request.expect("POST")
             return Reception { accessControl.signOut(request) }
         default:
+            let marking = Marking(runner: views.runner, accessControl: accessControl, counters: counters)
+            if let id = Marking.id(in: request.path, under: View.cause.jsonPath) {
+                try request.expect("POST")
+                return try marking.fromScript(request, id: id)
+            }
+            if let id = Marking.id(in: request.path, under: View.cause.pagePath) {
+                try request.expect("POST")
+                return marking.fromPage(request, id: id)
+            }
             if let (view, id) = View.at(request.path, among: \.jsonPath) {
                 return try reading(request) {
                     try views.json(Site(view: view, id: id, items: request.itemsWithPlusses))
@@ -68,6 +96,7 @@ struct Router: Sendable {
             return try reading(request) {
                 var site = site
                 site.offersSignOut = accessControl.isSignedIn(request)
+                site.formKey = accessControl.formKey(for: request)
                 return views.page(site, origin: request.origin)
             }
         } catch let refusal as Refusal where refusal.status == 401 {

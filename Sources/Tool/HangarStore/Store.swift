@@ -102,8 +102,16 @@ package enum SettingName: String, Sendable {
     /// A collector's word that it is about to call a webhook, or has finished.
     case alertTurn
 
+    /// What the team has said of a cause. The last for each cause counts.
+    case mark
+    /// The commit that a build or a release was made from.
+    case commit
+
+    /// Those that users made or that cannot be made again, and so go with the reports wherever those are copied.
+    package static let lasting: [SettingName] = [.sentAlert, .mark, .commit]
+
     /// Whether all of them count, and not only the last.
-    var isList: Bool { [.installKey, .sentAlert, .alertTurn].contains(self) }
+    var isList: Bool { (Self.lasting + [.installKey, .alertTurn]).contains(self) }
 }
 
 /// Settings are only ever added, so that writers need not agree. Of several with one name, the rank decides.

@@ -51,7 +51,7 @@ struct Arguments {
         operands += words[Int(optind)...]
         // As a path that cannot be read, a store's URL would be printed with its password.
         if options.contains(.store), operands.contains(where: { $0.hasPrefix("http://") || $0.hasPrefix("https://") }) {
-            throw Failure("a URL is not a path. A store's goes after --store.")
+            throw Failure("a URL is not a path. A store's goes after --store, and a collector's after --server.")
         }
     }
 
@@ -59,12 +59,29 @@ struct Arguments {
 
     func has(_ option: Option) -> Bool { values[option] != nil }
 
-    /// The flags, and the first operands under these names.
-    func parameters(operands names: [String] = []) -> Parameters {
-        Parameters(prefix: "--") { name in
-            if let place = names.firstIndex(of: name) { return Array(operands.dropFirst(place).prefix(1)) }
-            return values.first { $0.key.name == name }?.value ?? []
+    func without(_ option: Option) -> Arguments {
+        var arguments = self
+        arguments.values[option] = nil
+        return arguments
+    }
+
+    func adding(_ more: [String], to option: Option) -> Arguments {
+        var arguments = self
+        if !more.isEmpty { arguments.values[option, default: []] += more }
+        return arguments
+    }
+
+    /// The flags that say what to ask, and the first operands under these names. Those that name a place on this machine stay here.
+    func items(operands names: [String] = []) -> [String: [String]] {
+        let flags = values.filter { ![.symbols, .store, .server, .repo, .output].contains($0.key) }.map {
+            ($0.key.name, $0.value)
         }
+        return Dictionary(flags + zip(names, operands).map { ($0, [$1]) }) { $1 }
+    }
+
+    func parameters() -> Parameters {
+        let items = items()
+        return Parameters(prefix: "--") { items[$0] ?? [] }
     }
 
     /// The value of a flag that takes one of a fixed set, in any letter case.

@@ -9,9 +9,10 @@ struct Command: Sendable {
     let run: @Sendable (Arguments) throws -> ExitStatus
 
     static let all: [Command] = [
-        .status, .report, .show, .cause, .compare, .trend, .trace, .export, .ingest, .symbols, .prune, .check, .backup,
+        .status, .report, .show, .cause, .compare, .trend, .mark, .marks, .trace, .export, .ingest, .symbols, .prune,
+        .check, .backup,
         .forget,
-        .migrate, .serve, .manual,
+        .migrate, .serve, .mcp, .manual,
     ]
 
     /// Nil stands for `hangar` itself.

@@ -26,6 +26,10 @@ struct Option: Hashable {
         choices: format.choices + ["html"])
     static let store = Option(
         name: "store", value: "FOLDER|URL", help: "The store, if not HANGAR_STORE or the one in your data folder.")
+    static let server = Option(
+        name: "server", value: "URL", help: "A collector to use instead of a store, with the token in HANGAR_TOKEN.")
+    static let repo = Option(
+        name: "repo", value: "PATH", help: "A git checkout, for a cause's source, owners and commits.")
     static let output = Option(name: "output", letter: "o", value: "FILE", help: "Write the result to a file.")
     static let all = Option(name: "all", help: "Cut no list short.")
     static let strict = Option(
@@ -42,7 +46,7 @@ struct Option: Hashable {
     /// Those of a command that reads reports, for a request with these parameters.
     static func reading(_ parameters: [Parameter], format: Option) -> [Option] {
         let own = (parameters + Parameter.ownership.filter { !parameters.contains($0) }).map(Option.init)
-        return [.symbols, .store, format, .output, .all, .strict] + own + envelopeKeys
+        return [.symbols, .store, .server, format, .output, .all, .strict] + own + envelopeKeys
     }
 }
 

@@ -1,36 +1,28 @@
 import Foundation
 import HangarFiles
-import HangarRender
 
 /// Where a result goes. A file gets all of it or none, so a run that fails leaves an older result alone.
 final class Output {
     private let path: String?
     private var destination: Destination?
-    private var pending: String = ""
+    private var pending = Data()
     private var failure: Failure?
 
     init(path: String? = nil) {
         self.path = path == "-" ? nil : path
     }
 
-    var terminalText: TerminalText {
-        let environment = ProcessInfo.processInfo.environment
-        let wantsColour = (environment["NO_COLOR"] ?? "").isEmpty && environment["TERM"] != "dumb"
-        let isTerminal = path == nil && isatty(STDOUT_FILENO) == 1
-        return TerminalText(usesColour: isTerminal && wantsColour, wrapping: isTerminal ? .screen : .keepingNames)
-    }
-
-    func write(_ text: String) {
-        pending += text
-        if pending.utf8.count > 1 << 16 { write(Data()) }
-    }
-
     /// A failure is kept for `finish` to throw.
-    func write(_ bytes: Data) {
-        defer { pending = "" }
+    func write(_ bytes: [UInt8]) {
+        pending += bytes
+        if pending.count > 1 << 16 { flush() }
+    }
+
+    private func flush() {
+        defer { pending = Data() }
         guard failure == nil else { return }
         attempt { () throws(FileError) in
-            let all = pending.isEmpty ? bytes : Data(pending.utf8) + bytes
+            let all = pending
             if let path {
                 if destination == nil { destination = try Destination(path) }
                 try destination?.write(all)
@@ -41,7 +33,8 @@ final class Output {
     }
 
     func finish(_ text: String = "") throws {
-        write(Data(text.utf8))
+        pending += text.utf8
+        flush()
         if failure == nil { attempt { () throws(FileError) in try destination?.complete() } }
         if let failure { throw failure }
     }

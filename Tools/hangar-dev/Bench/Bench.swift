@@ -79,6 +79,9 @@ struct Bench {
             let bench = ReleasesBench(hangar: options.hangar, folder: scratch, hangs: options.fileCount * 5 / 2)
             for outcome in try bench.outcomes(for: LargeAppBuild(in: "\(scratch)/app")) { record(outcome) }
         }
+        if options.names.contains(.repo) {
+            record(try RepoBench(hangar: options.hangar, folder: "\(scratch)/repo").outcome())
+        }
         let recording = RecordingBench(folder: "\(scratch)/recording")
         if options.names.contains(.recording) { for outcome in try recording.costs() { record(outcome) } }
         if options.names.contains(.landmarks) { for outcome in try recording.gains() { record(outcome) } }

@@ -75,6 +75,8 @@ package struct Evidence: Hashable, Sendable {
 
 /// What the numbers in shares stand for.
 package final class BlameTable {
+    /// By id, the causes that the team has marked. Set it before asking a fold for its causes.
+    package var states: [String: CauseState] = [:]
     /// Stored shares count only under the revision that made them. Raise it with any change to the shares that an event
     /// gets: to naming, ownership, attribution, patterns or the words of an ending.
     package static let revision: Int = 1

@@ -42,6 +42,7 @@ package struct Cause: Sendable {
     package let id: String
     package let group: Group
     package let label: Label
+    package let state: CauseState
     /// The heaviest line in the newest release that shows one, since lines move between releases.
     package let line: SourceLine?
     package let events: Int

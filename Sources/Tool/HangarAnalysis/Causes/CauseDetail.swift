@@ -28,6 +28,8 @@ package struct CauseDetail: Sendable {
     package let listedUnder: [Label]
     /// Chains of app functions, innermost first. An empty one means that the system called it.
     package let callers: [Portion<[String]>]
+    /// The source files of those functions, by their titles.
+    package let callerFiles: [String: String]
     /// The libraries in which the time was spent; nil for the app's own code.
     package let libraries: [Portion<String?>]
     package let lines: [Portion<Line>]
@@ -54,12 +56,17 @@ package struct CauseDetail: Sendable {
         listedUnder = owners.map { table.labels[$0] }.sorted { $0.causeID < $1.causeID }
 
         var chains: [[String]: Weight] = [:]
+        var files: [String: String] = [:]
         for (node, weight) in byNode {
             let steps = nodes[Int(node)].label == label ? 0 : Int(ranking.rollUp.steps[Int(node)])
             let outwards = table.functions(on: nodes[Int(node)].path).dropLast(steps + 1).reversed()
             let chain = outwards.prefix(Self.chainLimit).map { table.labels[table.label(ofFunction: $0)].title }
             chains[chain, default: .zero] += weight
+            for (title, function) in zip(chain, outwards) {
+                files[title] = ranking.functions[table.label(ofFunction: function)].flatMap { table.function($0).file }
+            }
         }
+        callerFiles = files
         callers = chains.portions(of: ledger.weight) { $0.joined(separator: "\n") }
 
         var inLibraries: [String?: Weight] = [:]

@@ -64,8 +64,9 @@ struct CauseLedger {
         let function = ranking.functions[label].map { table.function($0) }
         let (parts, isConfined) = ranking.releases.parts(of: tallies, events: events)
 
+        let id = table.labels[label].causeID
         return Cause(
-            id: table.labels[label].causeID, group: ranking.profile.group, label: table.labels[label],
+            id: id, group: ranking.profile.group, label: table.labels[label], state: table.states[id] ?? .open,
             line: mainLine(in: ranking) ?? function?.file.map { SourceLine(file: $0, line: nil) },
             events: sightings.events, weight: weight.double, share: weight.share(of: ranking.releases.total),
             days: sightings.days, installs: installs.isEmpty ? nil : Set(installs).count,

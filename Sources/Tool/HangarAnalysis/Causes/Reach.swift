@@ -23,6 +23,13 @@ package struct Reach: Sendable {
     /// How many independent observations those are.
     var observations: Double { Double(installs ?? 0) + unlinkedOutsideLoop / Self.reportsInALoop }
 
+    /// The same, where one device is taken to send so many, and reports from different models or systems are from different devices.
+    func observations(inLoopsOf loop: Double) -> Double {
+        let days = unlinked.count > 2 ? unlinked.values.reduce(0) { $0 + $1.days.count } : 0
+        let reports = loop < Self.reportsInALoop ? Double(eventsWithoutInstall) : unlinkedOutsideLoop
+        return Double(installs ?? 0) + max(reports / loop, Double(unlinked.count), Double(days) / 2)
+    }
+
     /// The counted reports over some use. `least` is the smallest step.
     func estimate(over use: Double, leastStep least: Double = 1) -> Estimate {
         Estimate(value: counted / use, step: max(least, observations > 0 ? counted / observations : 1) / use)

@@ -1,7 +1,7 @@
 import HangarModel
 
 /// What a pipeline learns from a comparison and its budgets.
-package enum GateOutcome: Sendable {
+package enum GateOutcome: String, Codable, Sendable {
     case passed
     /// Something was asked for and could not be checked. That is never a pass.
     case unchecked

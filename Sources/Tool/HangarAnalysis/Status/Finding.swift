@@ -4,7 +4,9 @@ import HangarModel
 /// One thing that changed, as `hangar status` reports it.
 package struct Finding: Sendable {
     package enum Shape: String, CaseIterable, Sendable {
-        case regression, incident, newCause, returned, improvement
+        case regression, incident, newCause, returned, fixConfirmed, improvement
+
+        package var isGoodNews: Bool { self == .fixConfirmed || self == .improvement }
     }
 
     /// What it rests on.
@@ -18,6 +20,8 @@ package struct Finding: Sendable {
         case incident(Incident)
         /// Reports of a cause that the release before has none of.
         case sightings
+        /// A cause that the team has marked, against its rate before.
+        indirect case mark(Standing)
     }
 
     /// What the latest release still has of an earlier one's regression, against the same base.
@@ -38,6 +42,8 @@ package struct Finding: Sendable {
     package var ratio: Ratio?
     package var remainder: Remainder?
     package var suspects: [Suspect] = []
+    /// Whether causes that the team ignores are a part of it.
+    package var hasIgnoredCauses: Bool = false
     /// The reports of its suspects or, with none, of its kind.
     package var reach = Reach()
     /// The part of the fleet's present use that it touches.
@@ -48,16 +54,17 @@ package struct Finding: Sendable {
     var fleetHours: Double = 0
 
     package var incident: Incident? { if case .incident(let incident) = basis { incident } else { nil } }
+    package var standing: Standing? { if case .mark(let standing) = basis { standing } else { nil } }
     package var kind: Kind? { measure?.kind ?? suspects.first?.cause.group.kind }
 
     /// Whether it is harm that still goes on.
-    package var isOpen: Bool { shape != .improvement && incident?.isOngoing != false }
+    package var isOpen: Bool { !shape.isGoodNews && incident?.isOngoing != false }
 
     /// Whether it rests on diagnostics alone, as a release's first day does.
     var isBeforeMetrics: Bool {
         switch basis {
         case .storm, .reportMix: true
-        case .comparison, .incident, .sightings: false
+        case .comparison, .incident, .sightings, .mark: false
         }
     }
 }
@@ -70,6 +77,8 @@ package struct Suspect: Sendable {
         case returned(lastIn: Release)
         /// Its share did not move, but it is most of the reports.
         case dominant
+        /// The finding is about its mark.
+        case marked
     }
 
     package let cause: Cause
@@ -84,7 +93,7 @@ extension Finding {
     /// Worst first. What has ended comes after what goes on, and improvements come last.
     package static func ranked(_ findings: [Finding]) -> [Finding] {
         let keyed = findings.map { finding in
-            let stage = finding.shape == .improvement ? 2 : finding.incident?.isOngoing == false ? 1 : 0
+            let stage = finding.shape.isGoodNews ? 2 : finding.incident?.isOngoing == false ? 1 : 0
             let name = [finding.releases?.candidate.name, finding.measure?.name, finding.suspects.first?.cause.id]
             let place = Shape.allCases.firstIndex(of: finding.shape) ?? 0
             return (
@@ -102,7 +111,8 @@ extension Finding {
     private var harmPerHour: Double {
         guard let measure else { return Self.guess(for: kind) }
         guard let rates, incident?.basis != .burstOfReports else {
-            return Self.guess(for: kind) * (shape == .newCause || shape == .returned ? 1 : min(ratio?.value ?? 1, 100))
+            return Self.guess(for: kind)
+                * (shape != .regression && shape != .incident ? 1 : min(ratio?.value ?? 1, 100))
         }
         let change = rates.candidate - rates.base
         let cost: Double =

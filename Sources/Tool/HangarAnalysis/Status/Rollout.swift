@@ -160,7 +160,7 @@ package struct Rollout: Sendable {
         return rises.max() ?? 0
     }
 
-    private func plainRate(of measure: CohortTotals.Measure, in release: Release) -> Double? {
+    func plainRate(of measure: CohortTotals.Measure, in release: Release) -> Double? {
         let rated = days(of: release).compactMap { point in
             point.figures.rate(of: measure).map { (rate: $0, hours: point.figures.foregroundHours ?? 0) }
         }

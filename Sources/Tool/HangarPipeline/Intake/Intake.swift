@@ -58,6 +58,11 @@ package struct Intake {
         return try read(IntakeJob(keepsText: true, makeConverter: makeConverter, size: \.size, consume: consume))
     }
 
+    /// The same for a collector's store.
+    package func readForSending(_ consume: @escaping (SentPayload) throws -> Void) throws -> Inputs {
+        try read(IntakeJob(keepsText: true, makeConverter: { SentPayload.init }, size: \.text.count, consume: consume))
+    }
+
     private func read<Item>(_ job: IntakeJob<Item>) throws -> Inputs {
         let run = IntakeRun(listing.files, pipes: pipes, envelopeKeys: envelopeKeys, progress: progress, job: job)
         // More threads than cores, so that the cores stay busy while files come from the disk.

@@ -25,6 +25,29 @@ package final class UploadReader {
         preparer = PayloadPreparer(key: key)
     }
 
+    /// Each text is one payload, and nothing in it is unpacked.
+    package func read(_ batch: [SentPayload]) throws -> (payloads: [PreparedPayload], rejected: [Inputs.Note]) {
+        let shortened: (String) -> String = { String(decoding: $0.utf8.prefix(Self.pathLimit), as: UTF8.self) }
+        var payloads: [PreparedPayload] = []
+        for sent in batch.prefix(Self.reportLimit + 1) {
+            let file = shortened(sent.file)
+            let path = sent.path.hasPrefix(file) ? shortened(sent.path) : file
+            reader.read(file, isNamed: true) { visitor in
+                _ = visitor(path, .success(ByteStream(bytes: Array(sent.text))))
+            } found: { found in
+                var report = found.report
+                report.wrap(in: Envelope(install: sent.install.flatMap(Install.init), labels: sent.labels))
+                payloads.append(preparer.prepare(report, file: file, path: path))
+                return payloads.count <= Self.reportLimit
+            }
+        }
+        isBloated = true
+        guard max(batch.count, payloads.count) <= Self.reportLimit else {
+            throw ReadError.tooMany("reports", limit: Self.reportLimit)
+        }
+        return (payloads, Array(reader.takeNotes().rejected.prefix(Self.noteLimit)))
+    }
+
     /// `install` is for the payloads that name none themselves, and `inputs` is about this upload alone.
     /// `turnsLarge` is called once the upload proves large, before much of it is in memory, and may throw.
     /// Throws if it unpacks to more than the limit, or has too many reports.

@@ -23,6 +23,8 @@ final class FileSource: ReportSource {
 
     var storedSymbols: [StoredSymbols] { [] }
 
+    var annotations = Annotations()
+
     func history() throws -> ReleaseHistory {
         if known == nil { _ = try aggregate(Filter(), groupBy: Groupings()) }
         return known?.history ?? ReleaseHistory()

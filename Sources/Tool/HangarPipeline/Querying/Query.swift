@@ -8,11 +8,12 @@ import HangarSymbols
 package struct Query {
     /// The files and folders to read. With none, the reports are the store's.
     package var paths: [String]
-    /// Beside paths, it only lends its symbols.
+    /// Beside paths, it only lends its symbols and marks.
     package var store: (any Store)?
     package var symbols = SymbolIndex(paths: [])
     package var ownership = Ownership()
     package var envelopeKeys = EnvelopeKeys()
+    package var code: Annotations.CodeLookUp?
     package var progress: Intake.Progress = { _, _, _ in }
     package var traceProgress: TraceIntake.Progress = { _ in }
 
@@ -24,12 +25,19 @@ package struct Query {
     /// Lends the body the reports, with a store as it is at one moment. `notes` says what went wrong with the symbols.
     package func read<Result>(_ body: (any ReportSource) throws -> Result) throws -> (result: Result, notes: Inputs) {
         try naming { names in
+            let annotations = try Annotations(in: store, code: code)
             guard let store, paths.isEmpty else {
                 var intake = Intake(paths, avoiding: store?.location, progress: progress)
                 intake.envelopeKeys = envelopeKeys
-                return try body(FileSource(intake, table: names.siteTable(ownership: ownership)))
+                let source = FileSource(intake, table: names.siteTable(ownership: ownership))
+                source.annotations = annotations
+                return try body(source)
             }
-            return try store.readFacts { try body(StoreSource(store, facts: $0, names: names, ownership: ownership)) }
+            return try store.readFacts { facts in
+                let source = StoreSource(store, facts: facts, names: names, ownership: ownership)
+                source.annotations = annotations
+                return try body(source)
+            }
         }
     }
 

@@ -6,6 +6,8 @@ package protocol ReportSource: AnyObject {
     /// The symbol files that its store keeps, if it is one.
     var storedSymbols: [StoredSymbols] { get }
 
+    var annotations: Annotations { get }
+
     /// Every release, whatever the filter.
     func history() throws -> ReleaseHistory
     /// The keys of the labels that any report has, or the first thousand of them.

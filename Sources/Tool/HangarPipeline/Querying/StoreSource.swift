@@ -7,6 +7,7 @@ final class StoreSource: ReportSource {
     /// A flame graph rests on about this many events, where its group or its cause has more.
     private static let sampleSize: Int = 3000
 
+    var annotations = Annotations()
     private let store: any Store
     private let facts: FactReader
     private let names: StoreNames

@@ -40,8 +40,15 @@ package struct Ingestion {
     }
 
     /// Returns each file of the index, and whether it was new to the store or better than the store's.
-    package func addSymbols(_ index: SymbolIndex) throws -> [(binary: Binary, isNew: Bool)] {
-        try index.files.map { file in
+    /// `commit` is the id of the one that they were built from.
+    package func addSymbols(_ index: SymbolIndex, commit: String? = nil, release: String? = nil) throws -> [(
+        binary: Binary, isNew: Bool
+    )] {
+        if let record = commit.flatMap({ BuildCommit($0, builds: index.files.map(\.id.description), release: release) })
+        {
+            try store.keep(record)
+        }
+        return try index.files.map { file in
             let isNew = try store.addSymbolFile(id: file.id, name: file.name, detail: file.detail, at: now) {
                 try index.extract(file, to: $0)
             }

@@ -17,9 +17,11 @@ package struct Migration: Equatable {
             try target.learn(source.namedRanges(in: id), in: id, named: library.name)
         }
         try Self.copyInstallKeys(from: source, to: target)
-        let sent = try target.settings(named: .sentAlert)
-        for alert in try source.settings(named: .sentAlert) where !sent.contains(alert) {
-            try target.keep(alert, named: .sentAlert)
+        for name in SettingName.lasting {
+            let present = try target.settings(named: name)
+            for setting in try source.settings(named: name) where !present.contains(setting) {
+                try target.keep(setting, named: name)
+            }
         }
 
         let key = try target.installKey()

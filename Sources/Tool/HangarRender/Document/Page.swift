@@ -81,6 +81,8 @@ package struct Page {
         var isStressed: Bool = false
         /// Whether the title is prose. Otherwise it is a name, which a pipe or a file gets on one line.
         var isSentence: Bool = false
+        /// An address outside Hangar that tells more.
+        var url: String?
     }
 
     /// What every layout can show.
@@ -92,6 +94,8 @@ package struct Page {
         case entries([Entry])
         /// The first row is the header. The first column is text, and the others are figures.
         case table([[String]])
+        /// Lines of source code, which keep their spaces. `url` leads to them.
+        case listing([String], url: String?)
     }
 
     /// A browser has a form of its own for each of these. `Block.plain` gives what the other layouts show.
@@ -116,6 +120,10 @@ package struct Page {
         case status([FindingCard])
         /// Newest first.
         case events([ListedEvent])
+        /// The buttons that mark a cause, which only a collector has.
+        case markForm(id: String, mark: Mark?)
+        /// Text for the clipboard, which only a browser has.
+        case copy(title: String, text: String)
         /// Commands to copy.
         case code(String)
         /// Ways on to a collector's other pages. A file has none.
@@ -197,7 +205,7 @@ extension Page.Block {
         case .status(let cards): cards.enumerated().map { .entries([$1.entry(number: $0 + 1)]) }
         case .events(let events): events.isEmpty ? [] : [.table([ListedEvent.columnTitles] + events.map(\.columns))]
         case .code(let text): [.paragraph(text)]
-        case .figure, .links: []
+        case .figure, .links, .markForm, .copy: []
         }
     }
 }

@@ -58,14 +58,21 @@ struct BlockMarkup {
             return "<ol class=\"findings\">\(each)</ol>"
         case .status(let cards): return "<ol class=\"status\">\(cards.map { markup(of: $0) })</ol>\n"
         case .events(let events): return markup(of: events)
-        case .code(let text):
-            let lines: [Markup] = text.split(separator: "\n", omittingEmptySubsequences: false).map {
-                "\(text: String($0))\n"
-            }
-            return "<pre>\(lines)</pre>\n"
+        case .code(let text): return Self.preformatted(text)
+        case .markForm(let id, let mark): return site?.markForm(forCause: id, mark: mark) ?? ""
+        case .copy(let title, let text):
+            return .disclosure(
+                title, "<p><button type=\"button\" class=\"copy\">Copy</button></p>\(Self.preformatted(text))")
         case .links(let links): return markup(of: links)
         case .figure(let figure): return Self.markup(of: figure)
         }
+    }
+
+    private static func preformatted(_ text: String) -> Markup {
+        let lines: [Markup] = text.split(separator: "\n", omittingEmptySubsequences: false).map {
+            "\(text: String($0))\n"
+        }
+        return "<pre>\(lines)</pre>\n"
     }
 
     private static func markup(of figure: Page.Figure) -> Markup {
@@ -80,7 +87,7 @@ struct BlockMarkup {
         // It has no action, so it goes to the address that was asked for, and a shared link survives it.
         case .signInForm:
             """
-            <form class="filters sign-in" method="post"><label>The collector's HANGAR_ADMIN_TOKEN\
+            <form class="filters sign-in" method="post"><label>The collector's admin token or viewer token\
             <input type="password" name="token" autocomplete="current-password" required autofocus></label>\
             <p><button>Sign in</button></p></form>
             """
@@ -193,6 +200,7 @@ struct BlockMarkup {
 extension Page.Block {
     fileprivate var isProse: Bool {
         switch self {
+        case .plain(.listing): false
         case .plain, .note: true
         case .disclosure(_, let page, _): page.blocks.allSatisfy(\.isProse)
         default: false

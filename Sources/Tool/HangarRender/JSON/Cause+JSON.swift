@@ -6,11 +6,12 @@ extension CauseAnswer {
     package var json: JSON {
         let label = details.first?.cause.label
         let causes = details.map { detail in
-            slicing.map { detail.json.adding(["slices": detail.spread(by: $0.dimension, as: "value")]) } ?? detail.json
+            let json = code[detail.cause.group].map { detail.json.adding(membersOf: $0.json) } ?? detail.json
+            return slicing.map { json.adding(["slices": detail.spread(by: $0.dimension, as: "value")]) } ?? json
         }
         let json = JSON([
             "schema": JSON.schema, "id": label?.causeID, "binary": label?.binary, "function": label?.function,
-            "causes": causes, "inputs": inputs,
+            "mark": standing, "causes": causes, "inputs": inputs,
         ])
         return slicing.map { json.adding(membersOf: $0.json) } ?? json
     }
@@ -23,7 +24,7 @@ extension Cause: JSONConvertible {
             "simulated": group.isSimulated, "channel": group.owner.channel.rawValue, "binary": label.binary,
             "function": label.title, "file": line?.file,
             "line": line?.line, "events": events, "weight": weight, "unit": group.kind.unit.rawValue, "share": share,
-            "uuid": label.unnamedIn?.description,
+            "uuid": label.unnamedIn?.description, "state": state.rawValue,
             "firstSeen": days.map { Format.date($0.lowerBound) }, "lastSeen": days.map { Format.date($0.upperBound) },
             "installs": installs, "eventsWithoutInstall": eventsWithoutInstall,
             "releases": releases.map {

@@ -6,7 +6,7 @@ extension StatusAnswer {
     package var json: JSON {
         JSON([
             "schema": JSON.schema, "asOf": asOf.map(Format.date), "findings": findings, "apps": apps,
-            "appsLeftOut": appsLeftOut, "inputs": inputs,
+            "mutedFindings": mutedFindings, "awaitedFixes": awaitedFixes, "appsLeftOut": appsLeftOut, "inputs": inputs,
         ])
     }
 }
@@ -28,7 +28,7 @@ extension Finding: JSONConvertible {
             "slice": incident?.slice.map { JSON(["dimension": $0.dimension.name, "value": $0.value]) },
             "stillIn": remainder.map { JSON(["release": $0.release.name, "ratio": $0.ratio.value]) },
             "useShare": useShare, "reports": reach.events, "installs": reach.installs, "causes": suspects,
-            "next": nextStep(namesCommands: true),
+            "mark": standing, "next": nextStep(namesCommands: true),
         ])
     }
 
@@ -37,7 +37,7 @@ extension Finding: JSONConvertible {
         case .comparison: "metrics"
         case .storm: "floor"
         case .reportMix: "otherDiagnostics"
-        case .sightings: "diagnostics"
+        case .sightings, .mark: "diagnostics"
         case .incident(let incident): incident.basis == .burstOfReports ? "diagnostics" : "metrics"
         }
     }

@@ -3,7 +3,7 @@ import HangarModel
 import HangarPipeline
 
 extension JSON {
-    package static func ingested(_ inputs: Inputs, symbols: [(binary: Binary, isNew: Bool)], store: String) -> JSON {
+    package static func ingested(_ inputs: Inputs, symbols: [(binary: Binary, isNew: Bool)], store: String?) -> JSON {
         JSON([
             "schema": schema, "store": store, "inputs": inputs,
             "symbols": symbols.map {

@@ -17,8 +17,16 @@ package struct MarkdownText {
         case .entries(let entries):
             return entries.flatMap { entry in
                 let line = "\(entry.lead) \(entry.title)".markdown
-                return ["- " + (entry.isStressed ? "**\(line)**" : line)] + entry.details.map { "  - \($0.markdown)" }
+                let link = entry.url.map { " ([see it](\($0)))" } ?? ""
+                return ["- " + (entry.isStressed ? "**\(line)**" : line) + link]
+                    + entry.details.map { "  - \($0.markdown)" }
             }
+        case .listing(let lines, let url):
+            // Only a run of backticks as long as its own ends a fence.
+            let longest = lines.flatMap { $0.utf8.split { $0 != UInt8(ascii: "`") } }.map(\.count).max() ?? 0
+            let fence = String(repeating: "`", count: max(3, longest + 1))
+            return [fence] + lines.map(\.printable) + [fence]
+                + (url.map { ["", "[See it in the repository](\($0))"] } ?? [])
         case .table(let rows):
             let lines = rows.map { "| " + $0.map(Self.cell).joined(separator: " | ") + " |" }
             let rule = "|:--|" + String(repeating: "--:|", count: rows[0].count - 1)

@@ -7,13 +7,30 @@ extension CauseAnswer: Presentable {
     package func document(for audience: Audience) -> Document {
         var document = Document(kind: "Cause", title: details.first?.cause.label.title ?? "")
         for text in lead { document.lead.paragraph(text) }
+        if let standing {
+            document.lead.paragraph(
+                [standing.markSentence, standing.verdictSentence].compactMap(\.self).joined(separator: " "))
+        }
         document.lead.gaps(in: inputs)
+        if let id = details.first?.cause.id { document.lead.add(.markForm(id: id, mark: standing?.mark)) }
+        if audience.extent == .page {
+            let ticket = MarkdownText().text(self.document(for: Audience(.brief)).page.withoutEvents)
+            document.lead.add(.copy(title: "As Markdown, for a ticket", text: ticket))
+        }
 
         let realFirst = details.filter { !$0.cause.group.isSimulated } + details.filter(\.cause.group.isSimulated)
         let shown = realFirst.prefix(audience.limit(brief: .max, page: ReportAnswer.appsOnPage))
         let writer = CauseWriter(graphs: graphs, audience: audience, causeCounts: shown.map { _ in 0 })
         var anchors = Anchors()
-        document.sections = shown.map { detail in
+        let codes = shown.compactMap { code[$0.cause.group] }
+        document.sections = [
+            Document.Section("The code", id: "code") { page in
+                guard let first = codes.first else { return }
+                if audience.extent != .page { page.heading("The code") }
+                page.code(first, for: audience)
+            }
+        ]
+        document.sections += shown.map { detail in
             let group = detail.cause.group
             let title = group.kind.plural.sentenceCased + group.sourceNote + group.ownerNote
             return Document.Section(title, id: anchors.next(for: detail.cause), isSimulated: group.isSimulated) {
@@ -63,6 +80,8 @@ extension CauseAnswer: Presentable {
 }
 
 extension Page {
+    fileprivate var withoutEvents: Page { Page(blocks: blocks.filter { if case .events = $0 { false } else { true } }) }
+
     private typealias Card = (title: String?, block: PlainBlock)
 
     /// All about one cause in one group: findings and advice, its flame graph, then lines, callers, releases and devices.

@@ -63,7 +63,7 @@ struct CauseWriter {
                 weighed.contains($0.release) ? Format.percent($0.share) : "unknown"
             }
             let counts: [String?] = [
-                Format.count(cause.events, "report"), cause.installsTitle, cause.presence(in: summary),
+                Format.count(cause.events, "report"), cause.installsTitle, cause.presence(in: summary), cause.state.tag,
                 "id \(cause.id)",
             ]
             let figures = counts.compactMap(\.self).joined(separator: ", ")

@@ -13,7 +13,8 @@ extension StatusAnswer: Presentable {
         let isPartial = apps.contains { $0.comparison?.gap != nil || $0.rollout.endOfMetrics != nil }
         let quiet =
             isPartial
-            ? "No finding, but not all could be checked" : listed.isEmpty ? "Nothing changed" : "Nothing is worse now"
+            ? "No finding, but not all could be checked"
+            : listed.isEmpty && mutedFindings == 0 ? "Nothing changed" : "Nothing needs attention"
         let hasLooked = apps.contains { $0.hasLookedForIncidents || $0.comparison != nil && $0.comparison?.gap == nil }
         var document = Document(
             kind: "Status", title: worst?.title.sentenceCased ?? (hasLooked ? quiet : "Too little to judge yet"))
@@ -29,12 +30,23 @@ extension StatusAnswer: Presentable {
         if listed.isEmpty {
             let opening =
                 !hasLooked
-                ? "There is too little to judge in" : isPartial ? "Not all could be checked in" : "Nothing changed in"
+                ? "There is too little to judge in"
+                : isPartial
+                    ? "Not all could be checked in"
+                    : mutedFindings > 0 ? "Only ignored causes changed in" : "Nothing changed in"
             document.lead.paragraph((["\(opening) \(subject)\(date)."] + remarks).joined(separator: " "))
         } else {
             document.lead.paragraph("\(subject)\(date): \(Self.tally(of: listed)).")
             write(listed, to: &document.lead, for: audience)
             if !remarks.isEmpty { document.lead.note(remarks.joined(separator: " ")) }
+        }
+        if mutedFindings > 0, !listed.isEmpty {
+            document.lead.note("Left out: \(Format.count(mutedFindings, "rise")) that ignored causes explain.")
+        }
+        if !awaitedFixes.isEmpty {
+            let names = Format.list(awaitedFixes.map(\.function), limit: 2)
+            document.lead.note(
+                "Not confirmed yet: the fix of \(names).\(audience.isOnCollector ? "" : " See hangar marks.")")
         }
         if appsLeftOut > 0 {
             document.lead.note("Left out: \(Format.count(appsLeftOut, "smaller app")). Choose one by its bundle id.")
@@ -93,8 +105,10 @@ extension StatusAnswer: Presentable {
     private static func tally(of findings: [Finding]) -> String {
         var headings: [String] = []
         for finding in findings where !headings.contains(finding.heading) { headings.append(finding.heading) }
-        return Format.list(
-            headings.map { heading in Format.count(findings.count { $0.heading == heading }, heading.lowercased()) })
+        let counts = headings.map { heading in
+            Format.count(findings.count { $0.heading == heading }, heading.lowercased())
+        }
+        return Format.list(counts.map { $0.replacing(/fixs$/, with: "fixes") }, limit: 9)
     }
 
     /// What could not be looked at and, where nothing was found, what could have been.
@@ -110,7 +124,7 @@ extension StatusAnswer: Presentable {
         if let newest = app.rollout.lastDay, newest < (asOf ?? newest) - 1 {
             remarks.append("The newest reports are from \(Format.date(newest)).")
         }
-        if !own.contains(where: { $0.shape == .regression && $0.isInLatest }) {
+        if !own.contains(where: { $0.shape == .regression && $0.isInLatest }), mutedFindings == 0 {
             remarks +=
                 app.comparison.map { Self.remarks(on: $0, of: app, beside: own) } ?? [
                     "There is no earlier release to compare with."

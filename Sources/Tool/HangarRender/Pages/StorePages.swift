@@ -4,14 +4,15 @@ import HangarPipeline
 
 /// What the commands that look after the store have to say.
 extension Page {
-    package static func ingested(_ inputs: Inputs, symbols: [(binary: Binary, isNew: Bool)], again: Bool, store: String)
-        -> Page
-    {
+    package static func ingested(
+        _ inputs: Inputs, symbols: [(binary: Binary, isNew: Bool)], again: Bool, store: String?
+    ) -> Page {
         var page = Page()
-        let payloads = Format.count(inputs.read, again ? "payload" : "new payload")
-        var sentences = [
-            again ? "Read \(payloads) again from the originals in \(store)." : "Stored \(payloads) in \(store)."
-        ]
+        let payloads = Format.count(inputs.read, again || store == nil ? "payload" : "new payload")
+        let opening = store.map {
+            again ? "Read \(payloads) again from the originals in \($0)." : "Stored \(payloads) in \($0)."
+        }
+        var sentences = [opening ?? "The collector has taken \(payloads). Only its admin token is told which were new."]
         if inputs.duplicates > 0 { sentences.append("Passed over \(Format.count(inputs.duplicates, "duplicate")).") }
         if !inputs.rejected.isEmpty { sentences.append("Rejected \(Format.count(inputs.rejected.count, "input")).") }
         page.paragraph(sentences.joined(separator: " "))

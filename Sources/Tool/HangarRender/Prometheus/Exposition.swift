@@ -61,7 +61,7 @@ package struct Exposition {
 
     /// The findings that still hold. An incident that has ended, and an improvement, are not open.
     package mutating func add(findings all: [Finding]) {
-        let shapes = Finding.Shape.allCases.filter { $0 != .improvement }
+        let shapes = Finding.Shape.allCases.filter { !$0.isGoodNews }
         let open = all.filter(\.isOpen)
         add(
             "open_findings", .gauge, "Open findings, by type.",

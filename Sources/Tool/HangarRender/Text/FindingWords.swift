@@ -12,13 +12,28 @@ extension Finding {
         case .improvement: "Improvement"
         case .incident: incident?.isOngoing == false ? "Past incident" : "Incident"
         case .newCause: "New cause"
-        case .returned: "Returned cause"
+        case .fixConfirmed: "Confirmed fix"
+        case .returned:
+            switch standing?.outcome {
+            case .failed: "Failed fix"
+            case .grown: "Grown cause"
+            default: "Returned cause"
+            }
         }
     }
 
     /// With no full stop.
     var title: String {
         let release = releases.map { $0.candidate.name + $0.candidate.channel.note } ?? ""
+        if let standing {
+            let what = "\(kind?.plural ?? "reports") in \(standing.function)"
+            return switch standing.outcome {
+            case .confirmed: "\(what) are fixed in \(release)"
+            case .failed: "\(what) go on in \(release)"
+            case .grown: "\(what), which were ignored, are \(size)"
+            default: "\(what) are back in \(release)"
+            }
+        }
         if case .sightings = basis, let suspect = suspects.first {
             return "\(suspect.cause.group.kind.plural) in \(suspect.cause.label.title), in \(release)"
         }
@@ -64,6 +79,10 @@ extension Finding {
                 + "diagnostics it has sent."
         case .incident(let incident):
             return incident.evidence(move: move, interval: interval)
+        case .mark(let standing):
+            let installs =
+                shape == .returned ? reach.installs.map { " It has reached \(Format.count($0, "install"))." } : nil
+            return "\(standing.markSentence) \(standing.evidence)\(installs ?? "")\(start)"
         case .sightings:
             let earlier =
                 suspects.first?.earlierRelease.map { "\($0.name) had it, and \(base) did not" }
@@ -78,7 +97,10 @@ extension Finding {
     /// Nil where the title names the function, or there is none to look for.
     var blame: String? {
         if case .sightings = basis { return nil }
-        guard shape != .improvement, let kind else { return nil }
+        guard shape != .improvement, standing == nil, let kind else { return nil }
+        guard !hasIgnoredCauses else {
+            return "\(Format.list(suspects.map(\.phrase) + ["a part in an ignored cause"]).sentenceCased)."
+        }
         guard !suspects.isEmpty else {
             return reachTitle.map { "No one cause stands out in \($0)." } ?? "No \(kind.singular) report names a cause."
         }
@@ -89,7 +111,7 @@ extension Finding {
     func nextStep(namesCommands: Bool) -> String? {
         let look = suspects.first.map { namesCommands ? "hangar cause \($0.cause.id.prefix(8))" : "the cause" }
         switch shape {
-        case .improvement:
+        case .improvement, .fixConfirmed:
             return nil
         case .regression:
             let comparison = releases.map {
@@ -105,7 +127,13 @@ extension Finding {
         case .newCause:
             return "See \(look ?? "") for its callers and a fix."
         case .returned:
-            return "Look for a fix that was undone, and see \(look ?? "")."
+            let action =
+                switch standing?.outcome {
+                case .failed: "Check that the fix is in that build"
+                case .grown: "Decide about it again"
+                default: "Look for a fix that was undone"
+                }
+            return "\(action), and see \(look ?? "")."
         }
     }
 
@@ -128,6 +156,7 @@ extension Suspect {
         case .grown: "grown"
         case .returned: "returned"
         case .dominant: "dominant"
+        case .marked: "marked"
         }
     }
 
@@ -137,7 +166,7 @@ extension Suspect {
         case .new: "a new cause, \(place)"
         case .grown: "more in \(place)"
         case .returned(let release): "a cause last seen in \(release.name), \(place)"
-        case .dominant: "mostly in \(place)"
+        case .dominant, .marked: "mostly in \(place)"
         }
     }
 }

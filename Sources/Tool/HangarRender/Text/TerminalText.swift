@@ -30,6 +30,10 @@ package struct TerminalText {
             return entries.flatMap { lines(of: $0, margin: margin) }
         case .table(let rows):
             return table(rows.map { $0.map(\.printable) })
+        case .listing(let lines, let url):
+            let width = wrapping == .screen ? Wrapping.width - 2 : .max
+            return lines.map { "  " + $0.printable.clipped(to: width) }
+                + [url.map { "  \($0.printable)" }].compactMap(\.self)
         }
     }
 
@@ -42,6 +46,7 @@ package struct TerminalText {
             ? [lead + entry.title.printable] : wrapping.lines(of: entry.title, first: lead, rest: indent + "  ")
         return title.map { entry.isStressed ? bold($0) : $0 }
             + entry.details.flatMap { wrapping.lines(of: $0, first: indent, rest: indent) }
+            + [entry.url.map { indent + $0.printable }].compactMap(\.self)
     }
 
     /// The first column is text. Where the figures beside it need its room, it wraps on a screen, and elsewhere it has a

@@ -4,7 +4,8 @@ import HangarRender
 
 /// Decides who may do what, and signs browsers in and out.
 struct AccessControl {
-    enum Right { case upload, read, addSymbols }
+    /// To change is to add symbols or to mark a cause.
+    enum Right { case upload, read, change }
 
     private static let cookieName: String = "hangar-session"
 
@@ -12,18 +13,48 @@ struct AccessControl {
 
     func require(_ right: Right, of request: HTTPRequest) throws(Refusal) {
         guard !tokens.isEmpty else { return try requireLocal(request) }
-        let words: [Substring] = request.headers["authorization"]?.split(separator: " ", maxSplits: 1) ?? []
-        let token = words.count == 2 && words[0].lowercased() == "bearer" ? words[1].trimmed : ""
+        let token = request.bearerToken
         let isUploader = tokens.isUpload(token)
-        if right == .upload && isUploader || tokens.isAdmin(token) || right == .read && isSignedIn(request) { return }
+        let isViewer = tokens.isViewer(token)
+        if right == .upload && isUploader || tokens.isAdmin(token)
+            || right == .read && (isViewer || isSignedIn(request))
+        {
+            return
+        }
         if isUploader { throw Refusal(403, "the upload token can only upload reports; this needs HANGAR_ADMIN_TOKEN") }
+        if isViewer { throw Refusal(403, "the viewer token can only read; this needs HANGAR_ADMIN_TOKEN") }
         throw Refusal(
             401, "send \(right == .upload ? "HANGAR_UPLOAD_TOKEN" : "HANGAR_ADMIN_TOKEN") as Authorization: Bearer",
             headers: ["WWW-Authenticate": "Bearer"])
     }
 
-    func isSignedIn(_ request: HTTPRequest) -> Bool {
-        request.cookies[Self.cookieName].map { tokens.isValid($0, as: .session, at: .now) } ?? false
+    func isAdmin(_ request: HTTPRequest) -> Bool { tokens.isEmpty || tokens.isAdmin(request.bearerToken) }
+
+    func isSignedIn(_ request: HTTPRequest) -> Bool { session(of: request) != nil }
+
+    private func session(of request: HTTPRequest) -> Tokens.Voucher? {
+        guard let cookie = request.cookies[Self.cookieName] else { return nil }
+        return Tokens.Voucher.allCases.first { $0 != .ticket && tokens.isValid(cookie, as: $0, at: .now) }
+    }
+
+    /// Nil for a browser that may change nothing.
+    func formKey(for request: HTTPRequest) -> String? {
+        guard !tokens.isEmpty else { return "" }
+        return session(of: request) == .adminSession ? request.cookies[Self.cookieName].map(tokens.formKey) : nil
+    }
+
+    /// Passes a form that an admin's browser sent from one of this collector's own pages.
+    func requireOwnForm(_ request: HTTPRequest, key: String) throws(Refusal) {
+        guard request.headers["sec-fetch-site"] ?? "same-origin" == "same-origin" else {
+            throw Refusal(403, "that form came from another site.")
+        }
+        guard !tokens.isEmpty else { return try requireLocal(request) }
+        guard session(of: request) == .adminSession,
+            tokens.isFormKey(key, forSession: request.cookies[Self.cookieName] ?? "")
+        else {
+            throw Refusal(
+                403, "marking needs a browser that signed in with the admin token. Open the cause's page again.")
+        }
     }
 
     /// `origin` is the collector's address.
@@ -34,22 +65,19 @@ struct AccessControl {
     /// Answers such a link. One that is too old leads to the front page, which asks for the token.
     func signIn(byLink request: HTTPRequest) -> Response {
         let isValid = tokens.isValid(request.items["ticket"]?.last ?? "", as: .ticket, at: .now)
-        return .redirect(to: "/", cookie: isValid ? sessionCookie(for: request) : nil)
+        return .redirect(to: "/", cookie: isValid ? cookie(of: .session, for: request) : nil)
     }
 
     /// Takes the sign-in form, and sends the browser back to the page that showed it.
     func signIn(_ request: HTTPRequest, to site: Site) -> Reception {
-        var form: [UInt8] = []
-        let take: (UnsafeRawBufferPointer) -> Void = { form += $0 }
-        return Reception(take: take) {
-            let field = String(decoding: form, as: UTF8.self).split(separator: "&").first {
-                $0.hasPrefix("token=")
+        .collecting { form in
+            let token = form.formFields["token"]?.trimmed ?? ""
+            guard tokens.isAdmin(token) || tokens.isViewer(token) else {
+                return Self.signInPage(site, afterWrongToken: true)
             }
-            let token = field.flatMap {
-                String($0.dropFirst("token=".count)).replacing("+", with: " ").removingPercentEncoding
-            }
-            guard let token, tokens.isAdmin(token.trimmed) else { return Self.signInPage(site, afterWrongToken: true) }
-            return .redirect(to: site.address, cookie: sessionCookie(for: request))
+            return .redirect(
+                to: site.address,
+                cookie: cookie(of: tokens.isAdmin(token) ? .adminSession : .viewerSession, for: request))
         }
     }
 
@@ -63,12 +91,11 @@ struct AccessControl {
         return response
     }
 
-    private func sessionCookie(for request: HTTPRequest) -> String? {
-        let lifetime = Tokens.Voucher.session.lifetime
-        return tokens.signed(.session, until: .now + lifetime).map { cookie($0, lasting: lifetime, request) }
+    private func cookie(of session: Tokens.Voucher, for request: HTTPRequest) -> String? {
+        tokens.signed(session, until: .now + session.lifetime).map { cookie($0, lasting: session.lifetime, request) }
     }
 
-    /// Lax, so that a link from a chat opens signed in. A session can only read.
+    /// Lax, so that a link from a chat opens signed in. By itself, a cookie only reads.
     private func cookie(_ value: String, lasting seconds: Timestamp, _ request: HTTPRequest) -> String {
         let isSecure = [request.headers["x-forwarded-proto"], request.headers["origin"]].contains {
             $0?.hasPrefix("https") == true
@@ -89,6 +116,13 @@ struct AccessControl {
         guard isLocal, !isProxied, request.headers["origin"].map({ $0 == "http://\(host)" }) ?? true else {
             throw Refusal(403, "this collector runs with --open, so it answers only its own machine, as localhost")
         }
+    }
+}
+
+extension HTTPRequest {
+    fileprivate var bearerToken: String {
+        let words = headers["authorization"]?.split(separator: " ", maxSplits: 1) ?? []
+        return words.count == 2 && words[0].lowercased() == "bearer" ? words[1].trimmed : ""
     }
 }
 

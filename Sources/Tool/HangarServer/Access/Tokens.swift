@@ -2,32 +2,61 @@ import Foundation
 import HangarDigests
 import HangarModel
 
-/// The two secrets, and the browser sessions that the admin's vouches for.
+/// The secrets, and the browser sessions that they vouch for.
 package struct Tokens: Sendable {
-    /// What the admin token can sign. One kind never passes for the other.
-    enum Voucher: String {
-        /// A browser's cookie.
-        case session
+    /// What a token can sign. One kind never passes for another.
+    enum Voucher: String, CaseIterable {
+        /// The cookies of browsers: one that came by a link and only reads, one that gave the viewer token, and one that gave
+        /// the admin token.
+        case session, viewerSession, adminSession
         /// Part of a link, which a browser trades for a session.
         case ticket
 
-        var lifetime: Timestamp { self == .session ? 7 * 86400 : 3600 }
+        var lifetime: Timestamp { self == .ticket ? 3600 : 7 * 86400 }
     }
 
     private let upload: [UInt8]?
     private let admin: [UInt8]?
 
+    private var viewer: [UInt8]?
+
+    /// Whether it has neither of the two that a collector needs.
     var isEmpty: Bool { upload == nil && admin == nil }
     var hasBoth: Bool { upload != nil && admin != nil }
     var areSame: Bool { hasBoth && upload == admin }
+    var hasViewer: Bool { viewer != nil }
     let hasShortAdmin: Bool
 
     /// Only digests are kept. They have one length, so comparing them tells nothing of a token's.
-    package init(upload: String?, admin: String?) {
-        let given = [upload, admin].map { $0?.trimmed }.map { $0 == "" ? nil : $0 }
+    package init(upload: String?, admin: String?, viewer: String? = nil) {
+        let given = [upload, admin, viewer].map { $0?.trimmed }.map { $0 == "" ? nil : $0 }
         self.upload = given[0].map { SHA256.digest(Array($0.utf8)) }
         self.admin = given[1].map { SHA256.digest(Array($0.utf8)) }
+        self.viewer = given[2].map { SHA256.digest(Array($0.utf8)) }
         hasShortAdmin = given[1].map { $0.utf8.count < 16 } ?? false
+    }
+
+    /// A store's own two, beside this viewer token.
+    func adding(upload: String, admin: String) -> Tokens {
+        var tokens = Tokens(upload: upload, admin: admin)
+        tokens.viewer = viewer
+        return tokens
+    }
+
+    func requireOwnViewer() throws {
+        guard hasViewer, viewer == upload || viewer == admin else { return }
+        throw StartError("HANGAR_VIEWER_TOKEN must differ from the upload token and the admin token.")
+    }
+
+    func isViewer(_ token: String) -> Bool { Self.areEqual(viewer, SHA256.digest(Array(token.utf8))) }
+
+    /// What the forms of one admin's session send back. Another site cannot read it, and so cannot fill them in.
+    func formKey(forSession cookie: String) -> String {
+        SHA256.hmac(Array("form of \(cookie)".utf8), key: admin ?? []).map { String(format: "%02x", $0) }.joined()
+    }
+
+    func isFormKey(_ text: String, forSession cookie: String) -> Bool {
+        Self.areEqual(Array(formKey(forSession: cookie).utf8), Array(text.utf8))
     }
 
     func isUpload(_ token: String) -> Bool { Self.areEqual(upload, SHA256.digest(Array(token.utf8))) }
@@ -36,8 +65,8 @@ package struct Tokens: Sendable {
 
     /// Its end, signed by HMAC-SHA-256. So it holds on every collector with this token, and on none once that changes.
     func signed(_ voucher: Voucher, until end: Timestamp) -> String? {
-        guard let admin else { return nil }
-        let code = SHA256.hmac(Array("\(voucher.rawValue) until \(end)".utf8), key: admin)
+        guard let key = voucher == .viewerSession ? viewer : admin else { return nil }
+        let code = SHA256.hmac(Array("\(voucher.rawValue) until \(end)".utf8), key: key)
         return "\(end)." + code.map { String(format: "%02x", $0) }.joined()
     }
 

@@ -24,10 +24,12 @@ struct AlertLedger {
         /// A rise in crashes is one finding, whether diagnostics or metrics showed it, and whichever exit reason leads.
         init(_ finding: Finding, for webhook: Webhook) {
             let release = finding.releases?.candidate
-            let isOfCause = finding.shape == .newCause || finding.shape == .returned
+            let isOfCause = [.newCause, .returned, .fixConfirmed].contains(finding.shape)
             let subject = isOfCause ? finding.suspects.first?.cause.id : finding.kind?.rawValue ?? finding.measure?.name
             let parts = [
-                isOfCause ? "cause" : finding.shape.rawValue, finding.owner.app, finding.owner.channel.rawValue,
+                finding.standing.map { "\($0.state) \($0.mark.time)" }
+                    ?? (isOfCause ? "cause" : finding.shape.rawValue), finding.owner.app,
+                finding.owner.channel.rawValue,
                 release?.version, release?.build, subject,
                 isOfCause ? finding.kind?.rawValue : finding.incident?.slice?.value,
             ]

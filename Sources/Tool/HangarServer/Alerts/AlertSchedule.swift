@@ -1,9 +1,10 @@
-/// When to look for findings: at the start, every hour, soon after a burst of crashes, and a few minutes after any upload.
+/// When to look for findings: at the start, every hour, soon after a burst of crashes or a mark, and a few minutes after any upload.
 struct AlertSchedule {
     /// What the collector has taken in since it started.
     struct Intake: Equatable {
         var changes: Int = 0
         var crashes: Int = 0
+        var marks: Int = 0
     }
 
     private static let longestWait: Duration = .seconds(3600)
@@ -20,7 +21,9 @@ struct AlertSchedule {
         guard let last else { return true }
         var wait = intake == last.intake ? Self.longestWait : Self.waitAfterUploads
         if last.hasFailed { wait = Self.waitAfterFailure }
-        if intake.crashes - last.intake.crashes >= Self.crashesInBurst { wait = Self.waitAfterBurst }
+        if intake.crashes - last.intake.crashes >= Self.crashesInBurst || intake.marks > last.intake.marks {
+            wait = Self.waitAfterBurst
+        }
         return now - last.end >= min(Self.longestWait, max(wait, last.length * Self.restAfterLook))
     }
 

@@ -67,7 +67,7 @@ final class Alerting: Sendable {
         var schedule = AlertSchedule()
         repeat {
             let intake = counters.with {
-                AlertSchedule.Intake(changes: $0.stored + $0.symbolUploads, crashes: $0.crashes)
+                AlertSchedule.Intake(changes: $0.stored + $0.symbolUploads, crashes: $0.crashes, marks: $0.marks)
             }
             let start = ContinuousClock.now - epoch
             guard schedule.isDue(at: start, after: intake) else { continue }

@@ -4,6 +4,7 @@ import HangarAnswers
 import HangarModel
 import HangarPipeline
 import HangarRender
+import HangarRepository
 import HangarStore
 
 /// Runs queries, each on a store of its own, so that none waits for an upload or makes one wait.
@@ -13,12 +14,15 @@ final class QueryRunner: Sendable {
 
     private let openStore: @Sendable () throws -> any Store
     private let ownership: Ownership
+    private let repository: Repository?
     private let log: Log
     /// A query may hold a great many stacks in memory. Those of rates alone have their own turns, to pass the slow ones.
     private let eventTurns = DispatchSemaphore(value: 2)
     private let rateTurns = DispatchSemaphore(value: 2)
 
-    init(openStore: @escaping @Sendable () throws -> any Store, ownership: Ownership, log: Log) {
+    init(openStore: @escaping @Sendable () throws -> any Store, ownership: Ownership, repository: Repository?, log: Log)
+    {
+        self.repository = repository
         self.openStore = openStore
         self.ownership = ownership
         self.log = log
@@ -35,6 +39,7 @@ final class QueryRunner: Sendable {
         defer { turn.signal() }
         return try reading { store in
             var query = Query(store: store)
+            query.code = repository?.answer
             query.ownership = Ownership(mine: extra.mine + ownership.mine, notMine: extra.notMine + ownership.notMine)
             return try body(query)
         }

@@ -59,11 +59,42 @@ final class ReportUploads: @unchecked Sendable {
     }
 
     func reception(from install: Install?) throws(Refusal) -> Reception {
+        try reception { try self.store($0, from: install) }
+    }
+
+    /// With a store to open, the batch is committed alone, so that its sender learns how many were new.
+    func batchReception(directlyTo openStore: (() throws -> any Store)?) throws(Refusal) -> Reception {
+        try reception { [self] bytes in
+            guard largeJobs.begin(mostWaiting: Self.mostWaitingLargeUploads) else {
+                throw Refusal.later("too many large uploads are waiting")
+            }
+            defer { largeJobs.end() }
+            let batch = try bytes.decoded(as: [SentPayload].self)
+            guard let (payloads, rejected) = try? UploadReader(envelopeKeys: envelopeKeys, key: installKey).read(batch)
+            else {
+                throw Refusal(413, "the batch has too many reports")
+            }
+            guard let openStore else {
+                if !payloads.isEmpty { try commits.commit(payloads) }
+                return try .encoding(BatchReply(stored: nil, store: nil, rejected: rejected))
+            }
+            guard let store = try? openStore(), let stored = try? store.add(payloads, at: .now) else {
+                throw Refusal.storeFailed
+            }
+            counters.with { counters in
+                counters.stored += stored
+                if stored > 0 { counters.crashes += payloads.reduce(0) { $0 + $1.crashCount } }
+            }
+            return try .encoding(BatchReply(stored: stored, store: store.location, rejected: rejected))
+        }
+    }
+
+    private func reception(answer: @escaping (_ body: [UInt8]) throws -> Response) throws(Refusal) -> Reception {
         guard rate.with({ $0.admits(at: .now) }) else {
             throw .later("uploads are over the limit of \(limits.uploadsPerSecond) a second", status: 429, seconds: 5)
         }
         let body = Body(of: self)
-        return Reception(limit: limits.upload, take: body.append) { try self.store(body.bytes, from: install) }
+        return Reception(limit: limits.upload, take: body.append) { try answer(body.bytes) }
     }
 
     private func store(_ bytes: [UInt8], from install: Install?) throws -> Response {

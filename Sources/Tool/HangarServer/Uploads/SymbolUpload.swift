@@ -13,10 +13,17 @@ final class SymbolUpload {
     ).path
     private let path: String
     private let file: FileHandle
+    private let commit: String?
+    private let release: String?
     private let log: Log
 
     /// A bare binary has no name of its own, and takes this one.
-    init(name: String, log: Log) throws(Refusal) {
+    init(name: String, commit: String?, release: String?, log: Log) throws(Refusal) {
+        guard commit.map({ BuildCommit($0, builds: [], release: nil) != nil }) ?? true else {
+            throw Refusal(400, "commit takes a commit's id: 7 to 64 hex digits")
+        }
+        self.commit = commit
+        self.release = release
         guard name.utf8.count <= 200, !name.utf8.contains(UInt8(ascii: "/")), !name.hasPrefix(".") else {
             throw Refusal(400, "name takes a file's name, with no folder")
         }
@@ -53,7 +60,7 @@ final class SymbolUpload {
         let answer: Response
         do {
             let store = try openStore()
-            let added = try Ingestion(into: store, at: .now).addSymbols(index)
+            let added = try Ingestion(into: store, at: .now).addSymbols(index, commit: commit, release: release)
             answer = .json(.ingested(inputs, symbols: added, store: store.location))
         } catch {
             throw failure("\(error)")

@@ -97,7 +97,9 @@ extension SQLiteStore {
             let keys = try settings(named: .installKey)
             if !keys.isEmpty { try draft.database.run("DELETE FROM settings") }
             for key in keys { try draft.insert(key, named: .installKey) }
-            for name in [SettingName.ownership, .sentAlert] {
+        }
+        for name in [.ownership] + SettingName.lasting {
+            try salvaging("the settings named \(name.rawValue)") {
                 for setting in try settings(named: name) { try draft.insert(setting, named: name) }
             }
         }

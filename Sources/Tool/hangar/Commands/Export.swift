@@ -23,7 +23,7 @@ extension Command {
 }
 
 private enum Export {
-    enum Format: String, CaseIterable { case folded, speedscope, pprof, perfetto }
+    typealias Format = ProfileExport.Format
 
     static let formatOption = Option(
         name: "format", value: "FORMAT", help: "folded (the default), speedscope, pprof or perfetto.",
@@ -44,29 +44,16 @@ private enum Export {
             !arguments.operands.isEmpty
             && (sources.isEmpty ? TraceIntake.holdsExport(arguments.operands) : sources == [.instruments])
         if isTrace, format == .perfetto { return try writeTimeline(reading, arguments) }
-        let answer =
-            isTrace
-            ? try reading.readRecording { try $0.stacksInRecording(request) }
-            : try reading.read(showsProgress: true, { try $0.answer(request) }, inputs: \.inputs)
-        let tables = answer.tables
-        let all = ExportedProfile.all(in: tables, printable: \.printable)
-        guard let first = all.first else {
-            throw Failure("nothing to export: \(whyEmpty(tables, arguments, isTrace: isTrace))")
+        let export = ProfileExport(format, exporter: "hangar@\(Help.version)")
+        guard isTrace else { return try reading.run(.export(export)) }
+
+        let answer = try reading.readRecording { try $0.stacksInRecording(request) }
+        guard !answer.tables.isEmpty || narrowingFilter(in: arguments) != nil else {
+            throw Failure("nothing to export: these tables have no samples. Add time-profile, or use --format perfetto.")
         }
-        switch format {
-        case .folded:
-            try FoldedStacks.write(first, to: reading.presenter.output.write)
-            try reading.presenter.output.finish("")
-            Console.say(foldedNote(on: first, leftOut: all.dropFirst()))
-        case .speedscope:
-            try Speedscope.write(all, exporter: "hangar@\(Help.version)", to: reading.presenter.output.write)
-            try reading.presenter.output.finish("")
-        case .pprof:
-            reading.presenter.output.write(Data(try Pprof.bytes(of: all)))
-            try reading.presenter.output.finish()
-        case .perfetto:
-            try write(Timeline(flameGraphsOf: all), to: reading.presenter.output)
-        }
+        let remarks = try export.write(answer, isFiltered: true, to: reading.presenter.output.write)
+        try reading.presenter.output.finish()
+        remarks.forEach(Console.say)
         return reading.status(answer.inputs)
     }
 
@@ -79,47 +66,14 @@ private enum Export {
         guard !timeline.lanes.isEmpty else {
             throw Failure("nothing to export: these tables have no rows for a timeline.")
         }
-        try write(timeline, to: reading.presenter.output)
+        try Perfetto.write(timeline, printable: \.printable) { reading.presenter.output.write(Array($0)) }
+        try reading.presenter.output.finish()
         return reading.status(answer.inputs)
     }
 
     /// The first filter that was given, other than the source, which only says what the input is.
     private static func narrowingFilter(in arguments: Arguments) -> Parameter? {
         Parameter.filters.first { $0.name != ReportDimension.source.name && arguments.has(Option($0)) }
-    }
-
-    private static func write(_ timeline: Timeline, to output: Output) throws {
-        try Perfetto.write(timeline, printable: \.printable) { output.write(Data($0)) }
-        try output.finish()
-    }
-
-    private static func whyEmpty(_ tables: [StackTable], _ arguments: Arguments, isTrace: Bool) -> String {
-        if isTrace, narrowingFilter(in: arguments) == nil {
-            return "these tables have no samples. Add time-profile, or use --format perfetto."
-        }
-        if !tables.isEmpty { return "these events state no duration or size to weigh their stacks by." }
-        return Parameter.filters.map(Option.init).contains(where: arguments.has)
-            ? "no hang, crash or other event passes the filters."
-            : "these reports have no hang, crash or other event, and metric payloads have no stacks."
-    }
-
-    /// Folded stacks have nowhere to say what they count, or what they leave out.
-    private static func foldedNote(on shown: ExportedProfile, leftOut: ArraySlice<ExportedProfile>) -> String {
-        let alike = leftOut.filter { $0.isSimulated == shown.isSimulated }
-        let kinds = Set(alike.map(\.kind)).subtracting([shown.kind]).sorted()
-        let sources = alike.filter { $0.kind == shown.kind }.map(\.source)
-        var sentences = [
-            "note: these are \(shown.isSimulated ? "simulated " : "")\(shown.kind.rawValue) stacks from "
-                + "\(shown.source.rawValue), weighed in \(shown.wholeUnit)."
-        ]
-        for (option, names) in [(ReportDimension.kind, kinds.map(\.rawValue)), (.source, sources.map(\.rawValue))]
-        where !names.isEmpty {
-            sentences.append("Left out: \(names.joined(separator: ", ")); use --\(option.name) to pick one.")
-        }
-        if alike.count < leftOut.count {
-            sentences.append("Simulated events are left out; the other formats have them.")
-        }
-        return sentences.joined(separator: " ")
     }
 
     private static func isTerminal(_ path: String) -> Bool {

@@ -11,7 +11,7 @@ extension Command {
         name: "ingest", operands: "PATH...", summary: "Keep files in the store.",
         details: "It takes the paths that report does. A payload that the store has already is not added again, so it "
             + "is always safe to repeat an ingest, also after one that was interrupted.",
-        options: [.symbols, .store, .format, .output, .all, .strict, .reread] + Option.envelopeKeys,
+        options: [.symbols, .store, .server, .format, .output, .all, .strict, .reread] + Option.envelopeKeys,
         examples: [
             "hangar ingest payloads/ --symbols dSYMs/", "hangar ingest today.jsonl.gz --store /srv/hangar",
             "hangar ingest --reread",
@@ -25,6 +25,38 @@ extension Command {
                     ? "name the files or folders to keep, or - for standard input." : "--reread takes no paths.")
         }
         let symbols = SymbolIndex(paths: arguments[.symbols])
+        var (inputs, added, place) =
+            try arguments.client().map { try send(symbols, arguments, to: $0) } ?? keep(symbols, arguments)
+        inputs.warnings += symbols.problems.map(\.note)
+        Console.account(for: inputs, showsAll: arguments.has(.all))
+        guard paths.isEmpty || inputs.read + inputs.duplicates > 0 else {
+            throw Failure("found no report to keep.")
+        }
+        try presenter.finish(
+            page: .ingested(inputs, symbols: added, again: paths.isEmpty, store: place),
+            json: .ingested(inputs, symbols: added, store: place))
+        return arguments.has(.strict) && !inputs.rejected.isEmpty ? .failure : .done
+    }
+
+    /// `store` is nil where a collector does not tell.
+    private typealias Ingested = (inputs: Inputs, symbols: [(binary: Binary, isNew: Bool)], store: String?)
+
+    private static func send(_ symbols: SymbolIndex, _ arguments: Arguments, to client: CollectorClient) throws
+        -> Ingested
+    {
+        guard !arguments.has(.reread) else {
+            throw Failure("--reread works on a store: run it on the collector's machine.")
+        }
+        let added = try client.send(symbols).added
+        let progress = ProgressLine()
+        defer { progress.clear() }
+        let (inputs, store) = try client.send(
+            reportsIn: arguments.operands, keys: arguments.envelopeKeys, progress: progress.update)
+        return (inputs, added, store)
+    }
+
+    private static func keep(_ symbols: SymbolIndex, _ arguments: Arguments) throws -> Ingested {
+        let paths = arguments.operands
         let store = try arguments.store(creating: !paths.isEmpty)
         defer { store.checkpointOrWarn() }
         let ingestion = Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970))
@@ -42,15 +74,7 @@ extension Command {
             inputs = try add(paths, keys: arguments.envelopeKeys, to: ingestion)
         }
         store.settleOrWarn()
-        inputs.warnings += symbols.problems.map(\.note)
-        Console.account(for: inputs, showsAll: arguments.has(.all))
-        guard paths.isEmpty || inputs.read + inputs.duplicates > 0 else {
-            throw Failure("found no report to keep.")
-        }
-        try presenter.finish(
-            page: .ingested(inputs, symbols: added, again: paths.isEmpty, store: store.location),
-            json: .ingested(inputs, symbols: added, store: store.location))
-        return arguments.has(.strict) && !inputs.rejected.isEmpty ? .failure : .done
+        return (inputs, added, store.location)
     }
 
     private static func add(_ paths: [String], keys: EnvelopeKeys, to ingestion: Ingestion) throws -> Inputs {

@@ -2,17 +2,19 @@ import Foundation
 import HangarAnswers
 import HangarModel
 import HangarRender
+import HangarRepository
 import HangarServer
 
 extension Command {
     static let serve = Command(
         name: "serve", operands: "[--listen HOST:PORT]",
         summary: "Collect reports over HTTP, and serve the pages live.",
-        details: "Apps upload with HANGAR_UPLOAD_TOKEN, which reads nothing. Reading and sending symbols take "
-            + "HANGAR_ADMIN_TOKEN. With neither set, it makes both, keeps them with the store, and prints a link that "
+        details: "Apps upload with HANGAR_UPLOAD_TOKEN, which reads nothing. HANGAR_ADMIN_TOKEN does everything, and "
+            + "HANGAR_VIEWER_TOKEN only reads. With neither of the first two set, it makes both, keeps them with the store, and prints a link that "
             + "signs in. It speaks plain HTTP, so put a proxy with TLS before it. SIGTERM lets the requests under way end.",
         options: [
-            .listen, .store, .open, .webhook, .publicURL, .retention, .maxUpload, .maxRate, .maxConnections, .timeout,
+            .listen, .store, .open, .webhook, .publicURL, .repo, .retention, .maxUpload, .maxRate, .maxConnections,
+            .timeout,
         ] + Option.ownership + Option.envelopeKeys,
         examples: ["hangar serve", "hangar serve --store /var/lib/hangar --retention 90d"]
     ) { arguments in
@@ -22,10 +24,13 @@ extension Command {
         let environment = ProcessInfo.processInfo.environment
         var collector = try Collector(
             listen: arguments[.listen].last ?? "127.0.0.1:8470",
-            tokens: Tokens(upload: environment["HANGAR_UPLOAD_TOKEN"], admin: environment["HANGAR_ADMIN_TOKEN"]),
+            tokens: Tokens(
+                upload: environment["HANGAR_UPLOAD_TOKEN"], admin: environment["HANGAR_ADMIN_TOKEN"],
+                viewer: environment["HANGAR_VIEWER_TOKEN"]),
             isOpen: arguments.has(.open))
         collector.ownership = arguments.parameters().ownership
         collector.envelopeKeys = arguments.envelopeKeys
+        collector.repository = try arguments[.repo].last.map(Repository.init)
         collector.webhooks = try Set(arguments[.webhook]).sorted().map(Webhook.init)
         collector.publicURL = try arguments[.publicURL].last.map { text in
             if let origin = text.wholeMatch(of: /(https?:\/\/[A-Za-z0-9.:\[\]_-]+)\/?/) { return String(origin.1) }

@@ -16,23 +16,9 @@ extension Command {
         ]
     ) { arguments in
         let reading = try Reading(arguments, paths: arguments.operands)
-        let presenter = reading.presenter
         // A page is of the newest events, and holds them all at once.
-        guard presenter.format != .html else { return try Reading.run(.events, arguments) }
-        var request = try EventsRequest(arguments.parameters(), extent: presenter.extent)
-        var json = ShowJSON()
-        request.eachEvent = { detail, path in
-            guard presenter.format != .json else { return presenter.output.write(json.text(for: detail, path: path)) }
-            presenter.output.write(
-                presenter.text(of: .event(detail, path: path, showsAll: presenter.extent == .everything)) + "\n")
-        }
+        guard reading.presenter.layout.format != .html else { return try reading.run(.init(.events)) }
         // Events that are printed as they come are their own progress.
-        let answer = try reading.read(
-            showsProgress: isatty(STDOUT_FILENO) == 0, { try $0.answer(request) }, inputs: \.inputs)
-        let ending =
-            presenter.format == .json
-            ? json.ending(answer) : presenter.text(of: .ending(answer, for: Audience(presenter.extent)))
-        try presenter.output.finish(ending)
-        return reading.status(answer.inputs)
+        return try reading.run(.events, showsProgress: isatty(STDOUT_FILENO) == 0)
     }
 }

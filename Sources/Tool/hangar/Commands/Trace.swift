@@ -25,7 +25,7 @@ extension Command {
             throw Failure("name the recording or the exports to read. See hangar trace --help.")
         }
         let reading = try Reading(arguments, paths: arguments.operands)
-        let answer = try reading.readRecording { try $0.trace(extent: reading.presenter.extent) }
+        let answer = try reading.readRecording { try $0.trace(extent: reading.presenter.layout.extent) }
         try reading.presenter.finish(answer)
         return reading.status(answer.inputs)
     }

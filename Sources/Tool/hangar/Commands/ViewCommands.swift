@@ -6,7 +6,7 @@ extension Command {
         self.init(
             name: name, operands: (view.operands.map { $0.uppercased() } + ["[PATH...]"]).joined(separator: " "),
             summary: summary, details: details,
-            options: Option.reading(view.parameters, format: .formatWithPages),
+            options: Option.reading(view.parameters, format: .formatWithPages) + (view == .cause ? [.repo] : []),
             examples: examples,
             run: { try Reading.run(view, $0) })
     }
@@ -41,7 +41,16 @@ extension Command {
         "cause", .cause, summary: "One cause: callers, lines, releases, devices and advice.",
         details: "The id is in hangar report's output; its first 6 digits or more will do. Give the same --symbols, "
             + "--mine and --not-mine as there, since they decide the names from which ids are made.",
-        examples: ["hangar cause c41f09aa7be05d13 payloads/ --symbols dSYMs/", "hangar cause c41f09 --by day"])
+        examples: [
+            "hangar cause c41f09aa7be05d13 payloads/ --symbols dSYMs/", "hangar cause c41f09 --by day",
+            "hangar cause c41f09 --repo . --format markdown",
+        ])
+
+    static let marks = Command(
+        "marks", .marks, summary: "The marked causes, and whether each fix worked.",
+        details:
+            "A fix that is not confirmed yet says how much more use it needs. Marks are kept in the store, so beside paths give --store.",
+        examples: ["hangar marks", "hangar marks --format json"])
 
     static let compare = Command(
         "compare", .comparison, summary: "Is the candidate release worse, and why.",

@@ -36,8 +36,22 @@ function noteAddress(event) {
   if (cause instanceof HTMLDetailsElement && cause.id && !cause.open) history.replaceState(null, "", `#${cause.id}`);
 }
 
+/**
+ * Copies the text that follows a button. A page on plain HTTP has no clipboard, and there the text is only selected.
+ * @param {Event} event
+ * @returns {void}
+ */
+function copyText(event) {
+  /** @type {Element | null | undefined} */
+  const text = event.target instanceof Element ? event.target.closest("button.copy")?.parentElement?.nextElementSibling : null;
+  if (!text) return;
+  getSelection()?.selectAllChildren(text);
+  navigator.clipboard?.writeText(text.textContent ?? "").catch(() => {});
+}
+
 // A toggle does not bubble, so it is caught on its way down.
 document.addEventListener("toggle", drawFlameGraphs, true);
 document.addEventListener("click", noteAddress);
+document.addEventListener("click", copyText);
 window.addEventListener("hashchange", followAddress);
 followAddress();

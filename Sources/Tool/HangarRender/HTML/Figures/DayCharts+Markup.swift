@@ -61,7 +61,7 @@ extension DayCharts {
         let label = finding.incident?.slice.map { "\(finding.heading) \($0.place)" } ?? finding.heading
         let side: Markup = "\(" late", if: start > 0.7)"
         guard let incident = finding.incident else {
-            let tone: Markup = finding.shape == .improvement ? "good" : "bad"
+            let tone: Markup = finding.shape.isGoodNews ? "good" : "bad"
             return
                 "<div class=\"flag \(tone)\(side)\" style=\"left:\(percent: start)\"><span>\(text: label)</span></div>"
         }

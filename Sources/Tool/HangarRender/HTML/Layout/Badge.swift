@@ -26,7 +26,7 @@ extension Markup {
     static func badge(_ finding: Finding) -> Markup {
         switch finding.shape {
         case .regression, .newCause, .returned: badge(.worse, word: finding.heading)
-        case .improvement: badge(.better, word: finding.heading)
+        case .improvement, .fixConfirmed: badge(.better, word: finding.heading)
         case .incident: badge(finding.heading, sign: "!", colouredAs: .inconclusive)
         }
     }

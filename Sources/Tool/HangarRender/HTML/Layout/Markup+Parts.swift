@@ -51,10 +51,16 @@ extension Page.PlainBlock {
         case .entries(let entries):
             let shown: [Markup] = entries.prefix(limit).map { entry in
                 let details: [Markup] = entry.details.map { "<small>\(text: $0)</small>" }
+                let title: Markup =
+                    entry.url.map { "<a href=\"\(text: $0)\">\(text: entry.title)</a>" } ?? "\(text: entry.title)"
                 return
-                    "<li\(" class=\"stressed\"", if: entry.isStressed)><b>\(text: entry.lead)</b> <span>\(text: entry.title)\(details)</span></li>"
+                    "<li\(" class=\"stressed\"", if: entry.isStressed)><b>\(text: entry.lead)</b> <span>\(title)\(details)</span></li>"
             }
             return "<ul class=\"entries\">\(shown)</ul>\n\(Markup.rest(of: entries.count, after: limit))"
+        case .listing(let lines, let url):
+            let each: [Markup] = lines.map { $0.hasPrefix(">") ? "<mark>\(text: $0)</mark>\n" : "\(text: $0)\n" }
+            let link: Markup? = url.map { "<p class=\"note\"><a href=\"\(text: $0)\">See it in the repository</a></p>" }
+            return "<pre class=\"listing\">\(each)</pre>\(link)\n"
         case .table(let rows):
             return
                 "\(Markup.table(rows[0], rows.dropFirst().prefix(limit)))\(Markup.rest(of: rows.count - 1, after: limit))"

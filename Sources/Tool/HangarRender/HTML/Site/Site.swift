@@ -12,6 +12,8 @@ package struct Site: Sendable {
     /// The values that the page offers to slice by.
     package var slices: [(dimension: ReportDimension, values: [String])] = []
     package var offersSignOut: Bool = false
+    /// What a form must send back to change anything. Nil for a reader who may not.
+    package var formKey: String?
     /// Off until the reader has signed in.
     var hasControls: Bool = true
     var hasFilters: Bool = true
@@ -81,7 +83,7 @@ package struct Site: Sendable {
         var site = self
         site.hasControls = false
         var document = Document(kind: "Collector", title: "Sign in")
-        if afterWrongToken { document.lead.add(.caution("That is not the admin token.")) }
+        if afterWrongToken { document.lead.add(.caution("That is not the admin token or the viewer token.")) }
         document.lead.add(.figure(.signInForm))
         return HTMLPage(site: site).text(document)
     }

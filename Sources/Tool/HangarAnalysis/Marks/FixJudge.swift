@@ -1,0 +1,151 @@
+import Foundation
+import HangarModel
+
+// Reports also stop when nobody has updated yet. So a fix is judged by a rate: the cause's time or crashes for each hour
+// that the fixing release was used, against the same in the releases before it. Older releases are only ever the baseline.
+
+/// Decides whether a fix has worked, and whether it has lasted.
+struct FixJudge {
+    /// The chance beyond each end of an interval. It is small because people look every day.
+    private static let tail: Double = 0.005
+    /// A fix has worked if it leaves this much of the rate at most, and has failed if it is shown to leave more.
+    private static let mostLeft: Double = 0.5
+    /// After a fix has worked, the cause matters again at this part of its old rate.
+    private static let leastReturn: Double = 0.25
+    private static let leastObservations: Double = 2
+    /// Earlier releases join the baseline until it has this many reports.
+    private static let enoughReports: Int = 30
+
+    private let history: CauseHistory
+    private let fleet: FleetHistory
+    private let earlier: [Release]
+    private let later: [Release]
+    private let before: Baseline
+
+    init(_ mark: Mark, _ history: CauseHistory, in fleet: FleetHistory) {
+        self.history = history
+        self.fleet = fleet
+        let later = Self.releases(from: mark.release ?? "", among: history.releases, in: fleet.fold.history)
+        var earlier: [Release] = []
+        for release in history.releases.reversed() where !later.contains(release) && history.reports(in: release) > 0 {
+            guard earlier.reduce(0, { $0 + history.reports(in: $1) }) < Self.enoughReports else { break }
+            earlier.insert(release, at: 0)
+        }
+        self.later = later
+        self.earlier = earlier
+        before = mark.fuller(than: history.baseline(in: earlier))
+    }
+
+    /// The release with this name and those after it. It need not have come out, or ever come, if its name gives its place.
+    private static func releases(from name: String, among all: [Release], in history: ReleaseHistory) -> [Release] {
+        let plain: (String) -> Substring = { $0.trimmingPrefix(/[vV](?=\d)/) }
+        if let first = all.firstIndex(where: { [$0.name, $0.version ?? ""].map(plain).contains(plain(name)) }) {
+            return Array(all[first...])
+        }
+        guard var awaited = all.first?.owner, plain(name).prefixMatch(of: /\d{1,5}(\.|\+|-|$)/) != nil else {
+            return []
+        }
+        let parts = name.split(separator: "+", maxSplits: 1).map(String.init)
+        awaited.version = parts[0]
+        awaited.build = parts.dropFirst().first
+        var known = history
+        for release in all + [awaited] { known.note(release, at: nil) }
+        let order = ReleaseOrder(known)
+        return all.filter { order.isOlder(awaited, than: $0) }
+    }
+
+    func judge(_ standing: inout Standing) {
+        standing.before = before
+        standing.earlierRelease = earlier.last
+        var outcome: Standing.Outcome?
+        // The releases since the last verdict, which count together.
+        var pool: [Release] = []
+        for release in later where !history.lacksSymbols(in: release) {
+            if case .confirmed(let fall)? = outcome {
+                guard let rise = change(in: [release], seeking: .worse), isBack(rise.ratio, after: fall.ratio) else {
+                    continue
+                }
+                outcome = .returned(rise)
+                pool = []
+            } else if let still = [[release], pool + [release]].compactMap({ change(in: $0, seeking: .worse) }).first(
+                where: hasFailed)
+            {
+                let hadFallen =
+                    still.release == release && change(in: pool, seeking: .better)?.ratio.value ?? 1 < Self.leastReturn
+                outcome = outcome ?? (hadFallen ? .returned(still) : .failed(still))
+                pool = []
+            } else {
+                pool.append(release)
+                guard let fall = change(in: pool, seeking: .better), hasWorked(fall.ratio), doubt(about: pool) == nil
+                else { continue }
+                outcome = .confirmed(fall)
+                standing.successor = history.successor(in: pool, after: earlier)
+            }
+        }
+        standing.outcome = outcome ?? .waiting(wait(after: pool))
+        guard let release = standing.change?.release else { return }
+        standing.since = history.rollout.firstDay(of: release)
+        let since = later.drop { $0 != release }
+        standing.reach = fleet.fold.reach(of: [history.cause], in: history.cause.group) {
+            since.contains($0.context.release)
+        }
+    }
+
+    private func hasWorked(_ ratio: Ratio) -> Bool { ratio.high < 1 && ratio.value <= Self.mostLeft }
+
+    private func hasFailed(_ change: Standing.Change) -> Bool { change.ratio.low > Self.mostLeft }
+
+    private func isBack(_ ratio: Ratio, after fall: Ratio) -> Bool {
+        ratio.value >= max(Self.leastReturn, 2 * fall.value)
+            && ratio.low > max(Self.leastReturn / 2.5, 1.2 * fall.value)
+    }
+
+    /// Whatever is unsure about the releases' use is taken against the verdict that is sought.
+    private func change(in releases: [Release], seeking verdict: Verdict) -> Standing.Change? {
+        guard let first = releases.first, before.observations >= Self.leastObservations else { return nil }
+        let after = history.baseline(in: releases)
+        // One install in a loop brings no cause back.
+        guard verdict == .better || after.observations >= Self.leastObservations,
+            let use = use(of: after, in: releases, seeking: verdict),
+            let ratio = before.ratio(of: after, use: use, tail: Self.tail)
+        else { return nil }
+        return Standing.Change(release: first, ratio: ratio, after: after)
+    }
+
+    private func use(of after: Baseline, in releases: [Release], seeking verdict: Verdict) -> Double? {
+        let factors = history.mixFactors(from: earlier, to: releases) + [1]
+        return before.use(of: after).map {
+            verdict == .better ? $0.lowerBound * (factors.min() ?? 1) : $0.upperBound * (factors.max() ?? 1)
+        }
+    }
+
+    /// Why a fall in these releases is not the fix's doing.
+    private func doubt(about releases: [Release]) -> Standing.Wait? {
+        if history.lacksDiagnostics(in: releases, after: earlier) { return .diagnostics }
+        guard let start = history.rollout.firstDay(of: releases[0]) else { return nil }
+        let meanwhile = history.baseline(in: earlier, on: start...(.max))
+        let ratio = before.use(of: meanwhile).flatMap {
+            before.ratio(of: meanwhile, use: $0.lowerBound, tail: Self.tail)
+        }
+        return ratio.map { $0.high < Self.mostLeft && $0.value < 0.1 } == true ? .stoppedEverywhere : nil
+    }
+
+    private func wait(after pool: [Release]) -> Standing.Wait {
+        if history.cause.label.unnamedIn != nil, let own = earlier.last { return .symbols(own) }
+        guard before.observations >= Self.leastObservations else { return .baseline }
+        if pool.isEmpty, let unnamed = later.first { return .symbols(unnamed) }
+        if !pool.isEmpty, let doubt = doubt(about: pool) { return doubt }
+        let after = history.baseline(in: pool)
+        guard let known = use(of: after, in: pool, seeking: .better) else { return .baseline }
+
+        // As if its rate stayed what it has been so far.
+        let enough = sequence(first: max(known, 1e-6) * 1.1) { $0 * 1.1 }.prefix(250).first { use in
+            guard let ratio = before.ratio(of: after, use: use, scale: known > 0 ? use / known : 0, tail: Self.tail)
+            else { return false }
+            return hasWorked(ratio) || ratio.low > Self.mostLeft
+        }
+        let hours = enough.flatMap { before.hours > 0 ? ($0 - known) * before.hours : nil }
+        return pool.isEmpty
+            ? .release(hours: hours) : .use(hours: hours, times: enough.flatMap { known > 0 ? $0 / known : nil })
+    }
+}

@@ -1,0 +1,52 @@
+import HangarModel
+
+/// Decides whether an ignored cause has grown so much that the team would want to know.
+struct IgnoreJudge {
+    /// It must be this many times its rate when it was marked, and be shown to be over the second.
+    private static let leastGrowth: Double = 3
+    private static let leastLow: Double = 2
+    private static let tail: Double = 0.005
+    private static let daysBefore: Day = 14
+    private static let daysAfter: Day = 7
+
+    private let mark: Mark
+    private let history: CauseHistory
+    private let fleet: FleetHistory
+
+    init(_ mark: Mark, _ history: CauseHistory, in fleet: FleetHistory) {
+        self.mark = mark
+        self.history = history
+        self.fleet = fleet
+    }
+
+    func judge(_ standing: inout Standing) {
+        standing.outcome = .ignored
+        let all = history.releases
+        let known = all.firstIndex { $0.name == mark.latestRelease }.map { Array(all[...$0]) } ?? []
+        // A cause that is still being rolled out is held against the releases that have it, or it would grow by itself.
+        let having = Array(known.filter { history.reports(in: $0) > 0 }.suffix(1))
+        let recent = mark.lastDay.map { history.baseline(in: having, on: $0 - Self.daysBefore + 1...$0) }
+        let before = mark.fuller(than: recent.flatMap { $0.reports > 0 ? $0 : nil } ?? history.baseline(in: having))
+        standing.before = before
+
+        var spans: [(release: Release?, days: ClosedRange<Day>?)] = all.dropFirst(known.count).suffix(2).reversed().map
+        { ($0, nil) }
+        if let marked = mark.lastDay, let today = history.rollout.lastDay, today > marked {
+            spans.append((nil, max(marked + 1, today - Self.daysAfter + 1)...today))
+        }
+        for (release, days) in spans {
+            let releases = release.map { [$0] } ?? all
+            let after = history.baseline(in: releases, on: days)
+            let use = before.use(of: after)?.upperBound ?? Double(after.days) / Double(max(before.days, 1))
+            guard after.observations >= 3, let ratio = before.ratio(of: after, use: use, tail: Self.tail),
+                ratio.value >= Self.leastGrowth, ratio.low > Self.leastLow
+            else { continue }
+            standing.outcome = .grown(Standing.Change(release: release, ratio: ratio, after: after))
+            standing.since = release.flatMap(history.rollout.firstDay) ?? days?.lowerBound
+            standing.reach = fleet.fold.reach(of: [history.cause], in: history.cause.group) { key in
+                releases.contains(key.context.release) && days.map { key.day.map($0.contains) ?? false } ?? true
+            }
+            return
+        }
+    }
+}

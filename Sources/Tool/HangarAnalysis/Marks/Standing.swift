@@ -1,0 +1,115 @@
+import HangarModel
+
+/// A mark, and what the reports have shown since.
+package struct Standing: Sendable {
+    /// Why a fix is not confirmed yet.
+    package enum Wait: Equatable, Sendable {
+        /// No report is from that release or a later one. The hours are those that a whole fix would need to show.
+        case release(hours: Double?)
+        /// This many more foreground hours, where those are known, or this many times the use so far.
+        case use(hours: Double?, times: Double?)
+        case symbols(Release)
+        /// Its metrics still show such events, and it has sent no diagnostic of them.
+        case diagnostics
+        /// The cause has stopped in the older releases too.
+        case stoppedEverywhere
+        /// There are too few reports from before the fix, or nothing to tell their use by.
+        case baseline
+    }
+
+    /// The cause's rate in some release, or since some day, against its rate before.
+    package struct Change: Sendable {
+        package let release: Release?
+        package let ratio: Ratio
+        package let after: Baseline
+    }
+
+    package enum Outcome: Sendable {
+        case open
+        case waiting(Wait)
+        case confirmed(Change)
+        /// The release that was to fix it still has most of it.
+        case failed(Change)
+        case returned(Change)
+        case ignored
+        /// It is ignored, and has grown severalfold since.
+        case grown(Change)
+    }
+
+    /// The cause's present id, which symbols may have changed since the mark.
+    package let id: String
+    package let mark: Mark
+    package var outcome: Outcome
+    /// Nil where none of its reports is left.
+    package var cause: Cause?
+    /// What it is held against.
+    package var before: Baseline?
+    package var earlierRelease: Release?
+    /// A cause that came as this one went.
+    package var successor: Cause?
+    /// The reports behind the outcome's change, and the day on which that began.
+    var reach = Reach()
+    var since: Day?
+
+    package var change: Change? {
+        switch outcome {
+        case .confirmed(let change), .failed(let change), .returned(let change), .grown(let change): change
+        case .open, .waiting, .ignored: nil
+        }
+    }
+
+    package var state: CauseState {
+        switch outcome {
+        case .open: .open
+        case .waiting: .fixed
+        case .confirmed: .confirmed
+        case .failed, .returned: .returned
+        case .ignored, .grown: .ignored
+        }
+    }
+
+    /// Whether the status keeps quiet about it.
+    package var isMuted: Bool { if case .ignored = outcome { true } else { false } }
+
+    /// Whether it is harm that the team thought it had dealt with.
+    var isBadNews: Bool { change != nil && state != .confirmed }
+}
+
+extension FleetHistory {
+    /// A function can be a cause of hangs and of kills. Bad news of either counts, and otherwise the commoner speaks.
+    package func standing(of mark: Mark, id: String) -> Standing {
+        let each = histories(ofCause: id).map { history in
+            var standing = Standing(id: id, mark: mark, outcome: .open, cause: history.cause)
+            switch mark.intent {
+            case .open: break
+            case .fixed: FixJudge(mark, history, in: self).judge(&standing)
+            case .ignored: IgnoreJudge(mark, history, in: self).judge(&standing)
+            }
+            return standing
+        }
+        let unseen: Standing.Outcome =
+            mark.intent == .fixed ? .waiting(.baseline) : mark.intent == .ignored ? .ignored : .open
+        return each.first(where: \.isBadNews) ?? each.first ?? Standing(id: id, mark: mark, outcome: unseen)
+    }
+
+    /// The mark with what is needed to judge it later.
+    package func completing(_ given: Mark) -> Mark {
+        guard let history = histories(ofCause: given.id).first else { return given }
+        var mark = given
+        mark.addresses = Mark.Addresses(of: history.detail)
+        mark.lastDay = history.rollout.lastDay
+        mark.latestRelease = history.releases.last?.name
+        mark.baseline = standing(of: mark, id: mark.id).before
+        return mark
+    }
+}
+
+extension Mark {
+    /// The kept baseline stands in where most of its reports have been pruned.
+    func fuller(than measured: Baseline) -> Baseline {
+        guard let baseline, baseline.kind == measured.kind, baseline.reports > 2 * measured.reports else {
+            return measured
+        }
+        return baseline
+    }
+}

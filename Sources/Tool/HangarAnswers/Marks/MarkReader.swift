@@ -1,0 +1,42 @@
+import HangarAnalysis
+import HangarModel
+import HangarPipeline
+
+/// Judges the marks. They go by all the reports up to a date, so that a cause has one state under every other filter.
+final class MarkReader {
+    let source: any ReportSource
+    private(set) var filter = Filter()
+    private var known: FleetHistory?
+
+    init(_ source: any ReportSource, until: Timestamp?) {
+        self.source = source
+        filter.until = until
+    }
+
+    /// It costs about as much as a report, and so is fetched only when needed.
+    func fleet() throws -> FleetHistory {
+        if let known { return known }
+        var groupings = TrendRequest.groupings(of: [.hangRate])
+        let counts = try source.aggregate(filter, groupBy: groupings)
+        groupings.metrics = FleetHistory.families.map { MetricQuery(.only([]), by: [.release, $0.dimension]) }
+        groupings.events = .causes
+        groupings.eventGrouping = Grouping(CohortTotals.dimensions)
+        let causes = try source.aggregate(filter, groupBy: groupings)
+        let series = ReleaseTrend.all(metrics: counts.metrics[0], events: counts.eventCounts, order: counts.fold.order)
+        let fleet = FleetHistory(fold: causes.fold, series: series, byFamily: causes.metrics)
+        known = fleet
+        return fleet
+    }
+
+    /// The newest mark first. The causes that the source gives from then on have their states.
+    @discardableResult
+    func standings() throws -> [Standing] {
+        let marks = source.annotations.marks
+        guard !marks.isEmpty else { return [] }
+        let fleet = try fleet()
+        let current = fleet.fold.table.current(marks).sorted { ($0.value.time, $0.key) > ($1.value.time, $1.key) }
+        let standings = current.map { fleet.standing(of: $1, id: $0) }
+        fleet.fold.table.blames.states = Dictionary(uniqueKeysWithValues: standings.map { ($0.id, $0.state) })
+        return standings
+    }
+}

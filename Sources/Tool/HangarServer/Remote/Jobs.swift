@@ -1,0 +1,91 @@
+import Foundation
+import HangarAnswers
+import HangarRender
+import HangarRepository
+
+/// Runs the jobs of `hangar --server`.
+struct Jobs {
+    /// An answer is held whole before it is sent.
+    private static let largestOutput: Int = 200_000_000
+
+    let runner: QueryRunner
+
+    func answer(_ request: JobRequest) throws -> Response {
+        var reply = JobReply()
+        do {
+            let run = try request.job.prepared()
+            try runner.run(with: request.job.parameters.ownership) { given in
+                var query = given
+                var output = Data()
+                var questions: [CodeQuestion] = []
+                reply.store = query.store?.location ?? ""
+                switch request.code {
+                case .none: query.code = nil
+                case .collectors: break
+                case .clients(let answers):
+                    query.code = { question in
+                        let answer = answers.first { $0.question == question }
+                        if answer == nil { questions.append(question) }
+                        return answer
+                    }
+                }
+                let outcome = try run(query) { if output.count <= Self.largestOutput { output += $0 } }
+                guard output.count <= Self.largestOutput else {
+                    throw RequestError(
+                        .mistake,
+                        "the answer is over 200 MB, which a collector does not send. Narrow it with filters or --limit."
+                    )
+                }
+                reply.output = questions.isEmpty ? output : Data()
+                reply.questions = questions
+                reply.inputs = outcome.inputs
+                reply.gate = outcome.gate
+                reply.remarks = outcome.remarks
+            }
+        } catch let error as RequestError {
+            reply.error = error.description
+            reply.inputs = error.inputs
+            reply.gate = error.cause == .nothingToCheck ? .unchecked : .passed
+        }
+        return try .encoding(reply)
+    }
+}
+
+extension Response {
+    static func encoding(_ value: some Encodable) throws -> Response {
+        Response(
+            headers: ["Content-Type": "application/json"],
+            body: String(decoding: try JSONEncoder().encode(value), as: UTF8.self))
+    }
+}
+
+extension Reception {
+    /// Takes a body whole.
+    static func collecting(upTo limit: Int = 1 << 16, then answer: @escaping (_ body: [UInt8]) throws -> Response)
+        -> Reception
+    {
+        var body: [UInt8] = []
+        return Reception(limit: limit, take: { body += $0 }, answer: { try answer(body) })
+    }
+}
+
+extension [UInt8] {
+    func decoded<Value: Decodable>(as type: Value.Type) throws(Refusal) -> Value {
+        guard let value = try? JSONDecoder().decode(type, from: Data(self)) else {
+            throw Refusal(
+                400,
+                "the body is not the JSON that this route takes. If hangar sent it, give it the collector's version")
+        }
+        return value
+    }
+
+    /// As a browser sends a form.
+    var formFields: [String: String] {
+        let pairs = String(decoding: self, as: UTF8.self).split(separator: "&").map { field in
+            let parts = field.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+            let texts = parts.map { String($0.replacing("+", with: " ")).removingPercentEncoding ?? "" }
+            return (texts[0], texts.dropFirst().first ?? "")
+        }
+        return Dictionary(pairs) { first, _ in first }
+    }
+}
