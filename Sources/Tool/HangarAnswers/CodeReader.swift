@@ -11,8 +11,7 @@ struct CodeReader {
 
     /// Nil for a cause that is in no named release.
     func question(about shown: CauseDetail) throws -> CodeQuestion? {
-        guard let history = try reader.fleet().history(of: shown) else { return nil }
-        let detail = history.detail
+        guard let history = try reader.fleet().history(of: shown), let detail = history.detail else { return nil }
         let title = detail.cause.label.title
         func function(in release: Release, of detail: CauseDetail) -> CodeQuestion.Function {
             let own = detail.lines.first { $0.item.releases.contains(release) }?.item.line

@@ -17,14 +17,14 @@ struct FixJudge {
     private static let enoughReports: Int = 30
 
     private let history: CauseHistory
-    private let fleet: FleetHistory
+
     private let earlier: [Release]
     private let later: [Release]
     private let before: Baseline
 
     init(_ mark: Mark, _ history: CauseHistory, in fleet: FleetHistory) {
         self.history = history
-        self.fleet = fleet
+
         let later = Self.releases(from: mark.release ?? "", among: history.releases, in: fleet.fold.history)
         var earlier: [Release] = []
         for release in history.releases.reversed() where !later.contains(release) && history.reports(in: release) > 0 {
@@ -85,10 +85,7 @@ struct FixJudge {
         standing.outcome = outcome ?? .waiting(wait(after: pool))
         guard let release = standing.change?.release else { return }
         standing.since = history.rollout.firstDay(of: release)
-        let since = later.drop { $0 != release }
-        standing.reach = fleet.fold.reach(of: [history.cause], in: history.cause.group) {
-            since.contains($0.context.release)
-        }
+        standing.reach = history.reach(in: later.drop { $0 != release })
     }
 
     private func hasWorked(_ ratio: Ratio) -> Bool { ratio.high < 1 && ratio.value <= Self.mostLeft }
@@ -131,7 +128,7 @@ struct FixJudge {
     }
 
     private func wait(after pool: [Release]) -> Standing.Wait {
-        if history.cause.label.unnamedIn != nil, let own = earlier.last { return .symbols(own) }
+        if history.cause?.label.unnamedIn != nil, let own = earlier.last { return .symbols(own) }
         guard before.observations >= Self.leastObservations else { return .baseline }
         if pool.isEmpty, let unnamed = later.first { return .symbols(unnamed) }
         if !pool.isEmpty, let doubt = doubt(about: pool) { return doubt }

@@ -11,12 +11,11 @@ struct IgnoreJudge {
 
     private let mark: Mark
     private let history: CauseHistory
-    private let fleet: FleetHistory
 
-    init(_ mark: Mark, _ history: CauseHistory, in fleet: FleetHistory) {
+    init(_ mark: Mark, _ history: CauseHistory) {
         self.mark = mark
         self.history = history
-        self.fleet = fleet
+
     }
 
     func judge(_ standing: inout Standing) {
@@ -43,9 +42,7 @@ struct IgnoreJudge {
             else { continue }
             standing.outcome = .grown(Standing.Change(release: release, ratio: ratio, after: after))
             standing.since = release.flatMap(history.rollout.firstDay) ?? days?.lowerBound
-            standing.reach = fleet.fold.reach(of: [history.cause], in: history.cause.group) { key in
-                releases.contains(key.context.release) && days.map { key.day.map($0.contains) ?? false } ?? true
-            }
+            standing.reach = history.reach(in: releases, on: days)
             return
         }
     }

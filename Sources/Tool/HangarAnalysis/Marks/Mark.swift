@@ -11,6 +11,14 @@ package struct Mark: Codable, Equatable, Sendable {
         let offsets: [UInt64]
     }
 
+    /// Where its reports were, for when none is left.
+    package struct Place: Codable, Equatable, Sendable {
+        let app: String?
+        let channel: String
+        let source: String
+        let binary: String
+    }
+
     /// The cause's id and function when it was marked.
     package let id: String
     package let function: String
@@ -20,6 +28,7 @@ package struct Mark: Codable, Equatable, Sendable {
     package let note: String?
     package let time: Timestamp
     package var addresses: Addresses?
+    package var place: Place?
     /// The newest day and release that there were reports of.
     package var lastDay: Day?
     package var latestRelease: String?

@@ -78,12 +78,13 @@ package struct Standing: Sendable {
 extension FleetHistory {
     /// A function can be a cause of hangs and of kills. Bad news of either counts, and otherwise the commoner speaks.
     package func standing(of mark: Mark, id: String) -> Standing {
-        let each = histories(ofCause: id).map { history in
+        let seen = histories(ofCause: id)
+        let each = (seen.isEmpty ? [CauseHistory(after: mark, in: self)].compactMap(\.self) : seen).map { history in
             var standing = Standing(id: id, mark: mark, outcome: .open, cause: history.cause)
             switch mark.intent {
             case .open: break
             case .fixed: FixJudge(mark, history, in: self).judge(&standing)
-            case .ignored: IgnoreJudge(mark, history, in: self).judge(&standing)
+            case .ignored: IgnoreJudge(mark, history).judge(&standing)
             }
             return standing
         }
@@ -96,7 +97,8 @@ extension FleetHistory {
     package func completing(_ given: Mark) -> Mark {
         guard let history = histories(ofCause: given.id).first else { return given }
         var mark = given
-        mark.addresses = Mark.Addresses(of: history.detail)
+        mark.addresses = history.detail.flatMap(Mark.Addresses.init)
+        mark.place = history.place
         mark.lastDay = history.rollout.lastDay
         mark.latestRelease = history.releases.last?.name
         mark.baseline = standing(of: mark, id: mark.id).before

@@ -53,7 +53,7 @@ package struct MarkRequest: Request {
         }
         let cause: (id: String, function: String)
         if marked.count == 1, let (known, mark) = marked.first {
-            cause = (known, fleet.histories(ofCause: known).first?.detail.cause.label.title ?? mark.function)
+            cause = (known, fleet.histories(ofCause: known).first?.detail?.cause.label.title ?? mark.function)
         } else {
             let found = try id.details(in: fleet.fold)[0].cause
             cause = (found.id, found.label.title)
