@@ -108,6 +108,51 @@ import Testing
         #expect(try status().findings.count { $0.shape == .returned } == (isBack ? 1 : 0))
     }
 
+    @Test func aSecondFixIsHeldAgainstWhatTheFirstLeft() throws {
+        release("1", hangs: 400)
+        release("2", hangs: 20)
+        try mark("fixed", in: "3")
+        release("3", hangs: 20)
+        #expect(try standing().state != .confirmed)
+    }
+
+    @Test func aHigherVersionFromBeforeAHotfixIsNoReturn() throws {
+        release("2.0", hangs: 60)
+        release("2.1", hangs: 60)
+        try mark("fixed", in: "2.0.1")
+        #expect(try standing().state == .fixed)
+        release("2.0.1", hangs: 0)
+        #expect(try standing().state == .confirmed)
+    }
+
+    @Test func aFixIsNotCreditedWithWhatHadGone() throws {
+        release("1", hangs: 60)
+        release("2", hangs: 0)
+        try mark("fixed", in: "3")
+        release("3", hangs: 0)
+        #expect(try wait() == .goneBefore(Release(app: "shop", version: "2")))
+    }
+
+    @Test func withNoMetricsAnotherCausesRiseConfirmsNothing() throws {
+        release("1", hangs: 60)
+        try mark("fixed", in: "2")
+        release("2", hangs: 60, others: 2000)
+        payloads = []
+        #expect(try wait() == .metrics)
+    }
+
+    @Test func ignoringHangsHidesNoNewCrashes() throws {
+        release("1", hangs: 60)
+        try mark("ignored")
+        release("2", hangs: 60)
+        for payload in payloads.suffix(40) {
+            var crash = GeneratedApp.crash(in: 1, at: payload.date, context: payload.context, build: 1)
+            crash.install = payload.install
+            events.append(crash)
+        }
+        #expect(try status().json.text().contains("Grown cause: crashes in old1()"))
+    }
+
     @Test func aReleaseThatNeverCameStillHasLaterOnes() throws {
         release("1.9", hangs: 60)
         try mark("fixed", in: "v1.10")
@@ -144,6 +189,8 @@ import Testing
         payloads = []
         events = []
         release("2", hangs: 0)
+        try mark("fixed", in: "2")
+        #expect(try status().findings.map(\.shape) == [.fixConfirmed])
         #expect(try standing().state == .confirmed)
         release("3", hangs: 60)
         #expect(try standing().state == .returned)

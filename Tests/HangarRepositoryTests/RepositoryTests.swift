@@ -67,6 +67,27 @@ import Testing
         #expect(answer.notes == [])
     }
 
+    @Test func anEditIsFoundAlthoughAnotherBranchMovedItsFile() throws {
+        try commit("First", ["Old/Cart.swift": cart("add(items)")], tag: "1.0")
+        try git("checkout -q -b side")
+        try git("mv Old Shop")
+        try git("commit -q -m Move")
+        try git("checkout -q main")
+        try scratch.write("repo/Old/Cart.swift", cart("sleep(2)\nadd(items)"))
+        try scratch.shell(
+            "GIT_COMMITTER_DATE='2090-01-01T00:00:00Z' git -C repo -c user.name=A -c user.email=a@example.com commit -qam Stall"
+        )
+        try git("merge -q --no-edit side")
+        try git("tag 1.1")
+        #expect(try ask().commits?.map(\.subject) == ["Stall"])
+    }
+
+    @Test func aLineOutsideItsFunctionIsDoubted() throws {
+        try makeHistory()
+        #expect(try ask().source?.isInFunction == true)
+        #expect(try ask(line: 6).source?.isInFunction == false)
+    }
+
     @Test func aMissingTagCostsOnlyWhatNeedsIt() throws {
         try makeHistory()
         let answer = try ask(good: "0.9")

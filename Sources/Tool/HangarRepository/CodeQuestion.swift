@@ -69,6 +69,8 @@ package struct CodeAnswer: Codable, Equatable, Sendable {
         /// The lines around it, and the number of the first.
         package let context: [String]
         package let firstLine: Int
+        /// Whether the line is inside a function of the cause's name, as it must be if the build was of this commit.
+        package let isInFunction: Bool
         package let commit: String
         package let url: String?
 

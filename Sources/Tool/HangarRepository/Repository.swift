@@ -58,8 +58,13 @@ package struct Repository: Sendable {
                 String(decoding: bytes.dropLast(bytes.last == UInt8(ascii: "\r") ? 1 : 0), as: UTF8.self).prefix(
                     Self.longestLine))
         }
+        let name = CommitSearch.names(in: function.title).name
+        let isInFunction = SourceFile(content, path: path).declarations.contains { declaration in
+            declaration.lines.contains(line) && declaration.words.contains(name)
+        }
         answer.source = CodeAnswer.Source(
-            file: path, line: line, context: context, firstLine: first, commit: commit,
+            file: path, line: line, context: context, firstLine: first, isInFunction: isInFunction || name == "main",
+            commit: commit,
             url: checkout.forge?.url(ofFile: path, line: line, at: commit))
     }
 

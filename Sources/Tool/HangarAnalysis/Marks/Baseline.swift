@@ -42,13 +42,15 @@ package struct Baseline: Codable, Equatable, Sendable {
         let fewest = max(0, later.otherReports - doubt) / otherReports
         let most = (later.otherReports + doubt + 3) / otherReports
         guard let byHours, byHours > 0 else { return fewest...most }
-        return min(byHours, most)...max(byHours, fewest)
+        // The hours are a day behind, which matters less with each day. Past that, other causes have grown.
+        return min(byHours, most)...max(byHours, min(fewest, byHours * (1 + 4 / Double(max(later.days - 1, 1)))))
     }
 
     /// The rate in `later` over this one's, if that had `use` times the use. `scale` imagines so many times its reports.
     func ratio(of later: Baseline, use: Double, scale: Double = 1, tail: Double) -> Ratio? {
-        guard observations > 0, amount > 0, use > 0 else { return nil }
-        let step = amount / observations
+        let measured = [self, later].first { $0.observations > 0 && $0.amount > 0 }
+        guard let measured, use > 0 else { return nil }
+        let step = measured.amount / measured.observations
         let laterStep = later.observations > 0 ? max(step, later.amount / later.observations) : step
         let estimates = Pair(
             Estimate(value: amount, step: step), Estimate(value: later.amount * scale / use, step: laterStep / use))

@@ -25,10 +25,16 @@ struct FixJudge {
     init(_ mark: Mark, _ history: CauseHistory, in fleet: FleetHistory) {
         self.history = history
 
-        let later = Self.releases(from: mark.release ?? "", among: history.releases, in: fleet.fold.history)
+        let later = Self.releases(withFixOf: mark, history, in: fleet.fold.history)
         var earlier: [Release] = []
         for release in history.releases.reversed() where !later.contains(release) && history.reports(in: release) > 0 {
-            guard earlier.reduce(0, { $0 + history.reports(in: $1) }) < Self.enoughReports else { break }
+            let pooled = history.baseline(in: earlier)
+            let rates = Pair(pooled, history.baseline(in: [release])).map(\.rate)
+            // One that had far more of it, before a first fix, would make any second fix look good.
+            let isAlike =
+                rates.base.flatMap { newer in rates.candidate.map { (newer / 1.5...newer * 1.5).contains($0) } }
+                ?? false
+            guard earlier.isEmpty || pooled.reports < Self.enoughReports && isAlike else { break }
             earlier.insert(release, at: 0)
         }
         self.later = later
@@ -36,33 +42,38 @@ struct FixJudge {
         before = mark.fuller(than: history.baseline(in: earlier))
     }
 
-    /// The release with this name and those after it. It need not have come out, or ever come, if its name gives its place.
-    private static func releases(from name: String, among all: [Release], in history: ReleaseHistory) -> [Release] {
+    /// The mark's release and those after it. It need not have come out, or ever come, if its name gives its place. A higher
+    /// version that was out before a hotfix lacks the fix.
+    private static func releases(withFixOf mark: Mark, _ cause: CauseHistory, in history: ReleaseHistory) -> [Release] {
+        let name = mark.release ?? ""
+        let all = cause.releases
         let plain: (String) -> Substring = { $0.trimmingPrefix(/[vV](?=\d)/) }
         if let first = all.firstIndex(where: { [$0.name, $0.version ?? ""].map(plain).contains(plain(name)) }) {
-            return Array(all[first...])
+            let start = cause.rollout.firstDay(of: all[first]) ?? .min + 1
+            return all[first...].filter { cause.rollout.firstDay(of: $0) ?? .max >= start - 1 }
         }
+        let known = all.firstIndex { $0.name == mark.latestRelease }.map { all[...$0] } ?? []
         guard var awaited = all.first?.owner, plain(name).prefixMatch(of: /\d{1,5}(\.|\+|-|$)/) != nil else {
             return []
         }
         let parts = name.split(separator: "+", maxSplits: 1).map(String.init)
         awaited.version = parts[0]
         awaited.build = parts.dropFirst().first
-        var known = history
-        for release in all + [awaited] { known.note(release, at: nil) }
-        let order = ReleaseOrder(known)
-        return all.filter { order.isOlder(awaited, than: $0) }
+        var whole = history
+        for release in all + [awaited] { whole.note(release, at: nil) }
+        let order = ReleaseOrder(whole)
+        return all.filter { order.isOlder(awaited, than: $0) && !(known.contains($0) && cause.reports(in: $0) > 0) }
     }
 
     func judge(_ standing: inout Standing) {
         standing.before = before
-        standing.earlierRelease = earlier.last
+        standing.earlierReleases = earlier
         var outcome: Standing.Outcome?
         // The releases since the last verdict, which count together.
         var pool: [Release] = []
         for release in later where !history.lacksSymbols(in: release) {
             if case .confirmed(let fall)? = outcome {
-                guard let rise = change(in: [release], seeking: .worse), isBack(rise.ratio, after: fall.ratio) else {
+                guard let rise = change(in: [release], seeking: .worse), isBack(rise.cautious, after: fall.ratio) else {
                     continue
                 }
                 outcome = .returned(rise)
@@ -71,12 +82,13 @@ struct FixJudge {
                 where: hasFailed)
             {
                 let hadFallen =
-                    still.release == release && change(in: pool, seeking: .better)?.ratio.value ?? 1 < Self.leastReturn
+                    still.release == release
+                    && change(in: pool, seeking: .better)?.cautious.value ?? 1 < Self.leastReturn
                 outcome = outcome ?? (hadFallen ? .returned(still) : .failed(still))
                 pool = []
             } else {
                 pool.append(release)
-                guard let fall = change(in: pool, seeking: .better), hasWorked(fall.ratio), doubt(about: pool) == nil
+                guard let fall = change(in: pool, seeking: .better), hasWorked(fall.cautious), doubt(about: pool) == nil
                 else { continue }
                 outcome = .confirmed(fall)
                 standing.successor = history.successor(in: pool, after: earlier)
@@ -90,10 +102,10 @@ struct FixJudge {
 
     private func hasWorked(_ ratio: Ratio) -> Bool { ratio.high < 1 && ratio.value <= Self.mostLeft }
 
-    private func hasFailed(_ change: Standing.Change) -> Bool { change.ratio.low > Self.mostLeft }
+    private func hasFailed(_ change: Standing.Change) -> Bool { change.cautious.low > Self.mostLeft }
 
     private func isBack(_ ratio: Ratio, after fall: Ratio) -> Bool {
-        ratio.value >= max(Self.leastReturn, 2 * fall.value)
+        ratio.value >= max(Self.leastReturn, min(2 * fall.value, Self.mostLeft))
             && ratio.low > max(Self.leastReturn / 2.5, 1.2 * fall.value)
     }
 
@@ -106,7 +118,7 @@ struct FixJudge {
             let use = use(of: after, in: releases, seeking: verdict),
             let ratio = before.ratio(of: after, use: use, tail: Self.tail)
         else { return nil }
-        return Standing.Change(release: first, ratio: ratio, after: after)
+        return Standing.Change(release: first, cautious: ratio, before: before, after: after, tail: Self.tail)
     }
 
     private func use(of after: Baseline, in releases: [Release], seeking verdict: Verdict) -> Double? {
@@ -118,6 +130,13 @@ struct FixJudge {
 
     /// Why a fall in these releases is not the fix's doing.
     private func doubt(about releases: [Release]) -> Standing.Wait? {
+        guard before.hours > 0, history.baseline(in: releases).hours > 0 else { return .metrics }
+        let between = history.releases.drop { $0 != earlier.last }.dropFirst().prefix { !later.contains($0) }
+        if let gone = between.first(where: {
+            !history.lacksSymbols(in: $0) && change(in: [$0], seeking: .better)?.cautious.high ?? 1 < Self.mostLeft
+        }) {
+            return .goneBefore(gone)
+        }
         if history.lacksDiagnostics(in: releases, after: earlier) { return .diagnostics }
         guard let start = history.rollout.firstDay(of: releases[0]) else { return nil }
         let meanwhile = history.baseline(in: earlier, on: start...(.max))
@@ -131,6 +150,7 @@ struct FixJudge {
         if history.cause?.label.unnamedIn != nil, let own = earlier.last { return .symbols(own) }
         guard before.observations >= Self.leastObservations else { return .baseline }
         if pool.isEmpty, let unnamed = later.first { return .symbols(unnamed) }
+        guard before.hours > 0 else { return .metrics }
         if !pool.isEmpty, let doubt = doubt(about: pool) { return doubt }
         let after = history.baseline(in: pool)
         guard let known = use(of: after, in: pool, seeking: .better) else { return .baseline }

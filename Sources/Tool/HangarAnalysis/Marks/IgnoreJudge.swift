@@ -18,12 +18,17 @@ struct IgnoreJudge {
 
     }
 
+    /// To ignore a function's hangs is not to ignore the crashes that it has only since.
+    private func isOfNewKind(_ after: Baseline, before: Baseline) -> Bool {
+        before.reports == 0 && after.observations >= 5 && mark.baseline?.kind != after.kind
+    }
+
     func judge(_ standing: inout Standing) {
         standing.outcome = .ignored
         let all = history.releases
         let known = all.firstIndex { $0.name == mark.latestRelease }.map { Array(all[...$0]) } ?? []
         // A cause that is still being rolled out is held against the releases that have it, or it would grow by itself.
-        let having = Array(known.filter { history.reports(in: $0) > 0 }.suffix(1))
+        let having = [known.last { history.reports(in: $0) > 0 } ?? known.last].compactMap(\.self)
         let recent = mark.lastDay.map { history.baseline(in: having, on: $0 - Self.daysBefore + 1...$0) }
         let before = mark.fuller(than: recent.flatMap { $0.reports > 0 ? $0 : nil } ?? history.baseline(in: having))
         standing.before = before
@@ -38,9 +43,10 @@ struct IgnoreJudge {
             let after = history.baseline(in: releases, on: days)
             let use = before.use(of: after)?.upperBound ?? Double(after.days) / Double(max(before.days, 1))
             guard after.observations >= 3, let ratio = before.ratio(of: after, use: use, tail: Self.tail),
-                ratio.value >= Self.leastGrowth, ratio.low > Self.leastLow
+                ratio.value >= Self.leastGrowth, ratio.low > Self.leastLow || isOfNewKind(after, before: before)
             else { continue }
-            standing.outcome = .grown(Standing.Change(release: release, ratio: ratio, after: after))
+            standing.outcome = .grown(
+                Standing.Change(release: release, cautious: ratio, before: before, after: after, tail: Self.tail))
             standing.since = release.flatMap(history.rollout.firstDay) ?? days?.lowerBound
             standing.reach = history.reach(in: releases, on: days)
             return

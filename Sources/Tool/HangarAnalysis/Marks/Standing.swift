@@ -13,15 +13,32 @@ package struct Standing: Sendable {
         case diagnostics
         /// The cause has stopped in the older releases too.
         case stoppedEverywhere
-        /// There are too few reports from before the fix, or nothing to tell their use by.
+        /// It had gone with this earlier release.
+        case goneBefore(Release)
+        /// A side has no foreground hours to give it a rate.
+        case metrics
+        /// There are too few reports from before the fix.
         case baseline
     }
 
     /// The cause's rate in some release, or since some day, against its rate before.
     package struct Change: Sendable {
         package let release: Release?
+        /// With all that is unsure about the use taken against the verdict.
+        let cautious: Ratio
+        /// By the hours as they are, where there are any. Its interval takes in the cautious one.
         package let ratio: Ratio
         package let after: Baseline
+
+        init(release: Release?, cautious: Ratio, before: Baseline, after: Baseline, tail: Double) {
+            let plain =
+                before.hours > 0
+                ? before.ratio(of: after, use: after.hours / before.hours, tail: tail) ?? cautious : cautious
+            self.release = release
+            self.cautious = cautious
+            self.after = after
+            ratio = Ratio(value: plain.value, low: min(plain.low, cautious.low), high: max(plain.high, cautious.high))
+        }
     }
 
     package enum Outcome: Sendable {
@@ -44,7 +61,8 @@ package struct Standing: Sendable {
     package var cause: Cause?
     /// What it is held against.
     package var before: Baseline?
-    package var earlierRelease: Release?
+    package var earlierReleases: [Release] = []
+    var group: Group?
     /// A cause that came as this one went.
     package var successor: Cause?
     /// The reports behind the outcome's change, and the day on which that began.
@@ -81,6 +99,7 @@ extension FleetHistory {
         let seen = histories(ofCause: id)
         let each = (seen.isEmpty ? [CauseHistory(after: mark, in: self)].compactMap(\.self) : seen).map { history in
             var standing = Standing(id: id, mark: mark, outcome: .open, cause: history.cause)
+            standing.group = history.group
             switch mark.intent {
             case .open: break
             case .fixed: FixJudge(mark, history, in: self).judge(&standing)
@@ -94,13 +113,20 @@ extension FleetHistory {
     }
 
     /// The mark with what is needed to judge it later.
-    package func completing(_ given: Mark) -> Mark {
-        guard let history = histories(ofCause: given.id).first else { return given }
+    /// What an earlier mark has kept of pruned reports goes on.
+    package func completing(_ given: Mark, after earlier: Mark?) -> Mark {
         var mark = given
+        let history = histories(ofCause: given.id).first
+        if let earlier, history == nil || given.intent == .fixed && earlier.release == given.release {
+            mark.place = earlier.place
+            mark.baseline = earlier.baseline
+            mark.latestRelease = earlier.latestRelease
+        }
+        guard let history else { return mark }
         mark.addresses = history.detail.flatMap(Mark.Addresses.init)
         mark.place = history.place
         mark.lastDay = history.rollout.lastDay
-        mark.latestRelease = history.releases.last?.name
+        mark.latestRelease = mark.latestRelease ?? history.releases.last?.name
         mark.baseline = standing(of: mark, id: mark.id).before
         return mark
     }

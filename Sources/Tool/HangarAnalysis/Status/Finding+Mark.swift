@@ -6,20 +6,21 @@ extension Finding {
 
     /// Nil where a mark has no news.
     package init?(_ standing: Standing, in rollout: Rollout) {
-        guard let cause = standing.cause, let change = standing.change, cause.group.owner == rollout.owner else {
+        guard let group = standing.group, let change = standing.change, group.owner == rollout.owner else {
             return nil
         }
         let age = (rollout.lastDay ?? 0) - (standing.since ?? rollout.lastDay ?? 0)
         guard standing.isBadNews || age < Self.daysOfGoodNews else { return nil }
         self.init(shape: standing.isBadNews ? .returned : .fixConfirmed, basis: .mark(standing), owner: rollout.owner)
-        releases = change.release.map { Pair(standing.earlierRelease ?? $0, $0) }
-        let kind = cause.group.kind
+        releases = change.release.map { Pair(standing.earlierReleases.last ?? $0, $0) }
+        let kind = group.kind
         measure = kind == .hang ? .metric(.hangRate) : [.crash, .watchdog, .memory].contains(kind) ? .exits(kind) : nil
         since = standing.since
         ratio = change.ratio
         reach = standing.reach
         useShare = change.release.flatMap(rollout.useShare(from:))
         fleetHours = rollout.hoursADay
+        guard let cause = standing.cause else { return }
         let share = cause.releases.first { $0.release == change.release }?.share ?? cause.share
         suspects = [Suspect(cause: cause, change: .marked, share: share)]
     }

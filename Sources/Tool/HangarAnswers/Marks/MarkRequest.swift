@@ -65,7 +65,8 @@ package struct MarkRequest: Request {
             guard name != nil else { throw RequestError(.notFound, "there is no \(alias.rawValue) release yet.") }
         }
         let mark = fleet.completing(
-            Mark(id: cause.id, function: cause.function, intent: intent, release: name, note: note, time: time))
+            Mark(id: cause.id, function: cause.function, intent: intent, release: name, note: note, time: time),
+            after: marked[cause.id])
         return MarksAnswer(standings: [fleet.standing(of: mark, id: mark.id)], isOfOne: true, inputs: Inputs())
     }
 }

@@ -11,6 +11,12 @@ extension Page {
                 "\(number == source.line ? ">" : " ") \(String(number).padded(to: width, onLeft: true))  \(text.replacing("\t", with: "    "))"
             }
             add(.plain(.listing(lines, url: source.url)))
+            if !source.isInFunction {
+                add(
+                    .caution(
+                        "That line does not seem to be in \(code.question.function.title), so the build may be of other code than this commit's."
+                    ))
+            }
         }
         if let owners = code.owners {
             paragraph(
@@ -29,7 +35,7 @@ extension Page {
         let range = "between \(arrival.lastGood.name) and \(arrival.firstBad.name)"
         guard !commits.isEmpty else {
             return paragraph(
-                "No commit \(range) changed it or its callers. Look at what it calls, at packages, and at data and flags."
+                "No commit \(range) changed it or its callers, unless a merge did. Look at what it calls, at packages, and at data and flags."
             )
         }
         paragraph(
@@ -53,7 +59,8 @@ extension CodeAnswer: JSONConvertible {
                 JSON([
                     "file": source.file, "line": source.line, "text": source.text, "context": source.context,
                     "firstLine": source.firstLine,
-                    "release": question.release.name, "commit": source.commit, "url": source.url,
+                    "release": question.release.name, "inFunction": source.isInFunction, "commit": source.commit,
+                    "url": source.url,
                 ])
             },
             "owners": owners ?? [], "lastGood": question.arrival?.lastGood.name,

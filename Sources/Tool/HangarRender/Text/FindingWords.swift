@@ -133,7 +133,7 @@ extension Finding {
                 case .grown: "Decide about it again"
                 default: "Look for a fix that was undone"
                 }
-            return "\(action), and see \(look ?? "")."
+            return "\(action)\(look.map { ", and see \($0)" } ?? "")."
         }
     }
 

@@ -35,8 +35,10 @@ extension Standing {
     var evidence: String {
         guard let change else { return "" }
         let place = change.release.map { "In \($0.name)" } ?? "In the last days"
-        let then =
-            mark.intent == .ignored ? "when it was marked" : earlierRelease.map { "in \($0.name)" } ?? "before the fix"
+        let earlier =
+            earlierReleases.isEmpty
+            ? "before the fix" : "in \(Format.list(earlierReleases.reversed().map(\.name), limit: 3))"
+        let then = mark.intent == .ignored ? "when it was marked" : earlier
         let counts = [change.after, before].compactMap(\.self).map { side in
             Format.count(side.reports, "report") + (side.hours > 0 ? " in \(Format.hours(side.hours)) of use" : "")
         }
@@ -45,6 +47,9 @@ extension Standing {
             ? "" : " Its use is inferred, since no metric payload gives it."
         let renamed = successor.map {
             " \($0.label.title) came as it went: if that is the same code under another name, nothing was fixed."
+        }
+        guard change.ratio.value.isFinite else {
+            return "\(place) it has \(counts[0]), and \(then) it had none of that kind."
         }
         return
             "\(place) its rate is \(Self.part(change.ratio.value)) of that \(then), interval \(Self.part(change.ratio.low)) to "
@@ -60,13 +65,15 @@ extension Standing {
             return "no report is from \(mark.release ?? "that release") or later\(need)"
         case .use(let hours?, _): return "it needs about \(Format.hours(hours)) more of use"
         case .use(nil, let times?): return "it needs about \(Format.number(times)) times the use that it has had"
-        case .use(nil, nil): return "the reports from before it are too few to settle how far it fell"
+        case .use(nil, nil): return "too few diagnostics have come to settle how far it fell"
+        case .goneBefore(let release): return "the cause had already gone in \(release.name), so mark it as fixed there"
+        case .metrics: return "metric payloads from before and after it are needed to give the cause a rate"
         case .symbols(let release):
             return "the symbols of \(release.name) are missing, so the function cannot be told in it"
         case .diagnostics: return "the metrics still show such events, and no diagnostic of them has come"
         case .stoppedEverywhere:
             return "the cause has stopped in the older releases too, so something else may have ended it"
-        case .baseline: return "there are too few reports or metric payloads from before it to measure a fall against"
+        case .baseline: return "there are too few reports from before it to measure a fall against"
         }
     }
 }

@@ -118,7 +118,7 @@ final class CommitSearch {
     }
 
     /// `Cart` and `total`, from `static Shop.Cart.total(of:)`, `Cart.total.getter`, `-[Cart total:]` or `Cart::total`.
-    private static func names(in title: String) -> (owner: String?, name: String) {
+    static func names(in title: String) -> (owner: String?, name: String) {
         let accessors: Set<Substring> = ["getter", "setter", "modify", "read", "didset", "willset"]
         let isMethod = title.hasPrefix("-[") || title.hasPrefix("+[")
         let head = isMethod ? title.prefix { $0 != ":" } : title.prefix { $0 != "(" }
@@ -130,8 +130,18 @@ final class CommitSearch {
 
     // MARK: Following it
 
-    private func changes(in log: GitProcess) throws -> [Git.Change] {
-        let changes = Git.changes(in: try log.output())
+    /// `tip` is the commit at which the log began, if that is not the bad release's.
+    private func changes(in log: GitProcess, from tip: String? = nil) throws -> [Git.Change] {
+        var changes = Git.changes(in: try log.output())
+        // Git follows one name at a time, and so loses a branch on which the file still had another.
+        let names = Set(changes.flatMap { [$0.path, $0.earlierPath] })
+        if names.count > 1 {
+            let seen = Set(changes.map(\.commit))
+            let all = try git.changes(to: names.sorted(), after: good, upTo: tip ?? bad)
+            let order = Dictionary(all.map(\.commit).enumerated().map { ($1, $0) }) { first, _ in first }
+            changes += all.filter { !seen.contains($0.commit) && $0.before != nil && $0.after != nil }
+            changes.sort { order[$0.commit] ?? .max < order[$1.commit] ?? .max }
+        }
         guard changes.allSatisfy(\.hasParent) || !git.isShallow else {
             throw RepositoryError(
                 "The repository is a shallow clone, and lacks commits between the releases. Run git fetch --unshallow.")
@@ -174,7 +184,8 @@ final class CommitSearch {
             if before == nil, moves < Self.mostMoves, let (origin, path) = try origin(of: after, movedBy: change) {
                 before = origin
                 let log = try git.startLog(of: path, after: good, upTo: "\(change.commit)^")
-                try follow(target, through: self.changes(in: log), moves: moves + 1, from: origin)
+                try follow(
+                    target, through: self.changes(in: log, from: "\(change.commit)^"), moves: moves + 1, from: origin)
             }
             if let suspicion = Edit(before: before, after: after, final: target.final).suspicion(
                 as: target.role, title: target.title)

@@ -44,10 +44,9 @@ struct Edit {
         let addedCalls = Self.calls(in: after).subtracting(Self.calls(in: before ?? []))
         let lastingCalls = addedCalls.intersection(Self.calls(in: final))
         let addsLoop = before != nil && added.contains { Self.loops.contains($0) && final.contains($0) }
-        let movesThread =
-            before != nil && Self.threading.contains { counts(before: $0) != Self.counts(after)[$0, default: 0] }
         let isUndone = !added.isEmpty && !added.contains { Self.counts(final)[$0, default: 0] > counts(before: $0) }
-        let other = Suspicion(score: isUndone ? 2 : lastingCalls.isEmpty ? 10 : 14, reason: "changed \(title)")
+        let other = Suspicion(
+            score: isUndone ? 2 : addsLoop ? 18 : lastingCalls.isEmpty ? 10 : 14, reason: "changed \(title)")
 
         switch role {
         case .cause(let tokens):
@@ -59,11 +58,13 @@ struct Edit {
             if let call = Self.calls(in: line).intersection(lastingCalls).min() {
                 return Suspicion(score: 100, reason: "made \(title) call \(call), on the line that is blamed")
             }
-            if !line.isEmpty, after.contains(line), before?.contains(line) == false {
-                return Suspicion(score: 55, reason: "wrote the line that is blamed")
+            if let change = Self.calls(in: line).sorted().compactMap({ change(toCallOf: $0, in: title) }).max(by: {
+                $0.score < $1.score
+            }) {
+                return change
             }
-            if addsLoop { return Suspicion(score: 40, reason: "added a loop to \(title)") }
-            return movesThread ? Suspicion(score: 35, reason: "changed where or how \(title) runs") : other
+            let wroteLine = !line.isEmpty && after.contains(line) && before?.contains(line) == false
+            return wroteLine ? Suspicion(score: 45, reason: "wrote the line that is blamed") : other
         case .caller(let callee, let distance):
             let nearness = 1 / (1 + Double(distance - 1) / 2)
             if addedCalls.contains(callee) {
@@ -71,15 +72,50 @@ struct Edit {
                     score: 70 * nearness,
                     reason: "made \(title) call \(callee)\(distance > 1 ? ", which leads to it" : "")")
             }
-            if addsLoop { return Suspicion(score: 32 * nearness, reason: "added a loop to its caller \(title)") }
-            if movesThread {
-                return Suspicion(score: 32 * nearness, reason: "changed where or how its caller \(title) runs")
+            guard let change = change(toCallOf: callee, in: title) else {
+                return Suspicion(score: other.score / 2 * nearness, reason: "changed its caller \(title)")
             }
-            let changesCall = Self.arguments(of: callee, in: after) != Self.arguments(of: callee, in: before ?? [])
-            return changesCall
-                ? Suspicion(score: 25 * nearness, reason: "changed how \(title) calls \(callee)")
-                : Suspicion(score: other.score / 2 * nearness, reason: "changed its caller \(title)")
+            return Suspicion(score: change.score * 0.8 * nearness, reason: change.reason)
         }
+    }
+
+    /// What it did to a call that is on the way to the cause. Nil where it left that as it was.
+    private func change(toCallOf callee: String, in title: String) -> Suspicion? {
+        guard let before else { return nil }
+        let around = (
+            before: Self.surroundings(of: callee, in: before), after: Self.surroundings(of: callee, in: after)
+        )
+        if !around.after.subtracting(around.before).isDisjoint(with: Self.loops) {
+            return Suspicion(score: 75, reason: "put the call of \(callee) in \(title) into a loop")
+        }
+        if !around.after.symmetricDifference(around.before).isDisjoint(with: Self.threading) {
+            return Suspicion(score: 75, reason: "changed on which thread or task \(title) calls \(callee)")
+        }
+        let arguments = (before: Self.arguments(of: callee, in: before), after: Self.arguments(of: callee, in: after))
+        guard arguments.before != arguments.after else { return nil }
+        let largest: ([ArraySlice<String>]) -> Double? = {
+            $0.joined().compactMap { Double($0.replacing("_", with: "")) }.max()
+        }
+        if let old = largest(arguments.before), let new = largest(arguments.after), new > old {
+            return Suspicion(score: 70, reason: "raised a number that \(title) passes to \(callee)")
+        }
+        return Suspicion(score: 45, reason: "changed what \(title) passes to \(callee)")
+    }
+
+    /// The words that open each block around a call, apart from the function's own, and an `await` before it.
+    private static func surroundings(of callee: String, in words: [String]) -> Set<String> {
+        var openings: [ArraySlice<String>] = []
+        var found: Set<String> = []
+        for (index, word) in words.enumerated() {
+            let lead = words[..<index].suffix(word == "{" ? 12 : 3)
+            let statement = lead[((lead.lastIndex { $0 == "{" || $0 == "}" } ?? lead.startIndex - 1) + 1)...]
+            if word == "{" { openings.append(statement) }
+            if word == "}" { _ = openings.popLast() }
+            if word == callee, !openings.isEmpty {
+                found.formUnion(Array(openings.dropFirst().joined()) + statement.filter { $0 == "await" })
+            }
+        }
+        return found
     }
 
     private var isCosmetic: Bool {

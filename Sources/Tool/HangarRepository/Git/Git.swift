@@ -16,6 +16,8 @@ final class Git {
         let before: String?
         let after: String?
         let path: String
+        /// The same, unless it moved.
+        let earlierPath: String
     }
 
     /// A larger file is generated, or is no source code.
@@ -117,6 +119,12 @@ final class Git {
             ])
     }
 
+    /// The same for files that keep their names, on every branch.
+    func changes(to paths: [String], after good: String, upTo bad: String) throws(RepositoryError) -> [Change] {
+        let range = ["--full-history", "--max-count=\(Self.mostChanges)", bad, "^\(good)", "--"]
+        return Self.changes(in: try start(Self.logOptions + range + paths.map { ":(top,literal)\($0)" }).output())
+    }
+
     /// What one commit did to every file.
     func changes(in commit: String) throws(RepositoryError) -> [Change] {
         Self.changes(in: try start(Self.logOptions + ["--max-count=1", commit, "--"]).output())
@@ -147,7 +155,8 @@ final class Git {
                     Change(
                         commit: header[0], hasParent: !header[1].isEmpty, author: header[2], date: header[3],
                         subject: header[4],
-                        before: ids[0], after: ids[1], path: fields.dropFirst(pathCount).first ?? ""))
+                        before: ids[0], after: ids[1], path: fields.dropFirst(pathCount).first ?? "",
+                        earlierPath: fields.dropFirst().first ?? ""))
                 fields = fields.dropFirst(1 + pathCount)
             }
         }

@@ -25,7 +25,10 @@ struct AlertLedger {
         init(_ finding: Finding, for webhook: Webhook) {
             let release = finding.releases?.candidate
             let isOfCause = [.newCause, .returned, .fixConfirmed].contains(finding.shape)
-            let subject = isOfCause ? finding.suspects.first?.cause.id : finding.kind?.rawValue ?? finding.measure?.name
+            let subject =
+                isOfCause
+                ? finding.standing?.mark.id ?? finding.suspects.first?.cause.id
+                : finding.kind?.rawValue ?? finding.measure?.name
             let parts = [
                 finding.standing.map { "\($0.state) \($0.mark.time)" }
                     ?? (isOfCause ? "cause" : finding.shape.rawValue), finding.owner.app,
