@@ -5,6 +5,9 @@ package struct Baseline: Codable, Equatable, Sendable {
     /// Hangs differ in length, so their total time varies more than their number.
     private static let lengthInflation: Double = 1.5
 
+    /// The system sends few of a device's hangs, so with no ids this many count as one observation.
+    private static let reportsOfOneDevice: Double = 1.5
+
     /// The raw value of its kind.
     let kind: String
     package let reports: Int
@@ -24,7 +27,8 @@ package struct Baseline: Codable, Equatable, Sendable {
         reports = reach.events
         amount = isCount ? reach.counted : weight
         observations =
-            reach.observations(inLoopsOf: isCount ? Reach.reportsInALoop : 3) / (isCount ? 1 : Self.lengthInflation)
+            reach.observations(inLoopsOf: isCount ? Reach.reportsInALoop : Self.reportsOfOneDevice)
+            / (isCount ? 1 : Self.lengthInflation)
         self.hours = hours
         self.otherReports = otherReports
         self.days = days
