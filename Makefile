@@ -128,6 +128,7 @@ bench: build build-landmarks
 	.build/release/hangar-dev bench $(BENCH)
 
 bench-clickhouse: build setup-clickhouse
+	@scripts/setup.sh bench
 	swift build -c release --product hangar-dev $(SWIFT_FLAGS)
 	PYTHONPATH=.build/chdb scripts/with-clickhouse.sh .build/release/hangar-dev clickhouse
 

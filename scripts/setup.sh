@@ -31,11 +31,11 @@ debian_packages() {
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
         libssl-dev libmicrohttpd-dev libcurl4-openssl-dev $(symbolizer_package) ;;
     lint) echo shellcheck python3-pip ;;
-    test) echo git zip gzip curl python3 cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
+    test) echo git time zip gzip curl python3 cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     pprof) echo golang-go ;;
     promtool) echo prometheus ;;
-    bench) echo git libxml2-utils curl "llvm-$2" "lld-$2" ;;
+    bench) echo git time libxml2-utils curl "llvm-$2" "lld-$2" ;;
     install) echo patchelf binutils llvm ;;
     package) echo dpkg-dev ;;
     root) echo debootstrap ;;

@@ -77,6 +77,19 @@ import Testing
         #expect(findings.map(\.remainder?.release.name) == ["5"])
     }
 
+    @Test(arguments: [(hangs: 4.1, isAlike: true), (hangs: 4.4, isAlike: false), (hangs: 3.6, isAlike: false)])
+    func onlyLargeReleasesWithTheSamePlainFiguresGoUncompared(hangs: Double, isAlike: Bool) {
+        let fleet = payloads(
+            days: 0..<84, release: { "\($1 / 42 + 1)" }, hangs: { release, _, _ in release == "1" ? 4 : hangs })
+        let figures: (ArraySlice<Metrics>) -> Pair<ReleaseSummary> = { chosen in
+            let fold = Fold(table: SiteTable(symbols: GeneratedApp()))
+            MetricTotals(Array(chosen)).fill(fold)
+            return Pair(fold.summary.releases[0], fold.summary.releases[1])
+        }
+        #expect(figures(fleet[...]).arePlainlyAlike == isAlike)
+        #expect(!figures(fleet.dropLast(100)).arePlainlyAlike)
+    }
+
     @Test func lostDaysDoNotMoveAReleasesStart() throws {
         let fleet = payloads(
             days: (0..<24).filter { !(12...16).contains($0) }, release: { $1 >= ($0 < 10 ? 10 : 17) ? "2" : "1" },

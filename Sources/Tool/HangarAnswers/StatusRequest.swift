@@ -106,12 +106,22 @@ private struct AppSurvey {
         for index in newest.indices { newest[index].isInLatest = true }
 
         let carried = try rollout.earlierSteps.flatMap { step -> [Finding] in
+            guard try !plainFigures(of: step).arePlainlyAlike else { return [] }
             let regressions = try judge(step, looksForNewCauses: false).1.filter { $0.shape == .regression }
             guard !regressions.isEmpty else { return [] }
             let direct = comparison.gap == nil ? try compare(Pair(step.base, newestStep.candidate)).comparison : nil
             return regressions.compactMap { status.carrying($0, by: direct, past: newest) }
         }
         return newest + carried
+    }
+
+    private func plainFigures(of releases: Pair<Release>) throws -> Pair<ReleaseSummary> {
+        var groupings = Groupings()
+        groupings.metrics = [MetricQuery(.only(CohortTotals.Measure.metrics), by: [.release])]
+        let sums = try reader.source.aggregate(reader.fleet.keepingOnly(releases.both), groupBy: groupings).metrics[0]
+        return releases.map { release in
+            ReleaseSummary(release, groups: Array(sums.filter { $0.key.context.release == release }))
+        }
     }
 
     private func compare(_ releases: Pair<Release>) throws -> (comparison: Comparison, fold: Fold) {

@@ -1,6 +1,6 @@
 import Foundation
 
-/// A program that has run to its end. It is spawned directly, since `Process` does not tell peak memory.
+/// A program that has run to its end. It needs GNU time, since `Process` does not tell peak memory.
 struct Subprocess {
     let output: Data
     let seconds: Double
@@ -12,9 +12,13 @@ struct Subprocess {
 
     /// Throws unless the program exits with one of these statuses. Its standard error goes to ours.
     init(_ arguments: [String], statuses: [Int32] = [0], countsChildren: Bool = false) throws {
+        // A child starts out with its parent's peak, which here can be hundreds of megabytes. So GNU time stands between.
+        let measured = FileManager.default.temporaryDirectory.appending(path: "hangar-peak-\(UUID())").path
+        defer { unlink(measured) }
+        let meter = ["/usr/bin/time", "--quiet", "--format=%M", "--output=\(measured)"]
         let pipe = Pipe()
         let start: ContinuousClock.Instant = .now
-        let process = try Self.spawn(arguments, output: pipe.fileHandleForWriting.fileDescriptor)
+        let process = try Self.spawn(meter + arguments, output: pipe.fileHandleForWriting.fileDescriptor)
         try pipe.fileHandleForWriting.close()
         var together = 0
         var written = pollfd(fd: pipe.fileHandleForReading.fileDescriptor, events: Int16(POLLIN), revents: 0)
@@ -23,17 +27,12 @@ struct Subprocess {
         }
         output = try pipe.fileHandleForReading.readToEnd() ?? Data()
         var status: Int32 = 0
-        var usage = rusage()
-        while wait4(process, &status, 0, &usage) < 0 {
+        while waitpid(process, &status, 0) < 0 {
             guard errno == EINTR else { throw ToolError("lost \(arguments[0]): \(String(cString: strerror(errno)))") }
         }
         seconds = start.duration(to: .now) / .seconds(1)
-        #if canImport(Darwin)
-            peakBytes = usage.ru_maxrss
-        #else
-            peakBytes = usage.ru_maxrss * 1024
-        #endif
-        peakBytes = max(peakBytes, together)
+        let kilobytes = Int(try String(contentsOfFile: measured, encoding: .utf8).filter(\.isNumber)) ?? 0
+        peakBytes = max(kilobytes * 1024, together)
         guard statuses.contains(where: { $0 << 8 == status }) else {
             let signal = status & 0x7f
             let ending = signal == 0 ? "exited with status \(status >> 8)" : "was ended by signal \(signal)"
