@@ -51,7 +51,8 @@ extension Cause {
     var tags: [String] {
         let package = dependency ?? dependencies.first { $0.share >= 0.5 }?.item
         let all = [
-            state.tag, label.binary, line?.shortPlace, label.unnamedIn.map { _ in "no symbols" }, package.map { "in \($0.title)" },
+            state.tag, label.binary, line?.shortPlace, label.unnamedIn.map { _ in "no symbols" },
+            package.map { "in \($0.title)" },
             diagnosis.advice.first.map { "looks like \($0.item.title)" }, installsTitle,
         ]
         return all.compactMap(\.self)

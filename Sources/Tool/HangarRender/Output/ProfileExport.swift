@@ -16,7 +16,9 @@ package struct ProfileExport: Codable, Equatable, Sendable {
     }
 
     /// Returns what the reader should know beside it.
-    package func write(_ answer: StacksAnswer, isFiltered: Bool, to write: @escaping ([UInt8]) -> Void) throws -> [String] {
+    package func write(_ answer: StacksAnswer, isFiltered: Bool, to write: @escaping ([UInt8]) -> Void) throws
+        -> [String]
+    {
         let all = ExportedProfile.all(in: answer.tables, printable: \.printable)
         guard let first = all.first else {
             let reason =

@@ -49,7 +49,8 @@ private enum Export {
 
         let answer = try reading.readRecording { try $0.stacksInRecording(request) }
         guard !answer.tables.isEmpty || narrowingFilter(in: arguments) != nil else {
-            throw Failure("nothing to export: these tables have no samples. Add time-profile, or use --format perfetto.")
+            throw Failure(
+                "nothing to export: these tables have no samples. Add time-profile, or use --format perfetto.")
         }
         let remarks = try export.write(answer, isFiltered: true, to: reading.presenter.output.write)
         try reading.presenter.output.finish()
