@@ -27,7 +27,9 @@ import Testing
         #expect(page.parts(from: "<h4>", to: "</h4>").starts(with: ["Lines", "Called from"]))
         #expect(page.contains("/src/new().swift:7"))
         #expect(page.contains("iPhone15,2"))
-        #expect(page.occurrences(of: "Read 0 payloads") == 1)
+        let ticket = try #require(page.parts(from: "<pre>", to: "</pre>").first)
+        #expect(ticket.contains("Called from"))
+        #expect(page.replacing(ticket, with: "").occurrences(of: "Read 0 payloads") == 1)
         #expect(try page.graphs().map(\.roles) == [["all", "app", "cause"]])
     }
 

@@ -3,6 +3,8 @@ import Dispatch
 extension RandomAccessCollection where Index == Int, Self: SendableMetatype {
     /// As `map`, on every core. The transform must only read what it shares with its other calls.
     package func concurrentMap<Result>(_ transform: (Element) -> Result) -> [Result] {
+        // All empty arrays share one buffer, and filling it with nothing would write to that from many threads.
+        guard !isEmpty else { return [] }
         // A batch is long enough to be worth handing to another thread.
         let batchLength = Swift.max(1, count / 32)
         return withoutActuallyEscaping(transform) { transform in

@@ -197,6 +197,7 @@ package final class SiteTable {
 
     /// Addresses not met before are looked up together, a binary at a time.
     private func sites(for frames: [Frame], in images: [NamedImage]) -> [Int32] {
+        guard !frames.isEmpty else { return [] }
         var unmet: [Int32: Set<UInt64>] = [:]
         let wholeSites: [Int32] = images.map { $0.hasSymbols || $0.origin == .app ? -1 : wholeSite(of: $0) }
         let found: [Int32] = Array(unsafeUninitializedCapacity: frames.count) { found, count in

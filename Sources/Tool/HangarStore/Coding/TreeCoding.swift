@@ -23,25 +23,28 @@ extension Packer {
 extension Unpacker {
     mutating func tree(within bounds: FrameBounds) -> CallTree {
         let length = length()
-        let nodes = Array(unsafeUninitializedCapacity: length) { nodes, filled in
-            for index in 0..<length {
-                let back = whole()
-                let binary = whole()
-                require(back >= 1 && back <= index &+ 1 && binary >> 3 < bounds.binaries)
-                let frame = Frame(
-                    binary: Int32(truncatingIfNeeded: binary >> 3), offset: binary & 1 == 1 ? whole() : nil)
-                let parent = Int32(truncatingIfNeeded: index) &- Int32(truncatingIfNeeded: back)
-                var node = CallTree.Node(parent: parent, frame: frame, samples: number())
-                if binary & 2 == 2 { node.state = .some(code()) }
-                if binary & 4 == 4 {
-                    let name = whole()
-                    require(name < bounds.names)
-                    node.frame.name = Int32(truncatingIfNeeded: name)
+        let nodes: [CallTree.Node] =
+            length == 0
+            ? []
+            : Array(unsafeUninitializedCapacity: length) { nodes, filled in
+                for index in 0..<length {
+                    let back = whole()
+                    let binary = whole()
+                    require(back >= 1 && back <= index &+ 1 && binary >> 3 < bounds.binaries)
+                    let frame = Frame(
+                        binary: Int32(truncatingIfNeeded: binary >> 3), offset: binary & 1 == 1 ? whole() : nil)
+                    let parent = Int32(truncatingIfNeeded: index) &- Int32(truncatingIfNeeded: back)
+                    var node = CallTree.Node(parent: parent, frame: frame, samples: number())
+                    if binary & 2 == 2 { node.state = .some(code()) }
+                    if binary & 4 == 4 {
+                        let name = whole()
+                        require(name < bounds.names)
+                        node.frame.name = Int32(truncatingIfNeeded: name)
+                    }
+                    nodes.initializeElement(at: index, to: node)
                 }
-                nodes.initializeElement(at: index, to: node)
+                filled = length
             }
-            filled = length
-        }
         return CallTree(nodes: nodes)
     }
 }
