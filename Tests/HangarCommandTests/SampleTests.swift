@@ -76,7 +76,10 @@ import Testing
     }
 
     @Test(.enabled(if: Corpus.isWanted)) func theCorpusIsReportedWithSimulatedDataKeptApart() throws {
-        let folder = "\(Corpus.folder)/metrickit"
+        // Output keeps a path whole, so its width would otherwise follow the place of the corpus.
+        let folder = "corpus"
+        try FileManager.default.createSymbolicLink(
+            atPath: scratch[folder], withDestinationPath: "\(Corpus.folder)/metrickit")
         let report = try scratch.json(["report", folder, "--strict"])
         #expect(report.inputs.read.number == 24)
         #expect(report.inputs.warnings.items.isEmpty)

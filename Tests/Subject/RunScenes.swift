@@ -12,6 +12,12 @@ import HangarMonitor
     }
 }
 
+/// On a busy machine it can take a while to get enough of a core. It gives up in the end.
+@inline(never) func computeUntilCPUReport() {
+    let end = now() + 120
+    while now() < end, !hasReport(endingIn: "cpu-1.json") { compute(0.2) }
+}
+
 @inline(never) func fill(megabytes: Int) {
     let size = megabytes << 20
     let memory = mmap(nil, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
@@ -104,7 +110,7 @@ extension Subject {
         case "surge":
             await Task.detached {
                 tickOver(3)
-                compute(1.5)
+                computeUntilCPUReport()
             }.value
         case "shrink":
             // From here on no file can grow, as on a disk that has filled.

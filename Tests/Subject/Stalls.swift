@@ -113,15 +113,13 @@ private nonisolated(unsafe) let pthreadMutex = {
 }
 
 @inline(never) func waitForOwnReport() {
-    let folder = CommandLine.arguments[1]
     let end = now() + 10
-    while now() < end,
-        (try? FileManager.default.contentsOfDirectory(atPath: folder))?.contains(where: isOngoing) != true
-    {
-        doze(0.01)
-    }
+    while now() < end, !hasReport(endingIn: ".ongoing.json") { doze(0.01) }
+}
 
-    func isOngoing(_ name: String) -> Bool { name.hasSuffix(".ongoing.json") }
+func hasReport(endingIn ending: String) -> Bool {
+    let names = try? FileManager.default.contentsOfDirectory(atPath: CommandLine.arguments[1])
+    return names?.contains { $0.hasSuffix(ending) } == true
 }
 
 /// Has several monitors sample the main thread, while it and others allocate, load, unload and sleep.

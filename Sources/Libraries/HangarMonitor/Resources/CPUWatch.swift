@@ -4,8 +4,10 @@ import CHangarSystem
 struct CPUWatch {
     private struct Busy {
         let sampler = Sampler()
-        /// The thread's CPU time that its samples account for.
-        var sampledUpTo: Double
+        /// The thread's CPU time at the last look.
+        var used: Double
+        /// What it used between looks since it was last caught running. The next stack stands for all of that.
+        var unsampled: [(time: Double, weight: Double)] = []
     }
 
     private static let threadLimit: Int = 4
@@ -36,7 +38,7 @@ struct CPUWatch {
         guard now - (history.last?.time ?? -.infinity) >= min(window / 20, 1) else { return nil }
         history.append((now, processCPUTime()))
         history.removeAll { $0.time < now - window }
-        samples.removeAll { $0.time < now - window }
+        forgetWork(upTo: history[0].time)
         let used = history[history.count - 1].used - history[0].used
         // Sampling begins well before the limit, since by then the work that used the time may be over.
         guard used >= budget / 4 else {
@@ -62,6 +64,11 @@ struct CPUWatch {
             tree: tree.tree())
     }
 
+    private mutating func forgetWork(upTo start: Double) {
+        samples.removeAll { $0.time <= start }
+        for thread in busy.keys { busy[thread]?.unsampled.removeAll { $0.time <= start } }
+    }
+
     private mutating func reset() {
         threadTimes = [:]
         busy = [:]
@@ -80,17 +87,20 @@ struct CPUWatch {
         let chosen = busy
         busy = [:]
         for entry in gains.filter({ $0.gain > 0 }).sorted(by: { $0.gain > $1.gain }).prefix(Self.threadLimit) {
-            busy[entry.thread] = chosen[entry.thread] ?? Busy(sampledUpTo: entry.total)
+            busy[entry.thread] = chosen[entry.thread] ?? Busy(used: entry.total)
         }
     }
 
     private mutating func sample(at now: Double) {
-        for (thread, entry) in busy {
-            guard let sample = entry.sampler.take(thread), sample.state == .running,
-                let times = HangarThreadTimes(of: thread)
-            else { continue }
-            samples.append((now, sample.addresses, times.running - entry.sampledUpTo))
-            busy[thread]?.sampledUpTo = times.running
+        for (thread, var entry) in busy {
+            guard let used = HangarThreadTimes(of: thread)?.running else { continue }
+            if used > entry.used { entry.unsampled.append((now, used - entry.used)) }
+            entry.used = used
+            if let sample = entry.sampler.take(thread), sample.state == .running {
+                samples += entry.unsampled.map { ($0.time, sample.addresses, $0.weight) }
+                entry.unsampled = []
+            }
+            busy[thread] = entry
         }
     }
 }
