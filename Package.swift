@@ -85,6 +85,7 @@ let package = Package(
 
         .tool("HangarModel"),
         .tool("HangarDigests", imports: ["CCrypto", "CXXHash"]),
+        .tool("HangarHTTPClient", imports: ["CCurl"]),
         .tool("HangarFiles", imports: ["CArchive", "CZlib"]),
         .tool("HangarFormats", imports: ["HangarModel", "HangarFiles", "CJSON", "CZlib"]),
         .tool("HangarSymbols", imports: ["CSymbolTools", "HangarModel", "HangarFiles"]),
@@ -96,9 +97,10 @@ let package = Package(
             imports: ["HangarFormats", "HangarSymbols", "HangarAnalysis", "HangarStore", "HangarRepository"]),
         .tool("HangarAnswers", imports: ["HangarPipeline"]),
         .tool("HangarRender", imports: ["HangarAnswers", "HangarDigests"], resources: pageAssets),
-        .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "CHTTP", "CCurl"]),
+        .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "HangarHTTPClient", "CHTTP"]),
+        .tool("HangarPull", imports: ["HangarFormats", "HangarDigests", "HangarHTTPClient"]),
         .executableTarget(
-            name: "hangar", dependencies: ["HangarServer", "CGetopt", "CCurl"], path: "Sources/Tool/hangar"),
+            name: "hangar", dependencies: ["HangarServer", "HangarPull", "CGetopt"], path: "Sources/Tool/hangar"),
 
         .executableTarget(
             name: "Landmarks", dependencies: ["HangarMonitor", "HangarKit", "HangarImages", "CZlib"],

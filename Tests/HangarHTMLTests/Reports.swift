@@ -82,6 +82,8 @@ final class Reports: SymbolSource, ReportSource {
 
     // MARK: ReportSource
 
+    func publishedFigures() -> [PublishedFigures] { [] }
+
     let storedSymbols: [StoredSymbols] = []
     let annotations = Annotations()
 

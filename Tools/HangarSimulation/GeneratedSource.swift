@@ -40,6 +40,7 @@ package final class GeneratedSource: ReportSource {
     }
 
     package func labelKeys() -> [String] { [] }
+    package func publishedFigures() -> [PublishedFigures] { [] }
 
     package func aggregate(_ filter: Filter, groupBy groupings: Groupings) -> Aggregate {
         let fold = Fold(

@@ -15,6 +15,11 @@ static inline void curl_set_receiver(CURL *handle, void *context, curl_write_cal
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receiver);
 }
 
+static inline void curl_set_header_receiver(CURL *handle, void *context, curl_write_callback receiver) {
+    curl_easy_setopt(handle, CURLOPT_HEADERDATA, context);
+    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, receiver);
+}
+
 static inline long curl_status(CURL *handle) {
     long status = 0;
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);

@@ -1,5 +1,6 @@
 #include "CJSON.h"
 
+#include <cstring>
 #include <simdjson.h>
 
 static_assert(simdjson::SIMDJSON_PADDING <= 64, "callers leave 64 bytes of padding");
@@ -45,4 +46,8 @@ HangarJSONDocument hangar_json_parse(HangarJSONParser *state, const void *text, 
         return {nullptr, nullptr, describe(error), error == simdjson::DEPTH_ERROR};
     }
     return {state->document.tape.get(), state->document.string_buf.get(), nullptr, false};
+}
+
+const void *hangar_text_find(const void *text, size_t length, const char *mark, size_t markLength) {
+    return memmem(text, length, mark, markLength);
 }

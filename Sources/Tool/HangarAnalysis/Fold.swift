@@ -101,15 +101,16 @@ package final class Fold {
     package var summary: Summary {
         let order = order
         let groups = sortedRankings.map(\.summary)
-        var events: [Release: [Kind: Int]] = [:]
+        var events: [Release: EventCounts] = [:]
         for group in groups {
             for part in group.releases {
-                events[part.release, default: [:]][group.group.kind, default: 0] += part.events
+                events[part.release, default: EventCounts()].add(
+                    part.events, of: group.group.kind, from: group.group.source)
             }
         }
         let sums = Dictionary(grouping: metrics, by: \.key.context.release)
         let releases = order.sorted(Set(events.keys).union(sums.keys)).map {
-            ReleaseSummary($0, groups: sums[$0] ?? [], events: events[$0] ?? [:])
+            ReleaseSummary($0, groups: sums[$0] ?? [], events: events[$0]?.byKind ?? [:])
         }
         return Summary(releases: releases, groups: groups, missingSymbols: missingSymbols(groups, order: order))
     }

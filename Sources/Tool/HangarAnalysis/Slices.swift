@@ -70,9 +70,11 @@ extension Fold {
         }
         let slices = Set(groups.keys).union(sums.keys).map { place in
             let own = groups[place]?.map(\.1) ?? []
-            let events = Dictionary(own.map { ($0.group.kind, $0.events) }, uniquingKeysWith: +)
+            var events = EventCounts()
+            for group in own { events.add(group.events, of: group.group.kind, from: group.group.source) }
             return ReportSlice(
-                value: place.value, figures: ReleaseSummary(place.owner, groups: sums[place] ?? [], events: events),
+                value: place.value,
+                figures: ReleaseSummary(place.owner, groups: sums[place] ?? [], events: events.byKind),
                 groups: own)
         }
         let order = order

@@ -30,13 +30,22 @@ package struct Summary: Sendable {
         return groups.flatMap(\.causes).sorted { key($0) < key($1) }
     }
 
+    /// Those that any figure or cause here comes from.
+    package var sources: [Source] {
+        Source.allCases.filter { source in
+            groups.contains { $0.group.source == source } || releases.contains { $0.hasMetrics && $0.source == source }
+        }
+    }
+
     /// Each kind's share with no cause, over all apps. Test builds count only for a kind that the fleet lacks, and
-    /// simulated events only for one that has no real ones.
+    /// simulated events only for one that has no real ones. It is that of the first source that has the kind.
     package var unattributed: [(kind: Kind, share: Double)] {
         Kind.allCases.compactMap { kind in
             let all: [GroupSummary] = groups.filter { $0.group.kind == kind }
             let fleet = all.filter(\.group.owner.isFleet)
-            let counted = fleet.isEmpty ? all.filter { $0.group.isSimulated == all[0].group.isSimulated } : fleet
+            let eligible = fleet.isEmpty ? all.filter { $0.group.isSimulated == all[0].group.isSimulated } : fleet
+            let source = Source.allCases.first { source in eligible.contains { $0.group.source == source } }
+            let counted = eligible.filter { $0.group.source == source }
             let total: Double = counted.reduce(0) { $0 + $1.weight }
             return all.isEmpty
                 ? nil : (kind, total > 0 ? counted.reduce(0) { $0 + $1.unattributed * $1.weight } / total : 0)

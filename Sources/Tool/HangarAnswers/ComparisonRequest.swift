@@ -56,6 +56,9 @@ package struct ComparisonRequest: Request {
 
         var answer = ComparisonAnswer(
             comparison: comparison, budgets: budgets.check(candidateOf: comparison), inputs: aggregate.inputs)
+        let versions = (comparison.base.releases + comparison.candidate.releases).map(\.version)
+        answer.published = try source.publishedFigures().newest(matching: fleet)
+            .filter { $0.app == nil || $0.app == comparison.app }.map { $0.keeping(versions: versions.contains) }
         if extent == .page { answer.graphs = Graphs(of: comparison.kinds.map { $0.causes.map(\.cause) }, in: fold) }
         return answer
     }
@@ -76,6 +79,7 @@ package struct ComparisonAnswer: Answer {
     package let comparison: Comparison
     package let budgets: [Budget.Result]
     package var inputs: Inputs
+    package var published: [PublishedFigures] = []
     package var graphs = Graphs()
 
     package var gate: GateOutcome { GateOutcome(budgets: budgets, comparison: comparison) }

@@ -33,6 +33,7 @@ package struct ReportRequest: Request {
         var answer = ReportAnswer(
             summary: summary, budgets: budgets.check(newestOf: summary.releases), precision: aggregate.precision,
             inputs: aggregate.inputs)
+        answer.published = try source.publishedFigures().newest(matching: scope.filter)
         if let dimension = scope.slicing {
             answer.slicing = Slicing(dimension: dimension, foldedValues: aggregate.foldedValues)
             answer.slices = fold.slices(
@@ -51,6 +52,7 @@ package struct ReportAnswer: Answer {
     package let budgets: [Budget.Result]
     package let precision: Precision
     package var inputs: Inputs
+    package var published: [PublishedFigures] = []
     package var slicing: Slicing?
     package var slices: [ReportSlice] = []
     package var graphs = Graphs()

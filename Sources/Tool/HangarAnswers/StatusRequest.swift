@@ -30,7 +30,9 @@ package struct StatusRequest: Request {
         let aggregate = try scope.aggregate(from: source) { _ in TrendRequest.groupings(of: metrics) }
         let series = ReleaseTrend.all(
             metrics: aggregate.metrics[0], events: aggregate.eventCounts, order: aggregate.fold.order)
-        return try Self.status(of: series, matching: scope.filter, from: source, inputs: aggregate.inputs)
+        var answer = try Self.status(of: series, matching: scope.filter, from: source, inputs: aggregate.inputs)
+        answer.published = try source.publishedFigures().newest(matching: scope.filter)
+        return answer
     }
 
     /// `series` are those of all releases that pass the filter.
@@ -79,6 +81,7 @@ package struct StatusAnswer: Answer {
     package let appsLeftOut: Int
     package let asOf: Day?
     package var inputs: Inputs
+    package var published: [PublishedFigures] = []
 
     package var gate: GateOutcome { findings.contains { $0.shape == .regression && $0.isInLatest } ? .failed : .passed }
 }

@@ -17,6 +17,9 @@ package final class ByteStream {
     /// The file behind the stream, where that can be read at any offset.
     private(set) var seekableFile: Int32?
 
+    /// Is shown the bytes that are consumed, for a second reader that looks on.
+    package var tap: ((UnsafeRawBufferPointer) -> Void)?
+
     private let source: Source
     private var storage: UnsafeMutableRawPointer
     private var capacity: Int
@@ -83,6 +86,7 @@ package final class ByteStream {
     /// Moves the window's start forward, within the window.
     package func consume(_ count: Int) {
         precondition(count >= 0 && count <= end - start)
+        tap?(UnsafeRawBufferPointer(start: storage + start, count: count))
         start += count
         position += count
     }

@@ -46,3 +46,10 @@ final class Gunzip {
         return Int(room - state.pointee.avail_out)
     }
 }
+
+extension ByteStream {
+    /// What it unpacks to, if it is gzip, and otherwise itself. Unlike `Unwrapper`, it takes off one layer only.
+    package func gunzipped() -> ByteStream {
+        Gunzip.recognises(fill(to: 2)) ? ByteStream(capacity: 1 << 12, source: Gunzip(self).read) : self
+    }
+}

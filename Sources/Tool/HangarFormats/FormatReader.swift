@@ -6,6 +6,12 @@ package enum Finding {
     /// With a warning for each value that had to count as unknown.
     case report(Report, warnings: [String])
     case rejected(ReadError)
+
+    /// The report that `read` makes, with the warnings that it adds, or else its error.
+    init(_ read: (inout [String]) throws(ReadError) -> Report) {
+        var warnings: [String] = []
+        do { self = .report(try read(&warnings), warnings: warnings) } catch { self = .rejected(error) }
+    }
 }
 
 /// Something that went wrong in a file, with the line on which its document starts unless that is the file's only one.
@@ -42,7 +48,10 @@ extension FormatReader {
 
 /// The one list of readers, in the order in which they are asked.
 func makeFormatReaders() -> [any FormatReader] {
-    RecordingFormat.allCases.map(RecordingNotice.init) + [MetricKitReader(), MonitorReportReader(), SystemReader()]
+    RecordingFormat.allCases.map(RecordingNotice.init) + [
+        SentryReader(), AppStoreConnectReader(), MetricKitReader(), MonitorReportReader(), KSCrashReader(),
+        SwiftBacktraceReader(), CrashlyticsReader(), LeaksReader(), SystemReader(),
+    ]
 }
 
 /// The formats that hold a recording of one run, and no reports.

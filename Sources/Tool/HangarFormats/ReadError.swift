@@ -13,7 +13,8 @@ package enum ReadError: Error, Equatable, CustomStringConvertible {
     case badPayload(String)
     /// A sound file of the system's or of Instruments', which these commands have no use for.
     case otherReport(String)
-    case testFlightFeedback
+    /// Something sound that comes along with reports, and is no fault even where it was named.
+    case notKept(String)
 
     package var description: String {
         switch self {
@@ -27,7 +28,7 @@ package enum ReadError: Error, Equatable, CustomStringConvertible {
         case .tooMany(let things, let limit): "has more \(things) than the limit of \(limit)"
         case .badPayload(let fault): fault
         case .otherReport(let name): "is \(name)"
-        case .testFlightFeedback: "is a tester's feedback, which holds no report and is not kept"
+        case .notKept(let name): "is \(name), which holds no report and is not kept"
         }
     }
 }

@@ -32,17 +32,43 @@ package final class ReportReader {
 
         for reader in readers where reader.recognises(file: file.window) {
             guard let findings = reader.read(file: file, keepsText: keepsText) else { continue }
-            var faults = file.failure.map { [ReadFault(error: $0)] } ?? []
-            for finding in findings {
-                switch finding {
-                case .report(let report, let warnings): guard found(report, warnings) else { return faults }
-                case .rejected(let error): if faults.count < Self.faultLimit { faults.append(ReadFault(error: error)) }
-                }
-            }
-            return faults
+            return hand(findings, of: file, to: found)
         }
         var documents = JSONDocuments(file, search: search, sizeLimit: sizeLimit)
-        return documents.read(found: found)
+        guard !file.isExhausted, LogExcerpts.mayBeLog(file.window) else { return documents.read(found: found) }
+        return readLongFile(file, as: &documents, sizeLimit: sizeLimit, found: found)
+    }
+
+    /// A crash comes at the end of its log, far past the start by which other formats are known. So a file that gives no
+    /// other report is searched for backtraces as it goes by.
+    private func readLongFile(_ file: ByteStream, as documents: inout JSONDocuments, sizeLimit: Int, found: Receiver)
+        -> [ReadFault]
+    {
+        let log = LogExcerpts()
+        file.tap = log.take
+        defer { file.tap = nil }
+        let faults = documents.read { report, warnings in
+            // A backtrace in JSON is found both ways, and then the copy with its message counts.
+            if report.events.first?.context.source != .system { file.tap = nil }
+            return found(report, warnings)
+        }
+        guard file.tap != nil else { return faults }
+        while file.position < sizeLimit, !file.fill(to: 1).isEmpty { file.consume(file.window.count) }
+        let findings = SwiftBacktraceReader().findings(in: log.finish())
+        guard !findings.isEmpty else { return faults }
+        let isCut = !file.fill(to: 1).isEmpty
+        return hand(findings + (isCut ? [.rejected(.tooLarge(limit: sizeLimit))] : []), of: file, to: found)
+    }
+
+    private func hand(_ findings: [Finding], of file: ByteStream, to found: Receiver) -> [ReadFault] {
+        var faults = file.failure.map { [ReadFault(error: $0)] } ?? []
+        for finding in findings {
+            switch finding {
+            case .report(let report, let warnings): guard found(report, warnings) else { return faults }
+            case .rejected(let error): if faults.count < Self.faultLimit { faults.append(ReadFault(error: error)) }
+            }
+        }
+        return faults
     }
 
     /// The reports in a text that is in memory, such as a store's original.

@@ -1,8 +1,3 @@
-/// What wrote a report. One hang or exit can arrive from two sources, so their figures are never added.
-package enum Source: String, CaseIterable, Sendable {
-    case metrickit, system, instruments, monitor
-}
-
 package struct OSVersion: Hashable, Sendable, CustomStringConvertible {
     /// `iOS`, `macOS` and so on.
     package let platform: String

@@ -4,12 +4,14 @@ package enum Kind: String, CaseIterable, Comparable, Sendable {
     case backgroundHang
     /// The monitor saw the footprint rise steadily.
     case growth
+    /// Memory that nothing can reach any more, as `leaks` finds it.
+    case leak
 
     /// What an event of this kind weighs in.
     package var unit: Unit {
         switch self {
         case .hang, .backgroundHang, .launch, .cpu: .seconds
-        case .diskWrite: .bytes
+        case .diskWrite, .leak: .bytes
         case .crash, .watchdog, .memory, .kill, .growth: .events
         case .profile: .samples
         }
@@ -23,6 +25,8 @@ package enum Kind: String, CaseIterable, Comparable, Sendable {
 package enum Unit: String, Sendable {
     case seconds, bytes, events, samples
     case secondsPerHour, millisecondsPerSecond, count, percent, bars
+    /// A fraction of all that one build had of a kind.
+    case share
 }
 
 /// Something that went wrong once, with its stacks.
@@ -42,6 +46,8 @@ package struct Event: Sendable {
     /// The stretch over which a CPU report's time was used.
     package var sampledDuration: Double?
     package var bytesWritten: Double?
+    /// Its size where that is none of the above: a leak's bytes, or a signature's share.
+    package var statedWeight: Double?
     package var termination: Termination?
     /// The system's own word for a hang, such as `Main Runloop Hang`.
     package var hangType: String?
@@ -94,9 +100,12 @@ package struct Event: Sendable {
     /// What the report itself says of why the process ended. It may hold what a user typed.
     package var message: String? { termination?.exceptionMessage ?? termination?.message }
 
-    /// The event's size in its kind's unit, where the report states it.
+    package var unit: Unit { context.source.unit(of: kind) }
+
+    /// The event's size in its unit, where the report states it.
     package var weight: Double? {
-        switch kind.unit {
+        if let statedWeight { return statedWeight }
+        return switch unit {
         case .seconds: duration
         case .bytes: bytesWritten
         case .samples: tree.samples + (particulars?.unplacedSamples ?? 0)

@@ -38,7 +38,8 @@ package struct NamedRanges {
 extension Event {
     /// What the event shows of the system's libraries, which are the same on every device with that system.
     package var systemNames: [Binary: Set<NamedRange>] {
-        guard !names.isEmpty else { return [:] }
+        // Reporters inside apps name an address after the nearest exported symbol, which is often another function's.
+        guard !names.isEmpty, context.source == .system else { return [:] }
         var found: [Binary: Set<NamedRange>] = [:]
         for node in (threads + [particulars?.exceptionStack ?? CallTree()]).lazy.flatMap(\.nodes)
         where node.frame.name >= 0 {

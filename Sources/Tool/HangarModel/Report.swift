@@ -48,6 +48,7 @@ package struct Report: Sendable {
     package var richness: Rank = .only
     package var metrics: Metrics?
     package var events: [Event]
+    package var published: PublishedFigures?
     package private(set) var envelope = Envelope()
     /// This payload alone, as text from which it can be read again. Empty unless the reader was asked to keep it.
     package var text: [UInt8] = []

@@ -53,6 +53,8 @@ package struct StackTable: Sendable {
     /// Where the rows rest on a weighted sample of the events, how many that has.
     package var sampleSize: Int?
 
+    package var unit: Unit { source.unit(of: kind) }
+
     package init(
         kind: Kind, source: Source, releases: [Release], functions: [Function], nodes: [(parent: Int, function: Int)],
         rows: [Row]

@@ -13,7 +13,10 @@ extension StoredCase {
 }
 
 extension Source: StoredCase {
-    package static let stored: [Source] = [.metrickit, .system, .instruments, .monitor]
+    package static let stored: [Source] = [
+        .metrickit, .system, .instruments, .monitor, .sentry, .sentryMetricKit, .kscrash, .crashlytics,
+        .appStoreConnect, .appStoreConnectLogs,
+    ]
 }
 
 extension Channel: StoredCase {
@@ -26,7 +29,7 @@ extension Binary.Place: StoredCase {
 
 extension Kind: StoredCase {
     package static let stored: [Kind] = [
-        .hang, .launch, .cpu, .diskWrite, .crash, .watchdog, .memory, .kill, .profile, .backgroundHang, .growth,
+        .hang, .launch, .cpu, .diskWrite, .crash, .watchdog, .memory, .kill, .profile, .backgroundHang, .growth, .leak,
     ]
 }
 

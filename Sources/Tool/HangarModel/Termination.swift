@@ -80,6 +80,9 @@ package struct Termination: Equatable, Sendable {
     /// Whether jetsam, which keeps the system's memory and other resources from running out, ended the process.
     package var isByJetsam: Bool { jetsamReason != nil || namespace == "JETSAM" }
 
+    /// Whether a reporter files it under the watchdog only because it could rule out the other endings that it knows.
+    package var isCalledWatchdog: Bool { inference != nil && watchdog != nil && reason == .unknown }
+
     /// AppKit catches some exceptions and carries on, so a backtrace in a report of another fault may be an old one.
     package var isUncaughtException: Bool {
         (hasExceptionStack || exceptionName != nil) && [.abnormal, .illegalInstruction].contains(reason)
@@ -93,6 +96,7 @@ package struct Termination: Equatable, Sendable {
         case .watchdog: .watchdog
         case .memoryLimit, .memoryPressure: .memory
         case .cpuLimit: .cpu
+        case .unknown where isCalledWatchdog: .watchdog
         case .unknown: signal == 9 || inference != nil || isByJetsam ? .kill : .crash
         default: .kill
         }

@@ -16,6 +16,8 @@ package struct Collector {
 
     package var envelopeKeys = EnvelopeKeys()
     package var webhooks: [Webhook] = []
+    /// Where Sentry's envelopes are passed on to.
+    package var forwarding: DSN?
     package var repository: Repository?
     /// The address at which people reach it, where that is not the one that it listens on.
     package var publicURL: String?
@@ -62,12 +64,20 @@ package struct Collector {
         let largeJobs = LargeJobs()
         let runner = QueryRunner(openStore: openStore, ownership: ownership, repository: repository, log: log)
         let status = StatusCache(runner: runner)
+        let accessControl = AccessControl(tokens: tokens)
+        let uploads = ReportUploads(
+            commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys, installKey: installKey,
+            largeJobs: largeJobs)
+        let forwarder = forwarding.map {
+            Forwarder(to: $0, unpackedLimit: limits.unpacked, counters: counters, log: log)
+        }
+        let chunks = ChunkFolder(sizeLimit: limits.symbols)
         let router = Router(
-            accessControl: AccessControl(tokens: tokens),
-            uploads: ReportUploads(
-                commits: commits, limits: limits, counters: counters, envelopeKeys: envelopeKeys,
-                installKey: installKey, largeJobs: largeJobs
-            ),
+            accessControl: accessControl, uploads: uploads,
+            sentry: SentryRoutes(
+                accessControl: accessControl, uploads: uploads, forwarder: forwarder,
+                symbols: ChunkedSymbols(chunks: chunks, openStore: openStore, counters: counters, log: log),
+                publicURL: publicURL),
             views: Views(runner: runner, status: status, publicURL: publicURL, needsToken: !tokens.isEmpty),
             openStore: openStore,
             limits: limits,
@@ -83,8 +93,8 @@ package struct Collector {
         defer { for source in signals { source.cancel() } }
         let daemon = try Daemon(listener: listener, limits: limits, counters: counters, admit: router.admit)
         let housekeeping = Housekeeping(
-            openStore: openStore, retention: retention, ownership: ownership, largeJobs: largeJobs, counters: counters,
-            log: log)
+            openStore: openStore, retention: retention, ownership: ownership, largeJobs: largeJobs, chunks: chunks,
+            counters: counters, log: log)
         let stopHousekeeping = DispatchSemaphore(value: 0)
         let chores = DispatchGroup()
         DispatchQueue.global().async(group: chores) { housekeeping.run(until: stopHousekeeping) }
@@ -92,12 +102,14 @@ package struct Collector {
             webhooks: webhooks, origin: publicURL ?? Self.localOrigin(of: url), status: status, openStore: openStore,
             counters: counters, log: log)
         alerting.start()
+        forwarder?.start()
         notes.forEach(say)
         ready(url)
         while stop.wait(timeout: .now() + 0.5) == .timedOut { daemon.dropSlowClients() }
         say("Stopping.")
         stopHousekeeping.signal()
         daemon.drain(within: Self.drainTime)
+        forwarder?.stop()
         alerting.stop()
         status.stop()
         chores.wait()

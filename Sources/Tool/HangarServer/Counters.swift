@@ -13,6 +13,9 @@ struct Counters {
     var alerts: Int = 0
     var failedAlerts: Int = 0
     var rejected: Int = 0
+    var deferredEnvelopes: Int = 0
+    var forwarded: Int = 0
+    var lostForwards: Int = 0
     var commits: Int = 0
     var failedCommits: Int = 0
     var commitTime: Duration = .zero
@@ -31,6 +34,13 @@ struct Counters {
         page.add("commit_seconds_total", .counter, "Time spent on those groups.", commitTime / .seconds(1))
         page.add("alerts_total", .counter, "Alerts that a webhook took.", Double(alerts))
         page.add("alert_failures_total", .counter, "Tries at an alert that failed.", Double(failedAlerts))
+        page.add(
+            "envelopes_deferred_total", .counter, "Envelopes that got no answer, to be sent again.",
+            Double(deferredEnvelopes))
+        page.add("envelopes_forwarded_total", .counter, "Envelopes that the other DSN took.", Double(forwarded))
+        page.add(
+            "envelopes_not_forwarded_total", .counter, "Envelopes that it refused, or that were given up on.",
+            Double(lostForwards))
         return page
     }
 }

@@ -1,11 +1,11 @@
-import Dispatch
+import Foundation
 import HangarAnalysis
 import HangarModel
 import HangarPipeline
 import HangarRender
 import HangarStore
 
-/// Removes what is past the retention, and settles the store as uploads come.
+/// Removes what is past the retention and chunks that nobody came back for, and settles the store as uploads come.
 struct Housekeeping {
     /// A question adds up this many payloads of a release sooner than its roll-ups are written again.
     private static let backlog: Int = 200
@@ -17,6 +17,7 @@ struct Housekeeping {
     let retention: Timestamp?
     let ownership: Ownership
     let largeJobs: LargeJobs
+    let chunks: ChunkFolder
     let counters: Locked<Counters>
     let log: Log
 
@@ -24,6 +25,7 @@ struct Housekeeping {
         var nextPrune: Timestamp = 0
         var settled: Int?
         repeat {
+            chunks.removeAbandoned(at: Date())
             do {
                 let changes = counters.with { $0.stored + $0.duplicates + $0.symbolUploads }
                 if let retention, nextPrune <= .now {

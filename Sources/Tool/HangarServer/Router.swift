@@ -7,6 +7,7 @@ import HangarStore
 struct Router: Sendable {
     let accessControl: AccessControl
     let uploads: ReportUploads
+    let sentry: SentryRoutes
     let views: Views
     let openStore: @Sendable () throws -> any Store
     let limits: Limits
@@ -21,8 +22,8 @@ struct Router: Sendable {
             return Reception { Response(headers: ["Content-Type": "text/plain"], body: "ok\n") }
         case "/v1/reports":
             try request.expect("POST")
-            try accessControl.require(.upload, of: request)
-            return try uploads.reception(from: request.headers["hangar-install"].flatMap(Install.init))
+            try accessControl.requireUploader(request, key: request.isMultipart ? request.items["token"]?.last : nil)
+            return try uploads.reception(of: request)
         case BatchReply.path:
             try request.expect("POST")
             try accessControl.require(.upload, of: request)
@@ -61,6 +62,7 @@ struct Router: Sendable {
             try request.expect("POST")
             return Reception { accessControl.signOut(request) }
         default:
+            if let route = SentryRoute(request.path) { return try sentry.admit(request, at: route) }
             let marking = Marking(runner: views.runner, accessControl: accessControl, counters: counters)
             if let id = Marking.id(in: request.path, under: View.cause.jsonPath) {
                 try request.expect("POST")
@@ -103,18 +105,17 @@ struct Router: Sendable {
             return Reception { AccessControl.signInPage(site) }
         }
     }
-
 }
 
 extension HTTPRequest {
     /// The collector's address as this client reached it. It goes into commands to copy, so only a plain host is taken.
-    fileprivate var origin: String {
+    var origin: String {
         let host = headers["host"].flatMap { $0.wholeMatch(of: /[A-Za-z0-9.:\[\]_-]+/) == nil ? nil : $0 }
         return "\(headers["x-forwarded-proto"] == "https" ? "https" : "http")://\(host ?? "localhost")"
     }
 
     /// libmicrohttpd leaves the body out of an answer to HEAD.
-    fileprivate func expect(_ wanted: String) throws(Refusal) {
+    func expect(_ wanted: String) throws(Refusal) {
         guard method != wanted, (method, wanted) != ("HEAD", "GET") else { return }
         throw Refusal(405, "this route takes \(wanted)", headers: ["Allow": wanted == "GET" ? "GET, HEAD" : wanted])
     }

@@ -102,6 +102,9 @@ package enum SettingName: String, Sendable {
     /// A collector's word that it is about to call a webhook, or has finished.
     case alertTurn
 
+    /// Apple's figures for an app, as one payload gave them.
+    case published
+
     /// What the team has said of a cause. The last for each cause counts.
     case mark
     /// The commit that a build or a release was made from.
@@ -111,7 +114,7 @@ package enum SettingName: String, Sendable {
     package static let lasting: [SettingName] = [.sentAlert, .mark, .commit]
 
     /// Whether all of them count, and not only the last.
-    var isList: Bool { (Self.lasting + [.installKey, .alertTurn]).contains(self) }
+    var isList: Bool { (Self.lasting + [.installKey, .alertTurn, .published]).contains(self) }
 }
 
 /// Settings are only ever added, so that writers need not agree. Of several with one name, the rank decides.

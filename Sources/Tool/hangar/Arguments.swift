@@ -89,5 +89,12 @@ struct Arguments {
         try parameters().choices(option.name, from: all.map(\.rawValue)).last.flatMap(Choice.init)
     }
 
+    func number(_ option: Option, upTo limit: Int) throws -> Int? {
+        try self[option].last.map { text in
+            if let number = Int(text), (1...limit).contains(number) { return number }
+            throw Failure("--\(option.name) takes a whole number from 1 to \(limit); not \"\(text)\".")
+        }
+    }
+
     var envelopeKeys: EnvelopeKeys { EnvelopeKeys(install: self[.installKey], labels: self[.labelKey]) }
 }

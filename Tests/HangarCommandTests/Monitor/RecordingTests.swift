@@ -45,7 +45,8 @@ extension MonitorTests {
 
             let text = try scratch.hangar(["trace", "run.hangar", "--symbols", subject]).output
             #expect(text.flowed.contains("Fan-out: Favorites.ids, written by toggleFavorite(_:in:)"))
-            #expect(text.widestLine <= 80)
+            // A source file's path stays whole, and is as long as the place of this checkout makes it.
+            #expect(text.replacing(/\S*\/Tests\/Subject\//, with: "").widestLine <= 80)
             #expect(try scratch.hangar(["report", "run.hangar"]).errors.flowed.contains("hangar trace"))
         }
 

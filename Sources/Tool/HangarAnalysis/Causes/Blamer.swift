@@ -69,7 +69,8 @@ package final class Blamer {
         let placed = unplaced > 0 ? amount * (tree.samples / (tree.samples + unplaced)) : amount
         spread(placed, over: tree, sites: sites, circumstance, of: event, to: &blame, trie: &trie)
         if unplaced > 0 {
-            circumstance.reasonForNoCause = "other processes or unlisted stacks"
+            circumstance.reasonForNoCause =
+                event.unit == .share ? "signatures that Apple does not list" : "other processes or unlisted stacks"
             add(Weight(amount) - Weight(placed), at: Attribution(), circumstance, of: event, to: &blame, trie: trie)
         }
         return blame
@@ -86,6 +87,9 @@ package final class Blamer {
             circumstance.ending = Explanation.headline(termination)
             circumstance.reason = termination.reason
             circumstance.message = event.message.map { String($0.prefix(Self.longestMessage)) }
+        }
+        if event.kind == .leak {
+            circumstance.message = event.particulars?.messages.first.map { String($0.prefix(Self.longestMessage)) }
         }
         guard let measurements = event.measurements else { return circumstance }
         circumstance.executor = event.executor
@@ -217,8 +221,8 @@ package final class Blamer {
         }
         // What a thread was doing when it crashed is not why it crashed, and simulated stacks show nothing at all.
         let showsActivity =
-            ![.crash, .kill, .memory].contains(event.kind) && !event.context.release.isSimulated
-            && blame.sign != .idleMainThread
+            ![.crash, .kill, .memory, .leak].contains(event.kind) && !event.context.release.isSimulated
+            && blame.sign != .idleMainThread && !event.isSignatureAlone
         if showsActivity, attribution.leaf >= 0 {
             let end = attribution.blamed < 0 ? inside.firstIndex(where: trie.startsEventLoop).map { $0 + 1 } : nil
             let nodes = inside.prefix(end ?? inside.count) + (attribution.blamed < 0 ? [] : [attribution.blamed])
@@ -271,4 +275,9 @@ package final class Blamer {
         }
         return runtime
     }
+}
+
+extension Event {
+    /// A signature with no logs names a function, and not what that was doing.
+    fileprivate var isSignatureAlone: Bool { unit == .share && threads.first?.nodes.count == 1 }
 }

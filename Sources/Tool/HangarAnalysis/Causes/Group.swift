@@ -16,6 +16,9 @@ package struct Group: Hashable, Comparable, Sendable {
     }
 
     package var app: String? { owner.app }
+    package var unit: Unit { source.unit(of: kind) }
+    /// Whether the number of its events says how often they happened.
+    package var isCounted: Bool { source.counts(kind) }
     package var isSimulated: Bool { owner.isSimulated }
 
     package static func < (left: Group, right: Group) -> Bool {

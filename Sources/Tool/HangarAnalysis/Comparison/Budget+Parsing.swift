@@ -66,7 +66,7 @@ extension Budget {
         case .secondsPerHour: [("s/h", 1)]
         case .millisecondsPerSecond: [("ms/s", 1)]
         case .percent: [("%", 1)]
-        case .events, .samples, .count, .bars: []
+        case .events, .samples, .count, .bars, .share: []
         }
     }
 

@@ -145,8 +145,11 @@ struct CauseJudge {
     /// MetricKit has stacks only of hangs from 1 s. Where those have moved otherwise than the rest, their shares say
     /// nothing about the whole rate: a new cause of short hangs would make every old cause look grown.
     private static func rates(of group: Group, in strata: Strata) -> (AdjustedRates?, Pair<Estimate>?) {
+        guard group.isCounted else { return (nil, nil) }
         let whole: AdjustedRates? = measure(of: group.kind).map { AdjustedRates($0, in: strata) }
-        guard group.kind == .hang, group.source == .metrickit, let all = whole?.estimates else { return (whole, nil) }
+        guard group.kind == .hang, group.source.hasMetricKitTrees, let all = whole?.estimates else {
+            return (whole, nil)
+        }
         let long = AdjustedRates(.longHangs, in: strata)
         guard long.obstacle == nil, let part = long.estimates else { return (whole, nil) }
         let (ratio, overall): (Ratio, Double) = (
@@ -160,7 +163,7 @@ struct CauseJudge {
         switch kind {
         case .hang: .metric(.hangRate)
         case .crash, .watchdog, .memory: .exits(kind)
-        case .launch, .cpu, .diskWrite, .kill, .profile, .backgroundHang, .growth: nil
+        case .launch, .cpu, .diskWrite, .kill, .profile, .backgroundHang, .growth, .leak: nil
         }
     }
 

@@ -16,6 +16,8 @@ package struct Storm: Sendable {
     /// The days on which the candidate was seen, and the foreground hours on the fleet's busiest day.
     package let days: Int
     package let fleetHours: Double
+    /// The candidate's own use, where Sentry's sessions give that. They come as soon as its diagnostics do.
+    package let sessionHours: Double?
     let estimates: Pair<Estimate>
 
     /// Whether it is still a storm when a few installs in a loop, or one model's reports that may be one device's, count once.
@@ -30,7 +32,7 @@ package struct Storm: Sendable {
     static func all(in fold: Fold, strata: Strata, fleet: CohortTotals) -> [Storm] {
         let app = strata.releases.base[0]
         let groups = fold.sortedRankings.map(\.summary).filter {
-            $0.group.app == app.app && $0.group.isSimulated == app.isSimulated
+            $0.group.app == app.app && $0.group.isSimulated == app.isSimulated && $0.group.isCounted
         }
         return kinds.compactMap { kind in
             groups.lazy.filter { $0.group.kind == kind }.compactMap { group in
@@ -77,7 +79,11 @@ package struct Storm: Sendable {
         }
         days = seen.count
         fleetHours = fleet.busiestDay(of: releases.base[0], source: base.source) / 3600
-        let mostHours = fleetHours * Double(days)
+        let sessions = Moments(.exits(.crash), over: strata.entries(of: .sentry).candidate)
+        // Where the sessions count the kind themselves, as they do crashes, the comparison of rates says more.
+        let hasSessions = base.source == .sentry && Double(sessions.payloads) >= MetricComparison.leastPayloads
+        sessionHours = hasSessions && base.counted == nil ? sessions.use / 3600 : nil
+        let mostHours = sessionHours ?? fleetHours * Double(days)
         guard mostHours > 0 else { return nil }
 
         // The base's own diagnostics count too. Where a team keeps only a sample of its metrics, they raise its rate as much

@@ -44,6 +44,7 @@ package struct EventDetail: Sendable {
         if event.weight ?? 0 == 0 {
             weighed.duration = 1
             weighed.bytesWritten = 1
+            weighed.statedWeight = 1
         }
         weighed.measurements?.expectation = nil
         let blame = table.blamer.blame(weighed)

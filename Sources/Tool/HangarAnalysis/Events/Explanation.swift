@@ -23,7 +23,7 @@ package enum Explanation {
         case .unknown where ending.kind == .kill && ending.namespace != "SIGNAL" && ending.code != nil:
             "killed" + (ending.namespace.map { " by \($0)" } ?? "")
                 + " with the code 0x\(String(ending.code ?? 0, radix: 16))"
-        case .unknown: ending.kind == .kill ? "killed for a reason that is not recorded" : "an unrecorded fault"
+        case .unknown: ending.kind != .crash ? "killed for a reason that is not recorded" : "an unrecorded fault"
         default: ending.reason.phrase
         }
     }

@@ -63,6 +63,8 @@ package struct CauseHistory {
     package func reports(in release: Release) -> Int { parts.first { $0.release == release }?.events ?? 0 }
 
     func baseline(in releases: [Release], on days: ClosedRange<Day>? = nil) -> Baseline {
+        // Apple's signatures have shares and no amounts, so no use turns them into a rate.
+        let releases = group.isCounted ? releases : []
         let isOnDay: (Day?) -> Bool = { Self.isDay($0, among: days) }
         let reach = reach(in: releases, on: days)
         let cells = parts.filter { releases.contains($0.release) }.flatMap(\.cells).filter {

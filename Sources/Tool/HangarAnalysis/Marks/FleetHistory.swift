@@ -25,8 +25,10 @@ package struct FleetHistory {
         rollouts = Dictionary(
             uniqueKeysWithValues: Dictionary(grouping: series, by: \.release.owner).map { ($0, Rollout($1, of: $0)) })
         let rows = byFamily.map { groups in
-            groups.map { ($0.key.context, ReleaseSummary($0.key.context.release, groups: [$0]).foregroundHours ?? 0) }
-                .sorted { $0.1 < $1.1 }
+            groups.withoutSpareSessions.map {
+                ($0.key.context, ReleaseSummary($0.key.context.release, groups: [$0]).foregroundHours ?? 0)
+            }
+            .sorted { $0.1 < $1.1 }
         }
         use = Dictionary(uniqueKeysWithValues: zip(Self.families.map(\.dimension), rows))
     }
@@ -35,7 +37,8 @@ package struct FleetHistory {
     package func histories(ofCause id: String) -> [CauseHistory] {
         let real = fold.details(idPrefix: id).filter { !$0.cause.group.isSimulated }
         let inFleet = real.filter(\.cause.group.owner.isFleet)
-        return (inFleet.isEmpty ? real : inFleet).sorted { $0.cause.events > $1.cause.events }.compactMap {
+        return (inFleet.isEmpty ? real : inFleet).sorted { $0.cause.countedEvents > $1.cause.countedEvents }.compactMap
+        {
             CauseHistory($0, in: self)
         }
     }
@@ -55,4 +58,8 @@ package struct FleetHistory {
         let total = rows.reduce(0) { $0 + $1.hours }
         return Dictionary(rows.map { (family.name($0.context), $0.hours / total) }, uniquingKeysWith: +)
     }
+}
+
+extension Cause {
+    fileprivate var countedEvents: Int { group.isCounted ? events : 0 }
 }

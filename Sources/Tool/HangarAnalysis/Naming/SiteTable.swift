@@ -159,7 +159,7 @@ package final class SiteTable {
         let isSampledBySystem =
             event.context.source == .system
             ? !event.showsLastMoment
-            : event.context.source == .metrickit && (event.kind == .cpu || event.kind == .diskWrite)
+            : event.context.source.hasMetricKitTrees && (event.kind == .cpu || event.kind == .diskWrite)
         guard isSampledBySystem else { return event }
         let images = images(for: event.binaries)
         var corrected = event
@@ -187,6 +187,7 @@ package final class SiteTable {
             var plain: Symbol = source.demangled(symbol.function)
             plain.file = symbol.file
             plain.line = symbol.line
+            plain.lacksSource = symbol.lacksSource
             plain.module = plain.module ?? symbol.module ?? FunctionName.likelyModule(of: plain)
             return plain
         }

@@ -10,6 +10,8 @@ package enum Caveat: Equatable, Sendable {
     case untimedExits(count: UInt64)
     /// States of OS 27 reports, which stand in for their days in a question about their label.
     case states(count: UInt64)
+    /// Sentry's sessions, which stand in for metric payloads.
+    case sessions
 
     /// Below this share of the hang time, very long hangs move the mean too little to speak of.
     private static let leastShare: Double = 0.1

@@ -81,7 +81,7 @@ package struct ReleaseSummary: Sendable {
             ($0.category, $0.name) < ($1.category, $1.name)
         }
         signpostWarnings = SignpostSummary.warnings(signposts)
-        caveats = Caveat.all(in: sums)
+        caveats = (source == .sentry ? [.sessions] : []) + Caveat.all(in: sums)
     }
 
     private static func exits(_ side: Visibility, in sums: SeriesSums) -> [Exit]? {

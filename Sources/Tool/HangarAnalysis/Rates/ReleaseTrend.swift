@@ -28,15 +28,21 @@ package struct ReleaseTrend: Sendable {
             let release: Release
             let day: Day?
         }
-        let sums = Dictionary(grouping: metrics) { Place(release: $0.key.context.release, day: $0.key.day) }
-        let counts = Dictionary(events.map { (Place(release: $0.context.release, day: $0.day), $1) }) {
-            $0.merging($1, uniquingKeysWith: +)
+        let sums = Dictionary(grouping: metrics.withoutSpareSessions) {
+            Place(release: $0.key.context.release, day: $0.key.day)
+        }
+        var counts: [Place: EventCounts] = [:]
+        for (key, kinds) in events {
+            let place = Place(release: key.context.release, day: key.day)
+            for (kind, count) in kinds {
+                counts[place, default: EventCounts()].add(count, of: kind, from: key.context.source)
+            }
         }
         // A fixed order, since the sum of each day's hours must not depend on it.
         let all = Dictionary(grouping: Set(sums.keys).union(counts.keys), by: \.release)
         let places = all.sorted { $0.key < $1.key }.flatMap { $0.value.sorted { $0.day ?? .min < $1.day ?? .min } }
         let figures = places.concurrentMap {
-            ReleaseSummary($0.release, groups: sums[$0] ?? [], events: counts[$0] ?? [:])
+            ReleaseSummary($0.release, groups: sums[$0] ?? [], events: counts[$0]?.byKind ?? [:])
         }
 
         var use: [Place: (hours: Double, payloads: Int)] = [:]

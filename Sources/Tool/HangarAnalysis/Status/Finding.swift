@@ -57,6 +57,9 @@ package struct Finding: Sendable {
     package var standing: Standing? { if case .mark(let standing) = basis { standing } else { nil } }
     package var kind: Kind? { measure?.kind ?? suspects.first?.cause.group.kind }
 
+    /// For a storm, the use that it was divided by, where that is the release's own sessions.
+    package internal(set) var sessionHours: Double?
+
     /// Whether it is harm that still goes on.
     package var isOpen: Bool { !shape.isGoodNews && incident?.isOngoing != false }
 

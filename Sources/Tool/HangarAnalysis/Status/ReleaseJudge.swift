@@ -129,6 +129,7 @@ package struct ReleaseJudge {
         var finding = start(.regression, .storm)
         finding.measure = storm.measure
         finding.rates = storm.rates
+        finding.sessionHours = storm.sessionHours
         finding.ratio = Ratio(value: storm.ratio.value, low: storm.ratio.low, high: .infinity)
         return finding
     }
@@ -195,7 +196,7 @@ package struct ReleaseJudge {
     private func novelties(in kind: KindComparison) -> [Suspect] {
         let unseen = kind.causes.filter { $0.isMatched && $0.events.base == 0 && $0.events.candidate >= 3 }
         let notable = unseen.filter { $0.isBlamed || $0.shares.candidate ?? 0 >= Self.leastShare }
-        guard !notable.isEmpty else { return [] }
+        guard !notable.isEmpty, kind.group.isCounted else { return [] }
         let sameSource = groups.map(\.group).filter { $0.source == kind.group.source }
         let ofKind = releases.map { reach(in: kind.group, side: $0).counted }
         let ofAll = releases.map { side in sameSource.reduce(0) { $0 + reach(in: $1, side: side).counted } }

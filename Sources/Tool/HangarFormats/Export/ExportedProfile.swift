@@ -14,7 +14,7 @@ package struct ExportedProfile: Sendable {
     /// programs that read these formats print names as they find them.
     package static func all(in tables: [StackTable], printable: (String) -> String) -> [ExportedProfile] {
         var all: [ExportedProfile] = []
-        for table in tables where (table.total * table.kind.unit.whole.perUnit).rounded() > 0 {
+        for table in tables where (table.total * table.unit.whole.perUnit).rounded() > 0 {
             let series = ExportedProfile(
                 kind: table.kind, source: table.source, isSimulated: table.releases.first?.isSimulated ?? false,
                 tables: [table.renamed(by: printable)])
@@ -28,14 +28,22 @@ package struct ExportedProfile: Sendable {
     }
 
     /// What the formats that have only whole numbers count.
-    package var wholeUnit: String { kind.unit.whole.name }
+    package var wholeUnit: String { unit.whole.name }
+
+    var unit: Unit { source.unit(of: kind) }
 
     private var rank: (Int, Kind, Int) { (isSimulated ? 1 : 0, kind, Source.allCases.firstIndex(of: source) ?? 0) }
 }
 
 extension Unit {
     /// Microseconds, since a thin stack would round to no milliseconds, and 64 bits hold only 292 years of nanoseconds.
-    var whole: (name: String, perUnit: Double) { self == .seconds ? ("microseconds", 1e6) : (rawValue, 1) }
+    var whole: (name: String, perUnit: Double) {
+        switch self {
+        case .seconds: ("microseconds", 1e6)
+        case .share: ("millionths", 1e6)
+        default: (rawValue, 1)
+        }
+    }
 }
 
 extension ExportedProfile {
@@ -48,7 +56,7 @@ extension ExportedProfile {
         var weights: [[Int]] = Array(repeating: [], count: tables.count)
         for (index, table) in tables.enumerated() {
             for row in table.rows {
-                exact += row.weight * kind.unit.whole.perUnit
+                exact += row.weight * unit.whole.perUnit
                 guard let due = Int(exactly: exact.rounded()) else { throw .tooHeavy(kind) }
                 weights[index].append(due - given)
                 given = due

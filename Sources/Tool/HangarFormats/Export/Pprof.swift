@@ -32,7 +32,7 @@ package struct Pprof {
         let types: [Int] = all.map { pprof.string(typeName(of: $0, among: all)) }
         pprof.profile.add(Field.defaultSampleType.rawValue, number: types.first ?? 0)
         for (column, series) in all.enumerated() {
-            let unit: Int = pprof.string([.events, .samples].contains(series.kind.unit) ? "count" : series.wholeUnit)
+            let unit: Int = pprof.string([.events, .samples].contains(series.unit) ? "count" : series.wholeUnit)
             pprof.profile.add(Field.sampleType.rawValue, ProtobufMessage([1: types[column], 2: unit]))
             for (table, weights) in zip(series.tables, try series.wholeWeights()) {
                 pprof.add(table, weights: weights, column: column, of: all.count)

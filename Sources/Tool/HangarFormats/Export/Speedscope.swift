@@ -39,8 +39,8 @@ package enum Speedscope {
         let weights: [Double] = leaves.map { byNode[$0] }
         let name: String =
             "\(series.isSimulated ? "simulated " : "")\(table.kind.rawValue) in \(table.appName) "
-            + "(\(table.source.rawValue), \(table.kind.unit.rawValue))"
-        let unit: String = [.seconds, .bytes].contains(table.kind.unit) ? table.kind.unit.rawValue : "none"
+            + "(\(table.source.rawValue), \(table.unit.rawValue))"
+        let unit: String = [.seconds, .bytes].contains(table.unit) ? table.unit.rawValue : "none"
         write(#"{"type":"sampled","name":\#(try json(name)),"unit":"\#(unit)","startValue":0,"#)
         write(#""endValue":\#(try json(weights.reduce(0, +))),"weights":\#(try json(weights)),"samples":["#)
         let numbers: [String] = table.functions.indices.map { String(firstFrame + $0) }

@@ -20,7 +20,7 @@ extension Timeline {
                     (next[node + 1], next[entry.parent + 1]) = (span.start, span.end)
                     slices.append(slice(table.functions[entry.function].name, span))
                 }
-                let scale: String = series.kind.unit == .seconds ? "" : ", \(series.wholeUnit) shown as microseconds"
+                let scale: String = series.unit == .seconds ? "" : ", \(series.wholeUnit) shown as microseconds"
                 addLane(
                     "\(series.kind.rawValue) (\(series.source.rawValue)\(scale))",
                     in: table.appName + (series.isSimulated ? " (simulated)" : ""), slices)

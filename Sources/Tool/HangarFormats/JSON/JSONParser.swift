@@ -24,3 +24,8 @@ final class JSONParser {
         }.get()
     }
 }
+
+extension [UInt8] {
+    /// Whether it is one JSON document, however deep.
+    package var isJSON: Bool { (try? JSONParser().parse(copying: self)) != nil }
+}

@@ -110,6 +110,19 @@ struct JSONValue {
         }
     }
 
+    /// A whole number, or a string with one in decimal or, after `0x`, in hex.
+    var address: UInt64? {
+        guard let bytes = text?.bytes, bytes.count > 2, bytes[1] | 0x20 == UInt8(ascii: "x") else { return unsigned }
+        guard bytes.count <= 18, bytes[0] == UInt8(ascii: "0") else { return nil }
+        var value: UInt64 = 0
+        for byte in bytes.dropFirst(2) {
+            let letter = (byte | 0x20) &- UInt8(ascii: "a")
+            guard byte.isDigit || letter < 6 else { return nil }
+            value = value << 4 | UInt64(byte.isDigit ? byte & 0xf : letter + 10)
+        }
+        return value
+    }
+
     /// A string, a number or a truth value, as a label would have it.
     var scalarText: String? {
         if let string { return string }
@@ -135,4 +148,9 @@ struct JSONValue {
         let hash: HangarJSONHash = hangar_json_hash(tape, strings, index)
         return Report.Fingerprint(high: hash.high, low: hash.low)
     }
+}
+
+extension JSONValue? {
+    /// An array's items; none for any other value, or for no value.
+    var list: [JSONValue] { map { Array($0.items) } ?? [] }
 }

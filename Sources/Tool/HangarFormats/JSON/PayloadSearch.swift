@@ -23,7 +23,7 @@ final class PayloadSearch {
     /// Throws, with nothing found, if the text is not one JSON document. The 64 bytes after it must be readable.
     func read(_ text: UnsafeRawBufferPointer, found: (Finding) -> Void) throws(ReadError) {
         let root = try parsers[0].parse(text)
-        if Self.isTestFlightFeedback(root) { return found(.rejected(.testFlightFeedback)) }
+        if Self.isTestFlightFeedback(root) { return found(.rejected(.notKept("a tester's feedback"))) }
 
         var foreignItems: [Int] = []
         var isForeign = true
@@ -105,7 +105,8 @@ final class PayloadSearch {
             guard nested.isEmpty || report.metrics != nil || !report.events.isEmpty else { continue }
             let own = Envelope(install: payload.install?.scalarText.flatMap(Install.init))
             if let warning = report.wrap(in: own.inside(envelopes.envelope())) { warnings.append(warning) }
-            if keepsText {
+            // A reader that sifts out what is personal has made the text itself.
+            if keepsText, report.text.isEmpty {
                 let omitted = nested + [payload.install].compactMap(\.self)
                 report.text = envelopes.text(omitting: omitted, namesInstall: own.install != nil, wholeText: wholeText)
                 { self.payload(in: $0) != nil }

@@ -60,6 +60,13 @@ struct WrittenTree {
         binaries = binaries.map { $0.name == nil && $0.id != nil ? named[$0.id] ?? $0 : $0 }
     }
 
+    /// For a tree of MetricKit's that another SDK has rewritten. Each node comes after its parent.
+    init(threads: [[Node]], binaries: [Binary]) {
+        self.threads = threads
+        self.binaries = binaries
+        isPerThread = false
+    }
+
     private mutating func nodes(of stack: JSONValue) throws(ReadError) -> [Node] {
         if let roots = stack["callStackRootFrames"] ?? stack["rootFrames"] { return try nodes(under: roots) }
         guard let list = stack["callStackFrames"] else {
@@ -159,5 +166,5 @@ struct WrittenTree {
         0x1_8000_0000..<0x3_0000_0000, 0x7ff8_0000_0000..<0x8000_0000_0000,
     ]
 
-    private static func isInSharedRegion(_ address: UInt64) -> Bool { sharedRegions.contains { $0.contains(address) } }
+    static func isInSharedRegion(_ address: UInt64) -> Bool { sharedRegions.contains { $0.contains(address) } }
 }

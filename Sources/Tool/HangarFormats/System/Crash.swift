@@ -18,6 +18,7 @@ struct Crash {
     var memoryRegion: String?
     /// Whether it says that it is not a crash.
     var isDisclaimed: Bool = false
+    var isOutOfStack: Bool = false
     var threads: [WrittenThread] = []
     var crashedThread: Int?
     var exceptionStack: WrittenThread?
@@ -31,7 +32,12 @@ struct Crash {
         "terminating due to uncaught", "*** Terminating app due to uncaught exception",
     ]
 
-    func report() -> Report {
+    /// How the system describes the memory at address 0.
+    static let nullRegion: String = "0 is not in any region."
+
+    func report() -> Report { identity.report([event()]) }
+
+    func event() -> Event {
         var identity: Identity = identity
         for line in information { identity.note(line) }
         let ending: Termination = ending()
@@ -48,7 +54,7 @@ struct Crash {
         event.particulars?.isSurvived = isSurvived
         event.particulars?.processState = role == "Unspecified" ? nil : role
         event.particulars?.messages = messages(for: ending, isSurvived: isSurvived)
-        return identity.report([event])
+        return event
     }
 
     private func ending() -> Termination {
@@ -64,7 +70,7 @@ struct Crash {
         ending.machException = words.lazy.compactMap(SystemCodes.machException(named:)).first
         ending.machCode = exceptionCode
         ending.memoryRegion = memoryRegion
-        ending.isOutOfStack = exceptionMessage?.has("stack size exceeded") ?? false
+        ending.isOutOfStack = isOutOfStack || exceptionMessage?.has("stack size exceeded") == true
         if exceptionType.has("Code Signature Invalid") { ending.statedReason = .codeSigning }
         if words.first == "EXC_RESOURCE", let resource = exceptionSubtype {
             if resource.has("MEMORY") { ending.statedReason = .memoryLimit }

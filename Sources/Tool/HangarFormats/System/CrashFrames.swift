@@ -34,7 +34,7 @@ enum CrashFrames {
     }
 
     /// An image's name may hold spaces. A line with nothing after its address may have been cut inside it.
-    private static func columns(of line: Line) -> (image: Line, address: UInt64, rest: Line)? {
+    static func columns(of line: Line) -> (image: Line, address: UInt64, rest: Line)? {
         let number: Line = line.firstWord
         guard !number.isEmpty, number.allSatisfy(\.isDigit) else { return nil }
         var word: Line = line[number.endIndex...].firstWord
@@ -51,7 +51,7 @@ enum CrashFrames {
         return (before, inside)
     }
 
-    private static func name(_ frame: inout WrittenFrame, from text: Line) {
+    static func name(_ frame: inout WrittenFrame, from text: Line) {
         var function: Line = text.has(suffix: "[inlined]") ? text.dropLast("[inlined]".count).trimmed : text
         var place: Line?
         // A Swift name ends in brackets too, but with no space before them.

@@ -1,7 +1,8 @@
 import HangarModel
 
-/// Which process a system report is about, and when. The first part of a report that states a fact settles it.
+/// Which process a report is about, and when. The first part of a report that states a fact settles it.
 struct Identity {
+    var source: Source = .system
     var bugType: String?
     var incident: String?
     var process: String?
@@ -95,7 +96,7 @@ struct Identity {
     func event(_ kind: Kind) -> Event {
         let release = Release(app: bundleID ?? process, version: version, build: build, channel: channel)
         var event = Event(
-            kind: kind, context: Context(source: .system, release: release, device: device, os: os), date: date)
+            kind: kind, context: Context(source: source, release: release, device: device, os: os), date: date)
         event.particulars = Particulars()
         return event
     }

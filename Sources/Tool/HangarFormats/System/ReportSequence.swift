@@ -28,7 +28,7 @@ struct ReportSequence {
     mutating func take(_ json: Result<JSONValue, ReadError>, text: Line) -> Bool {
         let isAwaited: Bool = header != nil && lines.isEmpty
         switch json {
-        case .success(let value) where Crash.isBody(value) || Jetsam.isBody(value):
+        case .success(let value) where Crash.isBody(value) || Jetsam.isBody(value) || Stackshot.isBody(value):
             readLines()
             if let finding = Self.finding(in: value, header: header ?? Identity()) {
                 findings.append(adding([text], to: finding, withHeader: true))
@@ -56,10 +56,13 @@ struct ReportSequence {
     /// Nil unless the value is the body of a JSON report.
     static func finding(in body: JSONValue, header: Identity = Identity()) -> Finding? {
         if Jetsam.isBody(body) {
-            return finding { _ throws(ReadError) in try Jetsam.report(body: body, header: header) }
+            return Finding { _ throws(ReadError) in try Jetsam.report(body: body, header: header) }
+        }
+        if Stackshot.isBody(body) {
+            return Finding { _ throws(ReadError) in try Stackshot.report(body: body, header: header) }
         }
         guard Crash.isBody(body) else { return nil }
-        return finding { warnings throws(ReadError) in
+        return Finding { warnings throws(ReadError) in
             try Crash(body: body, header: header, warnings: &warnings).report()
         }
     }
@@ -127,20 +130,15 @@ struct ReportSequence {
         if has(["Exception Type:", "Crashed Thread:", "Triggered by Thread:"])
             || part.contains(where: { $0.trimmed.has(prefix: "Thread ") && $0.has(" Crashed:") })
         {
-            return finding { warnings throws(ReadError) in
+            return Finding { warnings throws(ReadError) in
                 try Crash(lines: part, header: header, warnings: &warnings).report()
             }
         }
         guard has(["Call graph:", "Heaviest stack for"]) || has(["Steps:"]) && has(["Command:", "Data Source:"])
         else { return nil }
-        return finding { warnings throws(ReadError) in
+        return Finding { warnings throws(ReadError) in
             try SampledReport(lines: part, header: header).report(warnings: &warnings)
         }
-    }
-
-    private static func finding(_ read: (inout [String]) throws(ReadError) -> Report) -> Finding {
-        var warnings: [String] = []
-        do { return .report(try read(&warnings), warnings: warnings) } catch { return .rejected(error) }
     }
 
     private static func unknownBody(_ header: Identity, isMissing: Bool) -> ReadError {

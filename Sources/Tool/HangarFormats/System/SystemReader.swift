@@ -4,10 +4,6 @@ import HangarModel
 /// Finds the system's own reports in a file: JSON or text, with or without a header, one or several, and with any
 /// text around them. Neither the file's name nor the header's `bug_type` says what a body is.
 final class SystemReader: FormatReader {
-    /// These are read whole. A spindump of every process on a Mac takes some tens of MB.
-    private static let sizeLimit: Int = 128 << 20
-    private static let lineLimit: Int = 2_000_000
-
     private let parser = JSONParser()
 
     func read(object: JSONValue) -> ObjectFindings? {
@@ -15,18 +11,15 @@ final class SystemReader: FormatReader {
     }
 
     func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
-        let text = file.fill(to: Self.sizeLimit + 1)
-        guard text.count <= Self.sizeLimit else { return [.rejected(.tooLarge(limit: Self.sizeLimit))] }
+        let text = file.fill(to: PlainText.sizeLimit + 1)
+        guard text.count <= PlainText.sizeLimit else { return [.rejected(.tooLarge(limit: PlainText.sizeLimit))] }
         let findings = findings(in: text, keepsText: keepsText)
         return findings.isEmpty ? nil : findings
     }
 
     /// It costs a MetricKit payload next to nothing.
     func recognises(file head: UnsafeRawBufferPointer) -> Bool {
-        let start: Slice<UnsafeRawBufferPointer> = head.drop(while: \.isSpace)
-        let opensJSON: Bool =
-            start.first.map("{[".utf8.contains) == true
-            && start.dropFirst().first { !$0.isSpace }.map("{\"".utf8.contains) == true
+        let opensJSON = head.opensJSON
         let marks: [String] = [
             "\"bug_type\"", "Exception Type:", "Call graph:", "Steps:", "Heaviest stack", " Crashed:",
         ]
@@ -36,7 +29,7 @@ final class SystemReader: FormatReader {
 
     /// None if the text holds no trace of a report.
     private func findings(in file: UnsafeRawBufferPointer, keepsText: Bool) -> [Finding] {
-        let text: [UInt8] = Self.plain(file)
+        let text: [UInt8] = PlainText.padded(file)
         let end: Int = text.count - 64
         var sequence = ReportSequence(keepsText: keepsText)
         var index: Int = 0
@@ -58,7 +51,9 @@ final class SystemReader: FormatReader {
                 }
             }
             sequence.lines.append(line)
-            if sequence.lines.count > Self.lineLimit { return [.rejected(.tooMany("lines", limit: Self.lineLimit))] }
+            if sequence.lines.count > PlainText.lineLimit {
+                return [.rejected(.tooMany("lines", limit: PlainText.lineLimit))]
+            }
         }
         return sequence.finish()
     }
@@ -73,25 +68,5 @@ final class SystemReader: FormatReader {
             case .unfinished: return (bytes.count, .failure(.cutOff(atByte: text.endIndex)))
             }
         }
-    }
-
-    /// With one kind of line end, plain spaces for a web page's, and the padding that the JSON parser needs. A quotation's
-    /// `>` and Markdown's backticks around a line are dropped.
-    private static func plain(_ file: UnsafeRawBufferPointer) -> [UInt8] {
-        var text: [UInt8] = []
-        text.reserveCapacity(file.count + 64)
-        var isInMargin: Bool = true
-        for (index, byte) in file.enumerated() {
-            let next: UInt8 = index + 1 < file.count ? file[index + 1] : UInt8(ascii: "\n")
-            switch (Unicode.Scalar(byte), Unicode.Scalar(next)) {
-            case ("\r", "\n"), ("\u{c2}", "\u{a0}"), ("`", "\n"), ("`", "\r"): continue
-            case (">", _) where isInMargin, ("`", _) where isInMargin: continue
-            case ("\r", _), ("\n", _): text.append(UInt8(ascii: "\n"))
-            case ("\u{a0}", _) where index > 0 && file[index - 1] == 0xc2: text.append(UInt8(ascii: " "))
-            default: text.append(byte)
-            }
-            isInMargin = text.last == UInt8(ascii: "\n")
-        }
-        return text + [UInt8](repeating: 0, count: 64)
     }
 }

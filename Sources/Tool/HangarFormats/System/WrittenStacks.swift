@@ -2,12 +2,21 @@ import HangarModel
 
 /// A frame as a system report has it: with nothing taken off its address, and with whatever name it was given.
 struct WrittenFrame {
-    var binary = Binary(name: nil, id: nil)
+    var binary: Binary
     var offset: UInt64?
     /// Innermost first.
     var symbols: [Symbol] = []
     /// From the start of the outermost of them.
     var distance: UInt64?
+    /// Whether its address is to be looked up as it is, even in a caller: it is no return address, or has had 1 taken off.
+    var isExact: Bool = false
+    /// Whether the name that it was given is one that only a stripped binary has.
+    private(set) var showsStripping: Bool = false
+
+    init(binary: Binary = Binary(name: nil, id: nil), offset: UInt64? = nil) {
+        self.binary = binary
+        self.offset = offset
+    }
 
     /// Adds the function that the ones so far were inlined into, unless the name only stands in for one.
     mutating func name(_ function: String, distance: UInt64?, file: String? = nil, line: Int? = nil) {
@@ -15,6 +24,7 @@ struct WrittenFrame {
             ["", "0", "???", "<redacted>", "<unknown>", "(null)", binary.name].contains(function)
             || function.hasPrefix("0x")
             || function.hasSuffix("_mh_execute_header")
+        if function == "<redacted>" || function.hasSuffix("_mh_execute_header") { showsStripping = true }
         guard !isPlaceholder else { return }
         let file: String? = file.flatMap { $0.isEmpty || $0.hasSuffix(">") ? nil : $0 }
         symbols.append(
@@ -60,6 +70,21 @@ extension WrittenThread {
             Node(parent: $0 - 1, frame: $1, samples: $0 == frames.count - 1 ? 1 : 0)
         }
     }
+
+    /// Notes what a thread with one stack was measured to be doing.
+    mutating func measure(_ state: ThreadState) {
+        if let last = nodes.indices.last { nodes[last].states = [state: nodes[last].samples] }
+    }
+
+    /// Turns counts that include the callees' into each frame's own.
+    mutating func subtractCallees() {
+        var inCallees = [Double](repeating: 0, count: nodes.count)
+        for index in nodes.indices.reversed() {
+            let total = max(nodes[index].samples, inCallees[index])
+            nodes[index].samples = total - inCallees[index]
+            if nodes[index].parent >= 0 { inCallees[nodes[index].parent] += total }
+        }
+    }
 }
 
 extension Event {
@@ -92,7 +117,9 @@ private struct FrameTable {
 
     init(for threads: [WrittenThread]) {
         for node in threads.lazy.flatMap(\.nodes)
-        where !node.frame.binary.isInSystemPlace && Self.isBeyond(Self.longestFunction, node.frame) {
+        where !node.frame.binary.isInSystemPlace
+            && (node.frame.showsStripping || Self.isBeyond(Self.longestFunction, node.frame))
+        {
             stripped.insert(node.frame.binary)
         }
     }
@@ -100,7 +127,7 @@ private struct FrameTable {
     mutating func tree(of thread: WrittenThread) -> CallTree {
         let callers = Set<Int>(thread.nodes.map(\.parent))
         var nodes = thread.nodes.enumerated().map { index, node in
-            let isCaller = callers.contains(index) && !node.frame.isResumePoint
+            let isCaller = callers.contains(index) && !node.frame.isResumePoint && !node.frame.isExact
             return CallTree.Node(
                 parent: Int32(node.parent), frame: frame(node.frame, isCaller: isCaller), samples: node.samples)
         }

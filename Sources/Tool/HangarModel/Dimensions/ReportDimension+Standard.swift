@@ -24,9 +24,10 @@ extension ReportDimension {
     package static let source = ReportDimension(
         name: "source", title: "Source", scope: .account,
         prompt: Prompt(
-            placeholder: "SOURCE", help: "Only this source: metrickit, system or monitor.",
-            choices: Source.allCases.map(\.rawValue)),
-        value: { $0.source.rawValue })
+            placeholder: "SOURCE",
+            help: "Only this source: metrickit, system, monitor, sentry, kscrash, crashlytics or appStoreConnect.",
+            choices: Source.allCases.filter { $0.name == $0.rawValue }.map(\.name)),
+        value: { $0.source.name })
 
     package static let device = ReportDimension(
         name: "device", title: "Device", scope: .attribute,

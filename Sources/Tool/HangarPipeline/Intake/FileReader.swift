@@ -18,7 +18,7 @@ final class FileReader {
     private let noteLimit: Int
 
     /// A file with one of these endings was meant to be a report, so its being something else is a fault.
-    private static let reportEndings: Set<Substring> = ["json", "jsonl", "ndjson", "ips", "crash"]
+    private static let reportEndings: Set<Substring> = ["json", "jsonl", "ndjson", "ips", "crash", "envelope"]
 
     init(envelopeKeys: EnvelopeKeys, keepsText: Bool, noteLimit: Int = .max) {
         self.noteLimit = noteLimit
@@ -76,7 +76,8 @@ final class FileReader {
         let isOtherFile = fault.line == nil && [.notJSON, .empty].contains(fault.error as? ReadError)
         let isOtherReport: Bool = if case ReadError.otherReport = fault.error { true } else { false }
         let isPlainlyOther = isOtherReport || isOtherFile && !endings.contains(where: Self.reportEndings.contains)
-        if !isNamed && isPlainlyOther || fault.error as? ReadError == .testFlightFeedback {
+        let isNotKept: Bool = if case ReadError.notKept = fault.error { true } else { false }
+        if !isNamed && isPlainlyOther || isNotKept {
             notes.skipped.append(note)
         } else {
             notes.rejected.append(note)

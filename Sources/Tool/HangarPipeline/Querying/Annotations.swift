@@ -44,7 +44,7 @@ extension Store {
 
     package func keep(_ commit: BuildCommit) throws { try add(commit, named: .commit) }
 
-    fileprivate func records<Record: Decodable>(named name: SettingName) throws -> [Record] {
+    func records<Record: Decodable>(named name: SettingName) throws -> [Record] {
         try settings(named: name).map { try JSONDecoder().decode(Record.self, from: Data($0.value)) }
     }
 

@@ -14,6 +14,7 @@ final class FileSource: ReportSource {
     private var copies = Copies()
     /// What the last pass saw, whatever its filter.
     private var known: (history: ReleaseHistory, labelKeys: Set<String>, hasInstalls: Bool)?
+    private var published: [PublishedFigures] = []
 
     init(_ intake: Intake, table: SiteTable) {
         self.intake = intake
@@ -33,6 +34,11 @@ final class FileSource: ReportSource {
     func labelKeys() throws -> [String] {
         _ = try history()
         return known?.labelKeys.sorted() ?? []
+    }
+
+    func publishedFigures() throws -> [PublishedFigures] {
+        _ = try history()
+        return published
     }
 
     func aggregate(_ filter: Filter, groupBy groupings: Groupings) throws -> Aggregate {
@@ -130,9 +136,11 @@ final class FileSource: ReportSource {
         var history = ReleaseHistory()
         var names: Set<String> = []
         var hasInstalls = false
+        published = []
         let notes = try intake.read { [unowned self] found in
             guard copies.takes(found.report) else { return }
             history.note(found.report)
+            if let figures = found.report.published { published.append(figures) }
             if found.report.metrics?.install != nil { hasInstalls = true }
             if names.count < Self.mostLabelKeys {
                 found.report.forEachContext { names.formUnion($0.attributes.lazy.map(\.name)) }

@@ -13,6 +13,9 @@ package protocol ReportSource: AnyObject {
     /// The keys of the labels that any report has, or the first thousand of them.
     func labelKeys() throws -> [String]
 
+    /// Apple's figures for every app, in any order, and perhaps in several revisions.
+    func publishedFigures() throws -> [PublishedFigures]
+
     /// Adds up all that passes a filter, in every way that is asked for.
     func aggregate(_ filter: Filter, groupBy groupings: Groupings) throws -> Aggregate
     /// The metric payloads of the installs in these lots, in no order.

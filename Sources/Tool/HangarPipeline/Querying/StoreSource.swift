@@ -26,6 +26,7 @@ final class StoreSource: ReportSource {
 
     func history() throws -> ReleaseHistory { try facts.census().history }
     func labelKeys() throws -> [String] { try facts.labelKeys() }
+    func publishedFigures() throws -> [PublishedFigures] { try store.records(named: .published) }
 
     func aggregate(_ filter: Filter, groupBy asked: Groupings) throws -> Aggregate {
         let valueCounts = try asked.capped.flatMap { try facts.valueCounts(of: $0, matching: filter) } ?? [:]

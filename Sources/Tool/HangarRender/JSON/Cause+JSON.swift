@@ -20,10 +20,11 @@ extension CauseAnswer {
 extension Cause: JSONConvertible {
     var json: JSON {
         JSON([
-            "id": id, "app": group.app, "kind": group.kind.rawValue, "source": group.source.rawValue,
+            "id": id, "app": group.app, "kind": group.kind.rawValue, "source": group.source.name,
+            "sourcePart": group.source.part,
             "simulated": group.isSimulated, "channel": group.owner.channel.rawValue, "binary": label.binary,
             "function": label.title, "file": line?.file,
-            "line": line?.line, "events": events, "weight": weight, "unit": group.kind.unit.rawValue, "share": share,
+            "line": line?.line, "events": events, "weight": weight, "unit": group.unit.rawValue, "share": share,
             "uuid": label.unnamedIn?.description, "state": state.rawValue,
             "firstSeen": days.map { Format.date($0.lowerBound) }, "lastSeen": days.map { Format.date($0.upperBound) },
             "installs": installs, "eventsWithoutInstall": eventsWithoutInstall,

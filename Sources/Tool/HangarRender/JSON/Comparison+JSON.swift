@@ -10,7 +10,7 @@ extension ComparisonAnswer {
             "unchecked": comparison.gap.map { JSON(["reason": $0.name, "explanation": $0.sentence]) },
             "base": comparison.base, "candidate": comparison.candidate, "storms": comparison.storms,
             "metrics": JSON.object(comparison.metrics.map { ($0.measure.name, $0.json) }),
-            "causes": comparison.causes, "kinds": comparison.kinds, "budgets": budgets,
+            "causes": comparison.causes, "kinds": comparison.kinds, "budgets": budgets, "appleFigures": published,
             "missingSymbols": comparison.missingSymbols, "warnings": comparison.warnings(), "inputs": inputs,
         ])
     }
@@ -55,7 +55,8 @@ extension MetricComparison.Extremes: JSONConvertible {
 extension Storm: JSONConvertible {
     var json: JSON {
         JSON([
-            "kind": group.kind.rawValue, "source": group.source.rawValue, "events": events, "base": rates.base,
+            "kind": group.kind.rawValue, "source": group.source.name, "sourcePart": group.source.part, "events": events,
+            "base": rates.base,
             "candidateAtLeast": rates.candidate, "unit": measure.unitName, "low": ratio.low, "days": days,
             "fleetHoursPerDay": fleetHours,
         ])
@@ -85,7 +86,8 @@ extension CauseComparison: JSONConvertible {
 extension KindComparison: JSONConvertible {
     var json: JSON {
         JSON([
-            "kind": group.kind.rawValue, "source": group.source.rawValue, "base": rates?.base,
+            "kind": group.kind.rawValue, "source": group.source.name, "sourcePart": group.source.part,
+            "base": rates?.base,
             "candidate": rates?.candidate, "unit": measure?.unitName, "rate": measure?.name, "floor": isFloor,
             "events": events,
             "unattributed": unattributed, "reason": obstacle?.rawValue,

@@ -33,12 +33,14 @@ extension EventDetail {
         // The monitor's own are given whole, where the context has them cut to its limits.
         let labels = Dictionary(event.context.labels.map { ($0, $1) } + (seen?.labels.map { ($0, $1) } ?? [])) { $1 }
         return JSON([
-            "id": id, "kind": event.kind.rawValue, "source": event.context.source.rawValue, "app": release.app,
+            "id": id, "kind": event.kind.rawValue, "source": event.context.source.name,
+            "sourcePart": event.context.source.part, "app": release.app,
             "version": release.version, "build": release.build, "simulated": release.isSimulated,
             "channel": release.channel.rawValue, "path": path,
             "date": event.date.map(Format.dateTime), "device": event.context.device,
             "os": event.context.os?.description,
             "duration": event.duration, "sampledDuration": event.sampledDuration, "bytesWritten": event.bytesWritten,
+            "weight": event.weight, "unit": event.unit.rawValue,
             "reason": ending?.reason.rawValue, "basis": ending?.basis.rawValue,
             "explanation": explanation.joined(separator: " "), "termination": ending, "hangType": event.hangType,
             "signposts": event.signposts, "threadCount": event.threads.count, "thread": event.blamedThread,

@@ -6,7 +6,8 @@ extension StatusAnswer {
     package var json: JSON {
         JSON([
             "schema": JSON.schema, "asOf": asOf.map(Format.date), "findings": findings, "apps": apps,
-            "mutedFindings": mutedFindings, "awaitedFixes": awaitedFixes, "appsLeftOut": appsLeftOut, "inputs": inputs,
+            "mutedFindings": mutedFindings, "awaitedFixes": awaitedFixes, "appsLeftOut": appsLeftOut,
+            "appleFigures": published, "inputs": inputs,
         ])
     }
 }

@@ -20,7 +20,12 @@ extension ReportAnswer {
         let json = JSON([
             "schema": JSON.schema, "inputs": inputs, "releases": summary.releases, "causes": summary.causes,
             "unattributed": JSON.object(summary.unattributed.map { ($0.kind.rawValue, $0.share.json) }),
-            "groups": summary.groups,
+            "groups": summary.groups, "sources": sourceNames, "appleFigures": published,
+            "sessionHangs": summary.sessionHangs.map {
+                $0.release.json.adding([
+                    "source": $0.source.name, "sourcePart": $0.source.part, "secondsPerHour": $0.secondsPerHour,
+                ])
+            },
             "missingSymbols": summary.missingSymbols, "budgets": budgets,
             "percentiles": precision == .exact ? "exact" : "rounded",
         ])
@@ -110,9 +115,9 @@ extension SignpostSummary: JSONConvertible {
 extension GroupSummary: JSONConvertible {
     var json: JSON {
         JSON([
-            "app": group.app, "kind": group.kind.rawValue, "source": group.source.rawValue,
+            "app": group.app, "kind": group.kind.rawValue, "source": group.source.name, "sourcePart": group.source.part,
             "simulated": group.isSimulated, "channel": group.owner.channel.rawValue,
-            "events": events, "weight": weight, "unit": group.kind.unit.rawValue, "unattributed": unattributed,
+            "events": events, "weight": weight, "unit": group.unit.rawValue, "unattributed": unattributed,
             "unattributedParts": unattributedParts.map { JSON(["name": $0.item, "share": $0.share]) },
             "unattributedFindings": unattributedDiagnosis.json,
         ])

@@ -35,10 +35,10 @@ extension CauseAnswer: Presentable {
             let title = group.kind.plural.sentenceCased + group.sourceNote + group.ownerNote
             return Document.Section(title, id: anchors.next(for: detail.cause), isSimulated: group.isSimulated) {
                 page in
-                let size = group.kind.unit == .events ? "" : ", \(Format.amount(detail.cause.weight, group.kind.unit))"
+                let size = group.hasAmounts ? ", \(Format.amount(detail.cause.weight, group.unit))" : ""
                 page.heading(
                     "\(group.kind.plural.sentenceCased) of \(group.owner.appTitle)\(group.sourceNote)",
-                    facts: Format.count(detail.cause.events, "report") + size)
+                    facts: group.reports(detail.cause.events) + size)
                 if group.isSimulated { page.add(.caution(Page.simulatedNote)) }
                 page.panel(
                     of: detail, stacks: writer.stacks(of: group), slicing: slicing, showsHistory: true, for: audience)

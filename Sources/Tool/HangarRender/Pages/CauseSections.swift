@@ -46,11 +46,11 @@ struct CauseWriter {
     mutating func write(_ summary: GroupSummary, namesApp: Bool, to page: inout Page) {
         let kind = summary.group.kind
         let isWeighed = summary.weight > 0
-        let size = isWeighed ? "\(Format.amount(summary.weight, kind.unit)) in all" : "of unknown size"
+        let size = isWeighed ? "\(Format.amount(summary.weight, summary.group.unit)) in all" : "of unknown size"
         let owner = namesApp ? " of \(summary.group.owner.appTitle)" : ""
         page.heading(
             "\(kind.plural.sentenceCased)\(owner)\(summary.group.sourceNote)",
-            facts: Format.count(summary.events, "report") + (kind.unit == .events ? "" : ", \(size)"))
+            facts: summary.group.reports(summary.events) + (summary.group.hasAmounts ? ", \(size)" : ""))
 
         let stacks = stacks(of: summary.group)
         let limit = audience.limit(brief: kind == .hang ? 10 : 5, page: listedCauses)
@@ -63,7 +63,7 @@ struct CauseWriter {
                 weighed.contains($0.release) ? Format.percent($0.share) : "unknown"
             }
             let counts: [String?] = [
-                Format.count(cause.events, "report"), cause.installsTitle, cause.presence(in: summary), cause.state.tag,
+                summary.group.reports(cause.events), cause.installsTitle, cause.presence(in: summary), cause.state.tag,
                 "id \(cause.id)",
             ]
             let figures = counts.compactMap(\.self).joined(separator: ", ")
@@ -103,7 +103,7 @@ extension CauseWriter {
         page.heading("Other reports, each kind with its top cause")
         page.entries(
             groups.map { group in
-                let kind = group.group.kind.counted(group.events) + group.group.sourceNote
+                let kind = group.group.counted(group.events) + group.group.sourceNote
                 guard let top = group.causes.first, top.share >= group.unattributed else {
                     return Page.Entry(
                         lead: Format.percent(group.unattributed), title: "System code or no stack",

@@ -29,6 +29,7 @@ extension ComparisonAnswer: Presentable {
                 page.note("Each build on its own mix of devices.")
                 page.add(.figure(.charts(releases)))
             },
+            .published(published, for: audience),
             .leftOut { page in
                 page.missingSymbols(comparison.missingSymbols, for: audience)
                 page.heading("About this comparison")
@@ -46,7 +47,7 @@ extension CauseWriter {
     /// One kind's causes in both releases, the changed ones first, and its differential flame graph.
     fileprivate mutating func write(_ kind: KindComparison, of comparison: Comparison, to page: inout Page) {
         let counts =
-            "\(Format.count(kind.events.base, "report")) in the base, \(Format.count(kind.events.candidate)) in the candidate"
+            "\(kind.group.reports(kind.events.base)) in the base, \(Format.count(kind.events.candidate)) in the candidate"
         page.heading(kind.group.kind.plural.sentenceCased + kind.group.sourceNote, facts: counts)
         if let obstacle = kind.obstacleTitle {
             page.note("\(obstacle.sentenceCased).")

@@ -23,9 +23,12 @@ extension EventDetail {
             let repeating = cycle.map { Format.list($0) }
             return note + Explanation.paragraphs(ending, cycle: repeating, sign: sign, facts: event.statedFacts)
         }
-        let size = event.weight.map { Format.amount($0, event.kind.unit) } ?? "an unrecorded amount"
+        let size = event.size ?? "an unrecorded amount"
         let sentence: String =
             switch event.kind {
+            case _ where event.unit == .share:
+                "Apple gives this signature \(size) of the build's \(event.kind.plural). Its stacks are a sample of them."
+            case .leak: "The app leaked \(size)."
             case .hang, .backgroundHang: hangSentence(lasting: event.duration == nil ? "an unrecorded time" : size)
             case .growth: "The app's memory grew steadily."
             case .launch: "The app took \(event.duration == nil ? "too long" : size) to launch."
@@ -37,5 +40,14 @@ extension EventDetail {
             default: event.profileSentence
             }
         return note + [sentence] + event.statedFacts
+    }
+}
+
+extension Event {
+    /// Its weight in words. A signature's is its own, without its part of those that Apple does not list.
+    var size: String? {
+        let unlisted = unit == .share ? particulars?.unplacedSamples ?? 0 : 0
+        let ownPart = unlisted > 0 ? tree.samples / (tree.samples + unlisted) : 1
+        return weight.map { Format.amount($0 * ownPart, unit) }
     }
 }

@@ -107,7 +107,7 @@ extension EventDetail {
         let what =
             ending.map { event.kind == .crash ? "crash on \($0)" : $0 }
             ?? (event.particulars?.limit?.resource == .wakeups ? "wake-up report" : event.kind.singular)
-        let size = event.termination == nil ? event.weight.map { Format.amount($0, event.kind.unit) } : nil
+        let size = event.termination == nil ? event.size : nil
         return [what, size].compactMap(\.self).joined(separator: ", ")
     }
 

@@ -20,7 +20,7 @@ extension Event {
             let isOwn = largest == context.release.app
             sentences.append(isOwn ? "It was the largest process." : "The largest process was another: \(largest).")
         }
-        if stated.unplacedSamples > 0 {
+        if stated.unplacedSamples > 0, unit != .share {
             let share = stated.unplacedSamples / (stated.unplacedSamples + tree.samples)
             sentences.append("\(Format.percent(share)) of the samples are other processes', or have no stack listed.")
         }

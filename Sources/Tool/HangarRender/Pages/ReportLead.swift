@@ -21,9 +21,12 @@ extension Summary {
         var sentences = Self.hangRate(in: own)
         if sentences.isEmpty {
             let mixesSources = Set(groups.map(\.group.source)).count > 1
-            let each = groups.map { $0.group.kind.counted($0.events) + (mixesSources ? $0.group.sourceNote : "") }
+            let each = groups.map { $0.group.counted($0.events) + (mixesSources ? $0.group.sourceNote : "") }
             let counts = groups.isEmpty ? "no diagnostics" : Format.list(each, limit: 9)
-            sentences.append("\(owner.appTitle): \(counts). No metric payload gives its hang rate.")
+            sentences.append("\(owner.appTitle): \(counts).")
+            sentences +=
+                own.contains { $0.source == .sentry }
+                ? sessionRates(of: own) : ["No metric payload gives its hang rate."]
         }
         if let riser = Self.riser(in: groups) {
             sentences.append(riser)
@@ -32,12 +35,31 @@ extension Summary {
             let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
             sentences.append(
                 "\(own.count > 1 ? "Over all releases, the" : "The") top cause of \(group.group.kind.plural) is "
-                    + "\(top.label.title)\(place), with \(Format.percent(top.share)) of \(group.group.kind.whole).")
+                    + "\(top.label.title)\(place), with \(Format.percent(top.share)) of \(group.group.whole).")
         }
         if let growth = groups.first(where: { $0.group.kind == .growth }) {
             sentences.append("Its memory grew steadily, by \(Format.count(growth.events, "report")).")
         }
         return sentences.joined(separator: " ")
+    }
+
+    /// The newest rates of an app whose use is known only from Sentry's sessions.
+    private func sessionRates(of own: [ReleaseSummary]) -> [String] {
+        let rated = own.filter { $0.source == .sentry }.representative.suffix(2)
+        guard let newest = rated.last else { return [] }
+        func figure(_ unit: String, _ value: (ReleaseSummary) -> Double?) -> String? {
+            let before = rated.dropLast().last.flatMap { entry in
+                value(entry).map { " (\(Format.number($0)) in \(entry.release.name))" }
+            }
+            return value(newest).map { "\(Format.number($0)) \(unit)\(before ?? "")" }
+        }
+        let hangs = sessionHangs
+        let figures = [
+            figure("s of reported hangs") { entry in hangs.first { $0.release == entry.release }?.secondsPerHour },
+            figure("crashes") { $0.rate(of: .exits(.crash)) },
+        ].compactMap(\.self)
+        let rates = figures.isEmpty ? [] : ["For each hour of use, \(newest.release.name) has \(Format.list(figures))."]
+        return rates + ["There are no MetricKit metrics, so its use is the length of Sentry's sessions."]
     }
 
     /// The cause whose share rose most in the newest release, where it rose by a fifth of its kind or more.
@@ -50,7 +72,7 @@ extension Summary {
         let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
         return
             "\(top.label.title)\(place) went from \(Format.percent(top.recent[0].share)) to \(Format.percent(top.recent[1].share)) "
-            + "of \(top.group.kind.whole) in \(top.recent[1].release.name)."
+            + "of \(top.group.whole) in \(top.recent[1].release.name)."
     }
 
     /// The newest hang rate, and what is known of the releases that are newer still. Empty where none has a hang rate.

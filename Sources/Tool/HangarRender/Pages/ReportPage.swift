@@ -16,10 +16,14 @@ extension ReportAnswer: Presentable {
         let groups = summary.groups.filter { owners.contains($0.group.owner) }
         let hasOnlyVictims = owners.isEmpty && !killed.isEmpty
 
-        var document = Document(kind: "Report", title: hasOnlyVictims ? "Jetsam" : Self.title(of: allOwners))
-        for text in hasOnlyVictims ? [killed.victimsAnswer] : summary.answer(for: owners, inputs: inputs) {
-            document.lead.paragraph(text)
+        let titled = allOwners.isEmpty ? published.map { Release(app: $0.app) } : allOwners
+        var document = Document(kind: "Report", title: hasOnlyVictims ? "Jetsam" : Self.title(of: titled))
+        if !owners.isEmpty || published.isEmpty {
+            for text in hasOnlyVictims ? [killed.victimsAnswer] : summary.answer(for: owners, inputs: inputs) {
+                document.lead.paragraph(text)
+            }
         }
+        for figures in published { document.lead.paragraph(figures.headline) }
         if allOwners.count > owners.count {
             document.lead.paragraph(
                 "\(Format.count(allOwners.count - owners.count, "more app")) not shown: choose one by its bundle id.")
@@ -43,6 +47,7 @@ extension ReportAnswer: Presentable {
             section.parts = parts
             document.sections.append(section)
         }
+        document.sections.append(.published(published, for: audience))
         document.sections.append(
             Document.Section("Kills", id: "jetsam") { $0.victims(killed, showsAll: audience.extent != .brief) })
         document.sections.append(about(groups, audience: audience))
@@ -106,6 +111,7 @@ extension ReportAnswer: Presentable {
         .leftOut { page in
             page.missingSymbols(summary.missingSymbols, for: audience)
             guard !isShort(for: audience) else {
+                if let sourcesSentence { page.paragraph(sourcesSentence) }
                 page.paragraph(
                     "\(inputs.account) Rates are measured, and shares are of sampled diagnostics. "
                         + "hangar status judges changes, hangar cause ID tells more, and --all shows all.")
@@ -113,7 +119,7 @@ extension ReportAnswer: Presentable {
             }
             page.heading("About this report")
             page.inputs(inputs, for: audience)
-            var sentences = groups.provenance
+            var sentences = [sourcesSentence].compactMap(\.self) + groups.provenance
             if summary.releases.contains(where: \.hasMetrics) {
                 let rounding =
                     precision == .rounded ? " With so many, percentiles are of values rounded to three digits." : ""

@@ -25,6 +25,7 @@ extension StatusAnswer: Presentable {
         guard !apps.isEmpty else {
             document.lead.paragraph(
                 inputs.filtered > 0 ? "No report matches the filters." : "There are no real reports to judge.")
+            for figures in published { document.lead.paragraph(figures.headline) }
             return document
         }
         if listed.isEmpty {
@@ -40,6 +41,7 @@ extension StatusAnswer: Presentable {
             write(listed, to: &document.lead, for: audience)
             if !remarks.isEmpty { document.lead.note(remarks.joined(separator: " ")) }
         }
+        for figures in published.prefix(audience.limit(brief: 3, page: .max)) { document.lead.note(figures.headline) }
         if mutedFindings > 0, !listed.isEmpty {
             document.lead.note("Left out: \(Format.count(mutedFindings, "rise")) that ignored causes explain.")
         }
@@ -70,6 +72,7 @@ extension StatusAnswer: Presentable {
                     ]))
             }
         }
+        document.sections.append(.published(published, for: audience))
         document.sections.append(.leftOut { $0.inputs(inputs, for: audience) })
         return document
     }
@@ -120,6 +123,9 @@ extension StatusAnswer: Presentable {
         var remarks = app.rollout.withdrawn.prefix(2).map { "\($0.name) is no longer in use, and is not judged." }
         if let end = app.rollout.endOfMetrics {
             remarks.insert("Its metric payloads stopped on \(Format.date(end)).", at: 0)
+        }
+        if app.rollout.series.contains(where: { $0.days.contains { $0.figures.source == .sentry } }) {
+            remarks.append("With no MetricKit metrics, its use is the length of Sentry's sessions.")
         }
         if let newest = app.rollout.lastDay, newest < (asOf ?? newest) - 1 {
             remarks.append("The newest reports are from \(Format.date(newest)).")

@@ -14,6 +14,9 @@ extension Caveat {
         case .states(let count):
             "The payloads include \(Format.count(count, "state")) from OS 27 reports, of which one day can have several. "
                 + "A state's use is the time spent in it, which need not be time in the foreground."
+        case .sessions:
+            "There are no MetricKit metrics, so each of Sentry's sessions counts as a payload, and its length as use. "
+                + "That is not Apple's foreground time."
         case .untimedExits(let count):
             "No rate includes \(Format.count(count, "abnormal exit")) in payloads that give no foreground time."
         }

@@ -72,7 +72,8 @@ extension Finding {
             return "Against \(base): \(move), \(interval).\(still)\(start) \(design.sentence)"
         case .storm:
             let floor = measure.flatMap { measure in rates.map { measure.move($0, toFloor: true) } } ?? ""
-            return "Against \(base): \(floor), even if it had all of the fleet's use.\(start)"
+            let use = sessionHours == nil ? "even if it had all of the fleet's use" : "going by Sentry's sessions"
+            return "Against \(base): \(floor), \(use).\(start)"
         case .reportMix:
             return
                 "Against \(base), \(interval).\(start) Inferred: its use is not known yet, so this goes by how many other "

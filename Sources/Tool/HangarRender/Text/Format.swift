@@ -49,6 +49,7 @@ package enum Format {
         case .secondsPerHour: return "\(number(value)) s/h"
         case .millisecondsPerSecond: return "\(number(value)) ms/s"
         case .percent: return "\(number(value))%"
+        case .share: return value <= 1 ? percent(value) : "\(number(value)) builds' worth"
         case .bars: return "\(number(value)) bars"
         case .count: return number(value)
         case .events, .samples:

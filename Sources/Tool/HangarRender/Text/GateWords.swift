@@ -4,9 +4,12 @@ import HangarModel
 extension Storm {
     var sentence: String {
         let use = "\(Format.number(fleetHours)) h a day for \(Format.count(days, "day"))"
+        let basis =
+            sessionHours.map { "Over its \(Format.number($0)) h of Sentry's sessions" }
+            ?? "Even if it had all of the fleet's use (\(use))"
         return
             "The candidate\(build == nil ? "" : "'s newest build") has sent \(group.kind.counted(events.candidate)), and the base \(Format.count(events.base)). "
-            + "Even if it had all of the fleet's use (\(use)), the \(measure.title) rose \(measure.move(rates, toFloor: true))."
+            + "\(basis), the \(measure.title) rose \(measure.move(rates, toFloor: true))."
     }
 }
 

@@ -15,6 +15,7 @@ extension Kind {
         case .profile: "profile"
         case .backgroundHang: "background hang"
         case .growth: "memory growth report"
+        case .leak: "leak"
         }
     }
 
@@ -31,13 +32,14 @@ extension Kind {
         case .cpu: "sampled CPU time"
         case .diskWrite: "sampled disk writes"
         case .profile: "the samples"
+        case .leak: "the leaked bytes"
         default: "the \(plural)"
         }
     }
 }
 
 /// `peakMemory` as `peak memory`.
-private func spaced(_ name: String) -> String {
+func spaced(_ name: String) -> String {
     name.map { $0.isUppercase ? " " + $0.lowercased() : String($0) }.joined().split(separator: " ").map { word in
         ["cpu": "CPU", "gpu": "GPU", "url": "URL", "wifi": "Wi-Fi", "voip": "VoIP"][word] ?? String(word)
     }.joined(separator: " ")

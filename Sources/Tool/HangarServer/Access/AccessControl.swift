@@ -28,6 +28,11 @@ struct AccessControl {
             headers: ["WWW-Authenticate": "Bearer"])
     }
 
+    /// For a reporter that cannot set that header, and sends the upload token as `key` instead.
+    func requireUploader(_ request: HTTPRequest, key: String?) throws(Refusal) {
+        guard let key, tokens.isUpload(key) else { return try require(.upload, of: request) }
+    }
+
     func isAdmin(_ request: HTTPRequest) -> Bool { tokens.isEmpty || tokens.isAdmin(request.bearerToken) }
 
     func isSignedIn(_ request: HTTPRequest) -> Bool { session(of: request) != nil }

@@ -103,6 +103,10 @@ final class Daemon {
         connections.pause(socket)
         var response = exchange.response()
         connections.wait(for: socket, toRead: response.body.utf8.count)
+        guard !exchange.withholds(response) else {
+            counters.with { $0.deferredEnvelopes += 1 }
+            return .NO
+        }
         counters.with { $0.responses[response.status, default: 0] += 1 }
         response.headers["Cache-Control"] = "no-store"
         response.headers["X-Content-Type-Options"] = "nosniff"

@@ -8,8 +8,10 @@ final class Exchange {
     private var dropped: Int = 0
     /// Whether the response goes out without the body being read.
     let isOverAtOnce: Bool
+    private let isFromSentrysSDK: Bool
 
     init(_ request: HTTPRequest, admit: (HTTPRequest) throws -> Reception) {
+        isFromSentrysSDK = SentryRoute(request.path) == .envelope
         let length = request.declaredLength ?? 0
         do {
             let reception = try admit(request)
@@ -40,6 +42,12 @@ final class Exchange {
 
     func response() -> Response {
         do { return try state.get().answer() } catch { return Refusal(error).response }
+    }
+
+    /// Whether to close the connection in place of this answer. Sentry's SDK for Apple deletes an envelope on any status,
+    /// and sends it again only if it got none.
+    func withholds(_ response: Response) -> Bool {
+        isFromSentrysSDK && (response.status == 429 || response.status >= 500)
     }
 }
 

@@ -2,6 +2,8 @@ import CHTTP
 
 /// A request's line and headers.
 struct HTTPRequest {
+    /// libmicrohttpd's, which lasts until the request is answered.
+    let connection: OpaquePointer?
     let method: String
     let path: String
     /// The query's items, decoded. A form sends its blank fields too, so an empty value counts as none.
@@ -13,6 +15,7 @@ struct HTTPRequest {
     var declaredLength: Int? { headers["content-length"].map { Int($0) ?? .max } }
 
     init(_ connection: OpaquePointer?, method: String, path: String) {
+        self.connection = connection
         self.method = method
         self.path = path
         for (name, value) in Self.values(.GET_ARGUMENT_KIND, of: connection) where !value.isEmpty {

@@ -5,7 +5,7 @@ import HangarModel
 import HangarPipeline
 import HangarStore
 
-/// `POST /v1/reports`.
+/// Takes in bodies of reports, whatever their route, within one set of limits.
 final class ReportUploads: @unchecked Sendable {
     /// A body in memory, which counts against the limit on all of them for as long as it lives.
     private final class Body {
@@ -58,8 +58,21 @@ final class ReportUploads: @unchecked Sendable {
         rate = Locked(RateLimit(perSecond: limits.uploadsPerSecond, at: .now))
     }
 
-    func reception(from install: Install?) throws(Refusal) -> Reception {
-        try reception { try self.store($0, from: install) }
+    /// For `POST /v1/reports`. KSCrash's sink sends its reports as a part of a form.
+    func reception(of request: HTTPRequest) throws(Refusal) -> Reception {
+        let install = request.headers["hangar-install"].flatMap(Install.init)
+        return try reception { [self] body in
+            let inputs = try store(
+                request.isMultipart ? Self.file(among: request.parts(of: body)) : body, from: install)
+            guard inputs.read > 0 else { throw Refusal(forWantOfReportsIn: inputs) }
+            return .json(.uploaded(inputs))
+        }
+    }
+
+    private static func file(among parts: [FormPart]) throws(Refusal) -> [UInt8] {
+        let files = parts.filter { $0.name == "reports" || $0.fileName != nil }
+        guard files.count == 1 else { throw Refusal(400, "a form takes one file, or one part named reports") }
+        return files[0].bytes
     }
 
     /// With a store to open, the batch is committed alone, so that its sender learns how many were new.
@@ -89,7 +102,7 @@ final class ReportUploads: @unchecked Sendable {
         }
     }
 
-    private func reception(answer: @escaping (_ body: [UInt8]) throws -> Response) throws(Refusal) -> Reception {
+    func reception(answer: @escaping (_ body: [UInt8]) throws -> Response) throws(Refusal) -> Reception {
         guard rate.with({ $0.admits(at: .now) }) else {
             throw .later("uploads are over the limit of \(limits.uploadsPerSecond) a second", status: 429, seconds: 5)
         }
@@ -97,7 +110,8 @@ final class ReportUploads: @unchecked Sendable {
         return Reception(limit: limits.upload, take: body.append) { try answer(body.bytes) }
     }
 
-    private func store(_ bytes: [UInt8], from install: Install?) throws -> Response {
+    /// Returns once whatever reports the body has are stored for good.
+    func store(_ bytes: [UInt8], from install: Install?) throws -> Inputs {
         turns.wait()
         var hasTurn = true
         var isLarge = false
@@ -116,12 +130,8 @@ final class ReportUploads: @unchecked Sendable {
             hasTurn = false
         }
         counters.with { $0.rejected += inputs.rejected.count }
-        guard !payloads.isEmpty else {
-            let note: Inputs.Note? = inputs.rejected.first ?? inputs.skipped.first
-            throw Refusal(400, note.map { "\($0.path) \($0.reason)" } ?? "the upload holds no report", inputs: inputs)
-        }
-        try commits.commit(payloads)
-        return .json(.uploaded(inputs))
+        if !payloads.isEmpty { try commits.commit(payloads) }
+        return inputs
     }
 
     private func read(_ bytes: [UInt8], from install: Install?, turnsLarge: @escaping () throws -> Void) throws -> (
@@ -136,5 +146,12 @@ final class ReportUploads: @unchecked Sendable {
         } catch {
             throw Refusal(413, "\(UploadReader.name) \(error)")
         }
+    }
+}
+
+extension Refusal {
+    init(forWantOfReportsIn inputs: Inputs) {
+        let note = inputs.rejected.first ?? inputs.skipped.first
+        self.init(400, note.map { "\($0.path) \($0.reason)" } ?? "the upload holds no report", inputs: inputs)
     }
 }

@@ -5,7 +5,7 @@ import HangarPipeline
 import HangarStore
 import HangarSymbols
 
-/// One `PUT /v1/symbols`. The body goes to a temporary file, since symbols are large and are read twice.
+/// One upload of symbols. The body goes to a temporary file, since symbols are large and are read twice.
 /// The store names its copies by build id, so no name in an archive is ever a path.
 final class SymbolUpload {
     private let folder: String = FileManager.default.temporaryDirectory.appendingPathComponent(
@@ -46,8 +46,16 @@ final class SymbolUpload {
         }
     }
 
+    /// `sentry-cli` sends each executable beside its dSYM, and bundles of sources. Those have no symbols, and are no fault.
+    var isSparePart: Bool {
+        let start = try? FileHandle(forReadingAtPath: path)?.read(upToCount: 4)
+        return start == Data("SYSB".utf8)
+            || index.files.isEmpty && index.problems.contains { $0.reason.hasPrefix("is stripped") }
+    }
+
+    private lazy var index = SymbolIndex(paths: [path])
+
     func finish(in openStore: () throws -> any Store) throws -> Response {
-        let index = SymbolIndex(paths: [path])
         var inputs = Inputs()
         inputs.rejected = index.problems.map {
             Inputs.Note(path: String($0.path.trimmingPrefix("\(folder)/")), reason: $0.reason)

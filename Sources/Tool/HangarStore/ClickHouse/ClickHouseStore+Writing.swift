@@ -47,6 +47,7 @@ extension ClickHouseStore {
             for payload in chunk { try rows.add(payload, at: now, sequence: sequencer.sequence(of: payload.original)) }
             try cluster.insert(rows.originals, into: "payload_originals")
             try write(rows.names)
+            for figures in chunk.compactMap(\.published) { try schema.keep(figures, named: .published) }
             try withEntries(rows.dictionary.entries) {
                 try cluster.insert(rows.metrics, into: FactTable.metrics.rawValue)
                 try cluster.insert(rows.events, into: FactTable.events.rawValue)

@@ -49,7 +49,7 @@ extension Packer {
         optional(event.lastDate) { $0.word($1) }
         optional(event.install) { $0.install($1) }
         optional(event.fingerprint)
-        for size in [event.duration, event.sampledDuration, event.bytesWritten] { optional(size) }
+        for size in [event.duration, event.sampledDuration, event.bytesWritten, event.statedWeight] { optional(size) }
         optional(event.termination) { $0.termination($1) }
         optional(event.hangType)
         list(event.signposts) { $0.text($1) }
@@ -173,6 +173,7 @@ extension Unpacker {
         event.duration = optional()
         event.sampledDuration = optional()
         event.bytesWritten = optional()
+        event.statedWeight = optional()
         event.termination = optional { $0.termination() }
         event.hangType = optional()
         event.signposts = list { $0.text() }

@@ -1,3 +1,4 @@
+import Foundation
 import HangarModel
 
 /// A payload in the form in which either engine stores it. It is small, and is made on the thread that read the payload.
@@ -11,6 +12,8 @@ package struct PreparedPayload: Sendable {
     let metrics: [MetricFact]
     let events: [EventFact]
     let systemNames: [(library: Binary, ranges: Set<NamedRange>)]
+    /// Apple's figures, where it has those.
+    let published: Setting?
 
     /// 0 where it came with no id.
     var install: Int64 { original.envelope.install?.number ?? 0 }
@@ -102,7 +105,10 @@ package final class PayloadPreparer {
         return PreparedPayload(
             fingerprint: report.fingerprint, rank: report.rank, lastDate: report.lastDate, original: original,
             metrics: report.metrics.map(Self.facts) ?? [], events: events,
-            systemNames: report.events.flatMap(\.systemNames).map { ($0.key, $0.value) })
+            systemNames: report.events.flatMap(\.systemNames).map { ($0.key, $0.value) },
+            published: report.published.flatMap { try? JSONEncoder().encode($0) }.map {
+                Setting(rank: report.serial(ofEvent: 0), value: Array($0))
+            })
     }
 
     private static func facts(of metrics: Metrics) -> [MetricFact] {

@@ -35,6 +35,7 @@ extension SQLiteStore {
             for (library, ranges) in payload.systemNames {
                 if let id = library.id, let name = library.name { try keep(ranges, in: id, named: name) }
             }
+            if let figures = payload.published { try insert(figures, named: .published) }
             if poorer == nil { added += 1 }
         }
         try writer.finish()

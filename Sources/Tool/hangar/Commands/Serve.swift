@@ -13,7 +13,8 @@ extension Command {
             + "HANGAR_VIEWER_TOKEN only reads. With neither of the first two set, it makes both, keeps them with the store, and prints a link that "
             + "signs in. It speaks plain HTTP, so put a proxy with TLS before it. SIGTERM lets the requests under way end.",
         options: [
-            .listen, .store, .open, .webhook, .publicURL, .repo, .retention, .maxUpload, .maxRate, .maxConnections,
+            .listen, .store, .open, .webhook, .forward, .publicURL, .repo, .retention, .maxUpload, .maxRate,
+            .maxConnections,
             .timeout,
         ] + Option.ownership + Option.envelopeKeys,
         examples: ["hangar serve", "hangar serve --store /var/lib/hangar --retention 90d"]
@@ -32,6 +33,7 @@ extension Command {
         collector.envelopeKeys = arguments.envelopeKeys
         collector.repository = try arguments[.repo].last.map(Repository.init)
         collector.webhooks = try Set(arguments[.webhook]).sorted().map(Webhook.init)
+        collector.forwarding = try arguments[.forward].last.map(DSN.init)
         collector.publicURL = try arguments[.publicURL].last.map { text in
             if let origin = text.wholeMatch(of: /(https?:\/\/[A-Za-z0-9.:\[\]_-]+)\/?/) { return String(origin.1) }
             throw Failure(
@@ -56,15 +58,6 @@ extension Command {
     }
 }
 
-extension Arguments {
-    fileprivate func number(_ option: Option, upTo limit: Int) throws -> Int? {
-        try self[option].last.map { text in
-            if let number = Int(text), (1...limit).contains(number) { return number }
-            throw Failure("--\(option.name) takes a whole number from 1 to \(limit); not \"\(text)\".")
-        }
-    }
-}
-
 extension Option {
     fileprivate static let listen = Option(
         name: "listen", value: "HOST:PORT", help: "127.0.0.1:8470 unless set. Port 0 takes a free one.")
@@ -72,6 +65,9 @@ extension Option {
         name: "open", help: "Ask for no token. Only on loopback, and never behind a proxy.")
     fileprivate static let webhook = Option(
         name: "webhook", value: "URL", help: "Post each new finding there once, in a form that Slack shows. Repeats.")
+    fileprivate static let forward = Option(
+        name: "forward", value: "DSN",
+        help: "Pass each of Sentry's envelopes on to this DSN, for a team that keeps Sentry.")
     fileprivate static let publicURL = Option(
         name: "public-url", value: "URL", help: "Where people reach the collector, for the links in alerts.")
     fileprivate static let retention = Option(

@@ -42,6 +42,6 @@ struct GroupStacks {
         return FlameGraph(table, samples: samples, limit: frameLimit).markup(
             title: title,
             caption: "Callers are above callees. Widths are shares of \(whole), over all releases.\(sampling)",
-            scale: FlameGraph.Scale(unit: table.kind.unit), cause: cause)
+            scale: FlameGraph.Scale(unit: table.unit), cause: cause)
     }
 }

@@ -73,6 +73,10 @@ package struct Site: Sendable {
                         "let collector = URL(string: \"\(origin)\")!\nlet uploader = Uploader.start(directory: reports, collector: collector, token: uploadToken)"
                     ))
             },
+            Document.Section("From Sentry's SDK", id: "sentry") { page in
+                page.paragraph("Give the SDK this DSN\(needsToken ? ", with the upload token as its key" : ""):")
+                page.add(.code(origin.replacing("://", with: needsToken ? "://UPLOAD_TOKEN@" : "://key@") + "/1"))
+            },
         ]
         var site = self
         site.hasFilters = false

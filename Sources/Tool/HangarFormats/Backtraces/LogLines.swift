@@ -1,0 +1,94 @@
+import HangarModel
+
+/// One line as a program printed it, with the time that its container's runtime gave it.
+struct LogLine {
+    var text: Line
+    var date: Timestamp?
+
+    /// The members in which Docker and log services keep the line.
+    private static let textKeys: [StaticString] = ["log", "message", "textPayload", "MESSAGE"]
+
+    /// Takes off the wrapping of Docker's `json-file` and of Kubernetes' CRI, joins the lines that those split, and drops
+    /// colours and empty lines.
+    static func all(in excerpt: [UInt8], parser: JSONParser) -> [LogLine] {
+        var lines: [LogLine] = []
+        var continues = false
+        for raw in excerpt.split(whereSeparator: { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }) {
+            let (line, isPartial) = record(raw, parser: parser) ?? criLine(raw) ?? (LogLine(text: raw), false)
+            for (index, part) in line.text.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+                .enumerated()
+            {
+                if continues, index == 0, !lines.isEmpty {
+                    lines[lines.count - 1].text += part
+                } else {
+                    lines.append(LogLine(text: isPartial ? Line(Array(part)) : part, date: line.date))
+                }
+            }
+            continues = isPartial
+        }
+        return lines.map { LogLine(text: withoutColours($0.text), date: $0.date) }.filter { !$0.text.trimmed.isEmpty }
+    }
+
+    private static func record(_ raw: Line, parser: JSONParser) -> (LogLine, isPartial: Bool)? {
+        guard raw.first == UInt8(ascii: "{"), let value = try? parser.parse(copying: raw),
+            let text = textKeys.lazy.compactMap({ value[$0]?.text }).first
+        else { return nil }
+        let line = LogLine(text: Line(text.bytes), date: (value["time"] ?? value["timestamp"]).flatMap(Timestamps.read))
+        return (line, value["log"] != nil && value["stream"] != nil && line.text.last != UInt8(ascii: "\n"))
+    }
+
+    /// `2026-10-05T12:00:00.1Z stderr F text`, with `P` for a part of a line.
+    private static func criLine(_ raw: Line) -> (LogLine, isPartial: Bool)? {
+        let stamp = raw.firstWord
+        let rest = raw[stamp.endIndex...]
+        guard [" stderr F", " stderr P", " stdout F", " stdout P"].contains(where: rest.has(prefix:)),
+            let date = Timestamps.parse(stamp)
+        else { return nil }
+        return (LogLine(text: rest.dropFirst(10), date: date), rest.dropFirst(8).first == UInt8(ascii: "P"))
+    }
+
+    /// Drops ANSI's control sequences: an escape, a bracket, and all up to a letter.
+    private static func withoutColours(_ text: Line) -> Line {
+        guard text.contains(0x1b) else { return text }
+        let pieces = text.split(separator: 0x1b, omittingEmptySubsequences: false)
+        let rest = pieces.dropFirst().map { $0.has(prefix: "[") ? $0.dropFirst().drop { $0 < 0x40 }.dropFirst() : $0 }
+        return Line(pieces[0] + rest.joined())
+    }
+}
+
+/// What a log puts before each line of one program, such as `web-1  | 2026-10-05T12:00:00Z`.
+struct LinePrefix {
+    private let words: [Line]
+
+    init(_ text: Line) {
+        words = text.split(whereSeparator: \.isSpace)
+    }
+
+    /// The time in it, where that begins with the year.
+    var date: Timestamp? {
+        let stamps = words.filter(Self.isStamp)
+        return Timestamps.parse(stamps.prefix(2).joined(separator: " ".utf8))
+            ?? stamps.first.flatMap { Timestamps.parse($0) }
+    }
+
+    /// What follows it in a line. Nil for a line of another program's.
+    func remainder(of line: Line) -> Line? {
+        var rest = line
+        for word in words {
+            rest = rest.drop(while: \.isSpace)
+            if Self.isStamp(word), Self.isStamp(rest.firstWord) {
+                rest = rest[rest.firstWord.endIndex...]
+            } else if rest.starts(with: word) {
+                rest = rest.dropFirst(word.count)
+            } else {
+                return nil
+            }
+        }
+        return rest.trimmed
+    }
+
+    /// A date, a time or a count, which differs from line to line. A pod's name has letters, and must stay the same.
+    private static func isStamp(_ word: Line) -> Bool {
+        word.contains(where: \.isDigit) && word.allSatisfy { $0.isDigit || "TZ:.,-+/[]()|".utf8.contains($0) }
+    }
+}
