@@ -15,7 +15,7 @@ endif
 .PHONY: build run install package landmarks build-landmarks lint check-types check-apple bench bench-timeline simulate sample
 .PHONY: setup-clickhouse bench-clickhouse
 .PHONY: test test-races test-browser test-perfetto test-clickhouse test-manual test-install test-dependent test-bare
-.PHONY: test-static test-mcp
+.PHONY: test-static test-mcp test-clients
 
 build:
 	@scripts/setup.sh build
@@ -84,6 +84,13 @@ test-mcp: build
 	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target .build/mcp mcp==2.4.1
 	HANGAR=$(abspath $(HANGAR)) PYTHONPATH=.build/mcp python3 -B -m unittest discover --start-directory Tests/MCP
 
+test-clients: build
+	@scripts/setup.sh clients
+	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target .build/clients \
+		sentry-sdk==3.1.0 sentry-cli==3.8.2 PyJWT==2.15.1 cryptography==51.0.1
+	HANGAR=$(abspath $(HANGAR)) PYTHONPATH=.build/clients PATH="$(abspath .build/clients/bin):$$PATH" \
+		python3 -B -m unittest discover --start-directory Tests/Clients
+
 # The manual's Swift is compiled against the debug build's modules.
 test-manual: build build-landmarks check-types
 	@scripts/setup.sh manual pprof
@@ -107,7 +114,7 @@ test-static: build
 lint:
 	@scripts/setup.sh lint
 	test -x .build/ruff/bin/ruff || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target .build/ruff ruff==0.17.8
-	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP
+	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients
 	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 

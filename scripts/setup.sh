@@ -42,7 +42,7 @@ debian_packages() {
     shells) echo groff-base zsh fish ;;
     manual) echo git python3 curl ;;
     browser) echo git chromium chromium-driver python3-selenium node-typescript ;;
-    apple | perfetto | mcp) echo python3-pip ;;
+    apple | perfetto | mcp | clients) echo python3-pip ;;
     clickhouse) echo clickhouse-server curl python3-pip ;;
     esac
 }

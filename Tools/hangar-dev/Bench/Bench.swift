@@ -70,6 +70,12 @@ struct Bench {
             for outcome in try bench.soak(on: mixed.reports, seconds: options.soakSeconds) { record(outcome) }
             try mixed.remove()
         }
+        if options.names.contains(.envelopes) {
+            let hangs = try generate(options.fileCount, .minified)
+            for outcome in try ServeBench(hangar: options.hangar).envelopes(of: hangs.path, rounds: Self.rounds) {
+                record(outcome)
+            }
+        }
         if options.names.contains(.arrays) {
             let mixed = try fleet(metrics: BenchOptions.statedFileCount * 6)
             record(try ServeBench(hangar: options.hangar).arrays(from: mixed))

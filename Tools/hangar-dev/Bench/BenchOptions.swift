@@ -1,6 +1,7 @@
 struct BenchOptions {
     enum Name: String, CaseIterable {
         case speed, growth, memory, ingest, store, releases, trace, kit, monitor, recording, landmarks, serve, arrays,
+            envelopes,
             repo
     }
 

@@ -13,6 +13,7 @@ final class LogExcerpts {
     private var pending: [UInt8] = []
     private var excerpts: [[UInt8]] = []
     private var kept: Int = 0
+    private var nextCut: Int = LogExcerpts.longestBacktrace
 
     /// False for JSON, unless it is many short documents, as a container's log can be.
     static func mayBeLog(_ head: UnsafeRawBufferPointer) -> Bool {
@@ -25,7 +26,9 @@ final class LogExcerpts {
     func take(_ bytes: UnsafeRawBufferPointer) {
         guard kept < Self.mostKept else { return }
         pending += bytes
-        if pending.count >= Self.longestBacktrace * 2 { cut(isAtEnd: false) }
+        guard pending.count >= nextCut else { return }
+        cut(isAtEnd: false)
+        nextCut = pending.count + Self.longestBacktrace
     }
 
     func finish() -> [[UInt8]] {
@@ -40,20 +43,27 @@ final class LogExcerpts {
             var done = 0
             while let opening = openings.next(from: done) {
                 let start = max(done, opening - Self.lead)
-                let limit = opening + Self.longestBacktrace
-                guard isAtEnd || limit <= text.count else { return start }
-                let closing = min(closings.next(from: opening) ?? limit, limit, text.count)
-                // JSON that has been spread over lines ends on the line after.
-                let lineEnd = text.place(of: "\n", from: closing).map { $0 + 1 } ?? text.count
-                let nextEnd =
-                    text[closing...].starts(with: "backtraceTime".utf8) ? text.place(of: "\n", from: lineEnd) : nil
-                excerpts.append(Array(text[start..<(nextEnd ?? lineEnd)]))
-                kept += lineEnd - start
-                done = lineEnd
+                let end = Self.end(ofExcerptFrom: opening, openings: &openings, closings: &closings)
+                guard isAtEnd || end + Self.longestBacktrace <= text.count else { return start }
+                done = text.place(of: "\n", from: end).map { $0 + 1 } ?? text.count
+                excerpts.append(Array(text[start..<done]))
+                kept += done - start
             }
             return max(done, text.count - Self.lead)
         }
         pending.removeFirst(done)
+    }
+
+    /// Backtraces that lie close together share an excerpt, since two programs' lines may alternate. In a crash loop it
+    /// ends between two of them, once it is long.
+    private static func end(ofExcerptFrom first: Int, openings: inout Marks, closings: inout Marks) -> Int {
+        var opening = first
+        while true {
+            let closing = min(closings.next(from: opening) ?? .max, opening + longestBacktrace)
+            guard let next = openings.next(from: opening + 1), next < closing + lead else { return closing + lead / 2 }
+            if next - first > longestBacktrace, closing < next { return closing }
+            opening = next
+        }
     }
 }
 

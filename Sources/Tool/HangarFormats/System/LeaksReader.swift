@@ -113,10 +113,16 @@ final class LeaksReader: FormatReader {
                     rootIndent = indent
                 }
             } else if isInStack, CrashFrames.columns(of: text) != nil {
-                stacks[stacks.count - 1].append(text)
+                stacks[stacks.count - 1].append(withPlaceInBrackets(text))
             }
         }
         return (roots, stacks)
+    }
+
+    /// A frame's line as a crash report has it. `leaks` ends one with `+ 64  Pantry.swift:33`.
+    private static func withPlaceInBrackets(_ line: Line) -> Line {
+        guard let (before, place) = line.cut(atLast: "  "), before.sum != nil else { return line }
+        return before + " (".utf8 + place + ")".utf8
     }
 
     /// From `<Shelf 0x600000001000> [32]`, or `0x600000001000 [32]` for a block with no type.

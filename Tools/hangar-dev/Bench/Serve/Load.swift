@@ -5,6 +5,7 @@ final class Load: @unchecked Sendable {
     static let clients: Int = 64
 
     private let port: UInt16
+    private let path: String
     private let payload: @Sendable (Int) -> Data
     private let running = DispatchGroup()
     // Unchecked: the lock guards both.
@@ -14,10 +15,12 @@ final class Load: @unchecked Sendable {
 
     /// Starts sending the payloads with these numbers: as fast as they are taken, unless a rate is given.
     init(
-        port: UInt16, numbers: Range<Int>, perSecond: Double = .infinity, reconnects: Bool = false,
+        port: UInt16, path: String = "/v1/reports", numbers: Range<Int>, perSecond: Double = .infinity,
+        reconnects: Bool = false,
         payload: @escaping @Sendable (Int) -> Data
     ) {
         self.port = port
+        self.path = path
         self.payload = payload
         unsent = numbers
         let start = Date()
@@ -70,7 +73,7 @@ final class Load: @unchecked Sendable {
 
     private func post(_ body: Data, on socket: FileHandle, closes: Bool) throws {
         let head =
-            "POST /v1/reports HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(RunningCollector.token)\r\n"
+            "POST \(path) HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(RunningCollector.token)\r\n"
             + "Content-Length: \(body.count)\r\n\(closes ? "Connection: close\r\n" : "")\r\n"
         try socket.write(contentsOf: Data(head.utf8) + body)
         var answer: [UInt8] = []

@@ -27,6 +27,38 @@ struct ServeBench {
                 + "\(rate(best.fresh)) with a connection for each; ingest \(rate(best.ingest))")
     }
 
+    /// The same hangs as Sentry's envelopes, against `/v1/reports`.
+    func envelopes(of folder: String, rounds: Int) throws -> [Outcome] {
+        let payloads = try Self.files(in: folder)
+        let envelopes = try payloads.enumerated().map { try GeneratedEnvelope.data(of: $1, number: $0) }
+        var best: (reports: Double, envelopes: Double) = (.infinity, .infinity)
+        var megabytes: Double = 0
+        for _ in 0..<rounds {
+            best.reports = min(best.reports, try seconds(toUpload: payloads, reconnects: false))
+            let collector = try RunningCollector(hangar: hangar)
+            let time = try ContinuousClock().measure {
+                try Load(port: collector.port, path: "/api/1/envelope/", numbers: envelopes.indices) { envelopes[$0] }
+                    .wait()
+            }
+            try collector.check(holds: envelopes.count)
+            best.envelopes = min(best.envelopes, time / .seconds(1))
+            megabytes = max(megabytes, try collector.megabytes("VmHWM"))
+        }
+        let rate: (Double) -> String = { (Double(payloads.count) / $0).fixed(0) }
+        let size: ([Data]) -> Int = { $0.reduce(0) { $0 + $1.count } / $0.count }
+        return [
+            Outcome(
+                title: "envelopes, of the rate of reports", value: best.reports / best.envelopes * 100, unit: "%",
+                target: .atLeast(50),
+                evidence:
+                    "\(payloads.count) hangs: \(rate(best.envelopes)) envelopes of \(size(envelopes)) bytes a second, "
+                    + "against \(rate(best.reports)) reports of \(size(payloads))"),
+            Outcome(
+                title: "collector's memory, under envelopes", value: megabytes, unit: " MB", target: .under(200),
+                evidence: "the peak of \(rounds) rounds, with \(Load.clients) clients"),
+        ]
+    }
+
     /// A fleet's mix of payloads: at full speed, and then at a steady rate.
     func soak(on folder: String, seconds: Int) throws -> [Outcome] {
         let payload = try Self.mix(in: folder)
