@@ -87,7 +87,7 @@ let package = Package(
         .tool("HangarDigests", imports: ["CCrypto", "CXXHash"]),
         .tool("HangarHTTPClient", imports: ["CCurl"]),
         .tool("HangarFiles", imports: ["CArchive", "CZlib"]),
-        .tool("HangarFormats", imports: ["HangarModel", "HangarFiles", "CJSON", "CZlib"]),
+        .tool("HangarFormats", imports: ["HangarModel", "HangarFiles", "CJSON", "CSymbolTools", "CZlib"]),
         .tool("HangarSymbols", imports: ["CSymbolTools", "HangarModel", "HangarFiles"]),
         .tool("HangarStore", imports: ["HangarModel", "HangarFiles", "HangarDigests", "CSQLite", "CZstd", "CCurl"]),
         .tool("HangarAnalysis", imports: ["HangarModel"]),

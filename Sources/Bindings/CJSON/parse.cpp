@@ -47,7 +47,3 @@ HangarJSONDocument hangar_json_parse(HangarJSONParser *state, const void *text, 
     }
     return {state->document.tape.get(), state->document.string_buf.get(), nullptr, false};
 }
-
-const void *hangar_text_find(const void *text, size_t length, const char *mark, size_t markLength) {
-    return memmem(text, length, mark, markLength);
-}

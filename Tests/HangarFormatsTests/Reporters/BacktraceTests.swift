@@ -88,6 +88,23 @@ import Testing
         #expect(event.names.flatMap(\.symbols).filter(\.lacksSource).map(\.function) == ["swift_job_run"])
     }
 
+    @Test(arguments: ["", "web-1  | "]) func aTitleThatIsDrawnTwiceInColourIsOneCrash(prefix: String) throws {
+        let text = """
+            till/t.swift:4: Fatal error: no till
+            💣 <91mProgram crashed: Signal 4: Backtracing from 0x1010...<0m\r<0K💣 <91mProgram crashed: Illegal instruction at 0x1010<39m
+            Thread 0 "till" crashed:
+              <90m0<39m <96mfail()<39m<37m + 12<39m in <36mtill<39m at <33m/src/t.swift:4:60<39m
+              <90m  4<39m│ fatalError("no till")
+              <90m1<39m <32m0x0000000000001030<39m <96mswift_job_run<39m<37m + 148<39m in <36mlibswift_Concurrency.so<39m
+            Backtrace took 0.01s
+            """
+        let lines = text.replacing("<", with: "\u{1b}[").split(separator: "\n").map { prefix + $0 + "\r\n" }
+        let file = WholeFile(lines.joined())
+        #expect(file.faults == [])
+        #expect(try file.event().functions() == ["fail()", "swift_job_run"])
+        #expect(try file.event().termination?.message?.contains("no till") == true)
+    }
+
     @Test func aBacktraceThatIsCutOffSaysSo() throws {
         #expect(
             WholeFile(try lines().prefix(7).joined(separator: "\n")).faults == [

@@ -119,4 +119,14 @@ import Testing
             .event()
         #expect(crash.message == kept)
     }
+
+    @Test(arguments: [
+        ("St13runtime_error", "std::runtime_error"), ("P5Fault", "Fault*"), ("shop::Fault", "shop::Fault"),
+    ])
+    func aCXXExceptionIsNamedByItsType(written: String, name: String) throws {
+        let mechanism = #""type":"cpp_exception","handled":false"#
+        let crash = WholeFile(event(type: "C++ Exception", value: "\(written): no till", mechanism: mechanism))
+        #expect(try crash.event().termination?.exceptionName == name)
+        #expect(try crash.event().termination?.exceptionMessage == "no till")
+    }
 }

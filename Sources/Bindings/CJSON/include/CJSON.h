@@ -40,9 +40,6 @@ void hangar_json_write(const uint64_t *_Nonnull tape, const uint8_t *_Nonnull st
                        const size_t *_Nullable omitted, size_t omittedCount, void *_Nonnull context,
                        void (*_Nonnull receive)(void *_Nonnull context, const void *_Nonnull text, size_t length));
 
-/// `memmem`, which Swift's module for glibc leaves out.
-const void *_Nullable hangar_text_find(const void *_Nonnull text, size_t length, const char *_Nonnull mark, size_t markLength);
-
 HangarJSONHash hangar_text_hash(const void *_Nullable text, size_t length);
 
 #ifdef __cplusplus

@@ -13,7 +13,7 @@ struct LogLine {
     static func all(in excerpt: [UInt8], parser: JSONParser) -> [LogLine] {
         var lines: [LogLine] = []
         var continues = false
-        for raw in excerpt.split(whereSeparator: { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }) {
+        for raw in excerpt.split(separator: UInt8(ascii: "\n")).flatMap(splitAtReturns) {
             let (line, isPartial) = record(raw, parser: parser) ?? criLine(raw) ?? (LogLine(text: raw), false)
             for (index, part) in line.text.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
                 .enumerated()
@@ -26,7 +26,19 @@ struct LogLine {
             }
             continues = isPartial
         }
-        return lines.map { LogLine(text: withoutColours($0.text), date: $0.date) }.filter { !$0.text.trimmed.isEmpty }
+        return lines.map { LogLine(text: redrawn(withoutColours($0.text)), date: $0.date) }
+            .filter { !$0.text.trimmed.isEmpty }
+    }
+
+    /// In a line with colours, a carriage return redraws the line and does not end it.
+    private static func splitAtReturns(_ line: Line) -> [Line] {
+        line.contains(0x1b) ? [line] : line.split(separator: UInt8(ascii: "\r"))
+    }
+
+    /// With colours, the runtime starts its title with a bomb, and draws the title over a first one when it is ready.
+    private static func redrawn(_ line: Line) -> Line {
+        guard let prefix = line.cut(at: "💣 ")?.before, let title = line.cut(atLast: "💣 ")?.after else { return line }
+        return Line(prefix + "*** ".utf8 + title)
     }
 
     private static func record(_ raw: Line, parser: JSONParser) -> (LogLine, isPartial: Bool)? {

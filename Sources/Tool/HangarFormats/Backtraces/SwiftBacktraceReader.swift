@@ -56,8 +56,7 @@ final class SwiftBacktraceReader: FormatReader {
                 starts.append((index, LinePrefix(before)))
                 awaitingTitle = awaitingTitle.suffix(8) + [LinePrefix(before)]
             } else if let title = line.text.cut(at: LogExcerpts.openings[1])?.before {
-                // With colours, a bomb stands in place of the stars.
-                guard let before = (title.cut(atLast: "*** ") ?? title.cut(atLast: "💣 "))?.before else { continue }
+                guard let before = title.cut(atLast: "*** ")?.before else { continue }
                 if let begun = awaitingTitle.lastIndex(where: { $0.remainder(of: before)?.isEmpty == true }) {
                     awaitingTitle.remove(at: begun)
                 } else {

@@ -116,7 +116,9 @@ struct KSCrashReport {
                 separator: " "
             ).utf8)
         crash.exceptionCode = error?["mach"]?["code"]?.unsigned
-        crash.exceptionName = (error?["nsexception"] ?? error?["cpp_exception"])?["name"]?.string
+        crash.exceptionName =
+            error?["nsexception"]?["name"]?.string
+            ?? error?["cpp_exception"]?["name"]?.string.map(CXXType.name(ofMangled:))
         if crash.exceptionName != nil {
             crash.exceptionReason = (error?["nsexception"]?["reason"] ?? error?["reason"])?.string
         }
@@ -147,7 +149,7 @@ struct KSCrashReport {
         if error?["type"]?.string == "deadlock" {
             ending.inference = "KSCrash ended the app, because its main thread did not answer in time."
         } else if error?["hang"] != nil {
-            let length = hangDuration.map { " for \(Int($0)) s or more" } ?? ""
+            let length = hangDuration.flatMap { $0 >= 1 ? " for \(Int($0)) s or more" : nil } ?? ""
             ending.inference = "KSCrash saw the main thread hang\(length), and the app ended before the hang did."
         } else if let memory = error?["memory_termination"] {
             let isOwn = ["critical", "terminal"].contains(memory["memory_level"]?.string)

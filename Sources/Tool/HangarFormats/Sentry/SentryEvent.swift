@@ -107,7 +107,7 @@ struct SentryEvent {
         default:
             let handled = exception?["mechanism"]?["handled"]
             guard handled.map({ !$0.isTrue }) ?? (file["level"]?.string == "fatal" && exception != nil) else {
-                throw .notKept("a Sentry event that is no crash, hang or kill")
+                throw .notKept("a Sentry event of a handled error or a message")
             }
             return try crash(identity).event()
         }
@@ -142,6 +142,9 @@ struct SentryEvent {
             let isMessage = ["Fatal error", "failed"].contains(where: value.has(_:))
             let messages = (data?["crash_info_messages"]).list.compactMap(\.text).map { Line($0.bytes) }
             crash.information = (isMessage ? [value] : messages).flatMap { $0.split(separator: UInt8(ascii: "\n")) }
+        } else if type == "C++ Exception", let (name, reason) = value.cut(at: ": ") {
+            crash.exceptionName = CXXType.name(ofMangled: name.prefix(2000).string)
+            crash.exceptionReason = reason.prefix(2000).string
         } else if !type.isEmpty {
             crash.exceptionName = type
             crash.exceptionReason = value.isEmpty ? nil : value.prefix(2000).string

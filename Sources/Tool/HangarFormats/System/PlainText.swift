@@ -1,4 +1,4 @@
-import CJSON
+import CSymbolTools
 import HangarFiles
 
 /// A text report as people save and paste it, made regular.
@@ -55,6 +55,6 @@ extension UnsafeRawBufferPointer {
     /// Where the mark first is, at the speed of memory.
     func place(of mark: String, from start: Int = 0) -> Int? {
         guard let base = baseAddress, start < count else { return nil }
-        return hangar_text_find(base + start, count - start, mark, mark.utf8.count).map { $0 - base }
+        return hangar_find(base + start, count - start, mark, mark.utf8.count).map { $0 - base }
     }
 }
