@@ -10,10 +10,23 @@ cp "$ROOT/Tests/Fixtures/1/recording.hangar" run.hangar
 cp -R "$ROOT/Tests/Fixtures/1/reports" reports
 cp "$HANGAR_CORPUS/reports/made-watchdog-scene-update.ips" Shop-2026-10-05-120002.ips
 cp "$HANGAR_CORPUS"/reports/made-* analytics
+mkdir apple sentry crashes
+cp "$ROOT"/Tests/Fixtures/cases/reporters/asc-{pulled,perf-power}.json apple
+cp "$ROOT"/Tests/Fixtures/cases/reporters/sentry-* sentry
+cp "$ROOT"/Tests/Fixtures/cases/reporters/{kscrash.json,crashlytics.txt} crashes
+cp "$ROOT/Tests/Fixtures/cases/reporters/swift-backtrace.txt" server.log
+declare -r ISSUER_ID=issuer
 "$built/hangar" ingest payloads --symbols dSYMs 2>/dev/null >&2
 
-# The sample's newer release is worse, which is status 1.
-hangar() { "$built/hangar" "$@" || [[ "$?" == 1 ]]; }
+# The sample's newer release is worse, which is status 1. A pull has no key here, so it takes its flags and stops before it
+# would call Apple. `make test-clients` runs it against a stand-in.
+hangar() {
+    if [[ "$1" == pull ]]; then
+        [[ "$("$built/hangar" "$@" 2>&1)" == *"that one cannot be read"* ]]
+    else
+        "$built/hangar" "$@" || [[ "$?" == 1 ]]
+    fi
+}
 
 # Other checks run these for real. Here it is enough that the target exists.
 make() { command make --dry-run --directory "$ROOT" "$@" >/dev/null; }
