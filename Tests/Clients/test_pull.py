@@ -176,6 +176,12 @@ class PullTests(Case):
         self.faults = {"/v1/apps/1/perfPowerMetrics": [(200, b"<html>", {})]}
         self.assertIn("not JSON", self.pull(status=2))
 
+    def test_a_lasting_fault_in_one_part_does_not_block_the_rest(self):
+        self.faults = {"/v1/diagnosticSignatures/s1/logs": [error(500, headers={"Retry-After": "0"})] * 4}
+        self.assertIn("the logs of signature s1 were left out", self.pull())
+        self.assertIn("/v1/diagnosticSignatures/s2/logs", self.requests)
+        self.assertIn("/v1/apps/1/betaFeedbackCrashSubmissions", self.requests)
+
     def test_the_token_goes_to_no_other_origin(self):
         strays = []
         other = self.stand_in(lambda request: strays.append(request) or (200, {"data": []}, {}))

@@ -24,6 +24,10 @@ package struct Pull {
     /// A signature's logs are examples of one pattern, and a few show it as well as many.
     private static let logsOfSignature: Int = 20
 
+    /// After so many parts in a row, the fault is not one part's.
+    private static let mostFailuresInARow: Int = 5
+
+    private var failuresInARow: Int = 0
     package private(set) var tally = Tally()
     package var progress: (String) -> Void = { _ in }
     private let api: AppStoreConnect
@@ -44,7 +48,7 @@ package struct Pull {
         guard let id = apps.first(where: { $0.attributes?.bundleId == app }).map({ Self.encoded($0.id) }) else {
             throw PullError("App Store Connect shows this key no app with the bundle id \(app).")
         }
-        try ifPermitted("the metrics") { try $0.saveMetrics(ofApp: id) }
+        try attempt("the metrics") { try $0.saveMetrics(ofApp: id) }
         let query = "filter%5Bapp%5D=\(id)&sort=-uploadedDate&include=preReleaseVersion&limit=\(min(newestBuilds, 200))"
         let (builds, included) = try api.list("/v1/builds?\(query)", upTo: newestBuilds) ?? ([], [])
         let versions = Dictionary(included.map { ($0.id, $0.attributes?.version) }) { first, _ in first }
@@ -52,14 +56,21 @@ package struct Pull {
             let version = build.relationships?.preReleaseVersion?.data.flatMap { versions[$0.id] ?? nil }
             let header = SavedAnswer.Header(
                 holds: .signature, app: app, buildID: build.id, version: version, build: build.attributes?.version)
-            try saveSignatures(of: build.id, under: header, step: "Build \(index + 1) of \(builds.count)")
+            try attempt("the signatures of build \(header.build ?? build.id)") {
+                try $0.saveSignatures(of: build.id, under: header, step: "Build \(index + 1) of \(builds.count)")
+            }
         }
-        try ifPermitted("TestFlight's crashes") { try $0.saveCrashes(ofApp: id) }
+        try attempt("TestFlight's crashes") { try $0.saveCrashes(ofApp: id) }
     }
 
-    /// A key's role may let it see some parts only.
-    private mutating func ifPermitted(_ part: String, _ save: (inout Pull) throws -> Void) throws {
-        do { try save(&self) } catch let error as PullError where error.status == 403 {
+    /// A key's role may let it see some parts only, and a lasting fault in one part must not block those after it.
+    private mutating func attempt(_ part: String, _ save: (inout Pull) throws -> Void) throws {
+        do {
+            try save(&self)
+            failuresInARow = 0
+        } catch let error as PullError where error.status ?? 0 >= 400 && error.status != 401 && error.status != 429 {
+            failuresInARow += 1
+            guard failuresInARow < Self.mostFailuresInARow else { throw error }
             tally.warnings.append("\(part) were left out, because \(error)")
         }
     }
@@ -110,7 +121,7 @@ package struct Pull {
         try retireSignatures(in: place, except: paths)
         for (index, (id, path)) in lackingLogs.enumerated() {
             progress("\(step), logs of signature \(index + 1) of \(lackingLogs.count)")
-            try saveLogs(of: id, to: path)
+            try attempt("the logs of signature \(id)") { try $0.saveLogs(of: id, to: path) }
         }
     }
 
@@ -145,17 +156,18 @@ package struct Pull {
             let path = "\(folder)/testflight/\(Self.fileName("crash", id: submission.id)).json"
             guard SavedAnswer.read(at: path) == nil else { continue }
             progress("TestFlight crash \(index + 1) of \(submissions.count)")
-            let log: Single? = try api.object(
-                at: "/v1/betaFeedbackCrashSubmissions/\(Self.encoded(submission.id))/crashLog")
-            guard let text = log?.data?.attributes?.logText, !text.isEmpty else {
-                tally.crashesWithoutLogs += 1
-                continue
-            }
-            let response = try JSONEncoder().encode(["data": ["attributes": ["logText": text]]])
-            try save(
-                SavedAnswer(header: .init(holds: .crash, app: app, id: submission.id), response: Array(response)),
-                to: path, over: nil)
+            try attempt("the details of crash \(submission.id)") { try $0.saveCrash(submission.id, to: path) }
         }
+    }
+
+    private mutating func saveCrash(_ id: String, to path: String) throws {
+        tally.crashesWithoutLogs += 1
+        let log: Single? = try api.object(at: "/v1/betaFeedbackCrashSubmissions/\(Self.encoded(id))/crashLog")
+        guard let text = log?.data?.attributes?.logText, !text.isEmpty else { return }
+        let response = try JSONEncoder().encode(["data": ["attributes": ["logText": text]]])
+        try save(
+            SavedAnswer(header: .init(holds: .crash, app: app, id: id), response: Array(response)), to: path, over: nil)
+        tally.crashesWithoutLogs -= 1
     }
 
     private mutating func save(_ answer: SavedAnswer, to path: String, over old: SavedAnswer?) throws {

@@ -57,6 +57,31 @@ import Testing
         #expect(file.faults == [])
     }
 
+    @Test(arguments: [
+        "[2026-10-05 12:00:00.0N][stderr] ", "time=2026-10-05T12:00:00.0NZ stream=stderr msg=",
+        "2026-10-05T12:00:00.0NZ:[ERROR] ", "17912016000N,",
+    ])
+    func aTimeMayBeJoinedToOtherText(prefix: String) throws {
+        let text = try lines().enumerated().map { prefix.replacing("N", with: "\($0 + 10)") + $1 }
+        #expect(
+            try WholeFile(text.joined(separator: "\n")).event().path
+                == WholeFile(lines().joined(separator: "\n")).event().path)
+    }
+
+    @Test func theProgramsOwnLinesAreNeitherFramesNorItsMessage() throws {
+        let crash = try lines().filter { !$0.contains("Fatal error") }
+        let noisy = ["[WARN] Fatal error from upstream"] + crash.flatMap { [$0, "200 GET /cart in 12ms"] }
+        let event = try WholeFile(noisy.joined(separator: "\n")).event()
+        #expect(try event.path == WholeFile(crash.joined(separator: "\n")).event().path)
+        #expect(event.termination?.message == nil)
+    }
+
+    @Test func aCrashLoopAtTheSameAddressesIsCounted() throws {
+        let crash = try lines()
+        let log = ["01", "02", "03"].flatMap { day in crash.map { "Oct \(day) 12:00:00 host till[1\(day)]: \($0)\n" } }
+        #expect(Set(WholeFile(log.joined()).reports.map(\.fingerprint)).count == 3)
+    }
+
     @Test func twoProgramsMayCrashAtOnce() throws {
         let crash = try lines()
         let first = crash.map { "web-1 | \($0)" } + Array(repeating: "db | ready", count: 20)

@@ -65,6 +65,34 @@ import Testing
             ])
     }
 
+    @Test func eachRunOfLeaksIsAReport() throws {
+        let clean = "Process: Larder [1]\nleaks Report Version: 4.0\nProcess 1: 0 leaks for 0 total leaked bytes.\n"
+        let file = try WholeFile(clean + WholeFile.text("leaks-with-stacks.txt") + WholeFile.text("leaks.txt"))
+        #expect(file.reports.map { $0.events.map(\.weight) } == [[1568, 64], [64]])
+        #expect(file.faults + file.warnings == [])
+    }
+
+    @Test func anOlderCrashlyticsExportWithNoSourceForTheAppStillBlamesIt() throws {
+        let crash = try WholeFile(
+            """
+            # Crashlytics - plaintext stacktrace
+            #0. Crashed: com.apple.main-thread
+            0  Larder     0x8a40 Pantry.item(at:) + 120
+            1  Alamofire  0x8b40 Request.run() + 21 (Request.swift:21)
+            2  UIKitCore  0x3eac UIApplicationMain + 20
+            3  Larder     0x4100 main + 64
+            """
+        ).event()
+        #expect(crash.binaries.filter(\.isInSystemPlace).map(\.name) == ["UIKitCore"])
+    }
+
+    @Test func theReportersOwnCrashIsNotTheApps() throws {
+        let own = #"{"report":{"type":"minimal"},"crash":{"error":{"type":"mach"}}"#
+        let app = try WholeFile.text("kscrash.json")
+        let nestings = [own + #","recrash_report":\#(app)}"#, #"{"recrash_report":\#(own)},"# + app.dropFirst()]
+        for text in nestings { #expect(try WholeFile(text).event().path == WholeFile(app).event().path) }
+    }
+
     @Test func aStackshotTellsTheLoaderFromTheExecutable() throws {
         let text = try WholeFile.text("stackshot.ips").replacing("[0, 35392]]", with: "[0, 35392], [2, 64]]")
             .replacing(#""S"]]"#, with: #""S"], ["00000000-0000-0000-0000-000000000001", 4096, "P"]]"#)

@@ -96,6 +96,35 @@ import Testing
         #expect(cut.faults == ["is a Sentry envelope that ends inside an item"])
     }
 
+    @Test func tagsThatNameAPersonAreDroppedHoweverTheyAreSpelled() throws {
+        let keys = [
+            "customer_name", "name", "current_user", "contact_phone", "billing_address", "customerEmail", "userID",
+            "screen_name", "user.plan",
+        ]
+        let tags = #""tags":{"# + keys.map { #""\#($0)":"Ada""# }.joined(separator: ",") + "},"
+        let crash = try WholeFile(event(type: "E", mechanism: #""handled":false"#, more: tags)).event()
+        #expect(crash.context.labels.map(\.key) == ["screen_name", "user.plan"])
+    }
+
+    @Test func anAttachedPayloadLosesItsExceptionsMessage() throws {
+        let reason = #"{"exceptionName":"E","composedMessage":"ada@example.com"}"#
+        let file = WholeFile(
+            """
+            {}
+            {"type":"attachment","filename":"MXDiagnosticPayload.json"}
+            {"crashDiagnostics":[{"callStackTree":{"callStacks":[]},"diagnosticMetaData":{"objectiveCexceptionReason":\(reason)}}]}
+            """)
+        #expect(try file.event().termination?.exceptionName == "E")
+        #expect(try file.event().termination?.exceptionMessage == nil)
+        #expect(!file.reports[0].text.contains("ada".utf8))
+    }
+
+    @Test func settingsThatKeepAnEventApartAreNamed() {
+        let app = #""contexts":{"app":{"app_identifier":"com.example.shop","build_type":"test"}},"#
+        let warnings = WholeFile(event(type: "E", mechanism: #""handled":false"#, more: app)).warnings
+        #expect(warnings.map { $0.prefix(19) } == ["is from TestFlight,", "has a release that "])
+    }
+
     @Test func aTreeThatLoopsIsRefused() throws {
         let graph = try WholeFile.text("sentry-flame-graph.envelope").replacing("[1,2]", with: "[1,0]")
         #expect(WholeFile(graph).faults.first?.contains("two parents") == true)
@@ -108,6 +137,7 @@ import Testing
         arguments: [
             ("write to a.b+c@example.co.uk.", "write to [e-mail]."), ("to:a@example.com", "to:[e-mail]"),
             ("from 10.0.0.1:443 and [2001:db8::1]", "from [address]:443 and [[address]]"),
+            ("a@example.com... b%40example.com ip-10.0.0.1", "[e-mail]... [e-mail] ip-[address]"),
             ("/home/ada/app and /Users/ada", "/home/USER/app and /Users/USER"),
             (
                 "shop@2.1.0 icon@2x.png add::face 1.2.3 a.swift:12:3",

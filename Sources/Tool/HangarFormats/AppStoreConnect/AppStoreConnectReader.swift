@@ -17,7 +17,13 @@ final class AppStoreConnectReader: FormatReader {
             return ObjectFindings(findings: [Finding { _ throws(ReadError) in try Self.testersCrash(in: object) }])
         }
         guard data.items.first(where: { _ in true })?["type"]?.string == "diagnosticSignatures" else { return nil }
-        return ObjectFindings(findings: [Finding { _ throws(ReadError) in try Self.report(ofSignatures: data) }])
+        let finding = Finding { warnings throws(ReadError) in
+            if object["links"]?["next"]?.string != nil {
+                warnings.append("is one page of a list, and each page counts as a build. hangar pull joins them")
+            }
+            return try Self.report(ofSignatures: data)
+        }
+        return ObjectFindings(findings: [finding])
     }
 
     // MARK: Files from hangar pull

@@ -80,6 +80,8 @@ extension Backtrace {
             rest = before
         }
         frame.function = (rest.sum?.name ?? rest).string
-        return frame.address != nil || frame.image != nil ? frame : nil
+        // The program's own `200 GET /cart in 12ms` may lie between two frames.
+        let hasPlace = frame.image != nil && (rest.sum != nil || frame.line != nil || frame.isInlined || frame.isAsync)
+        return frame.address != nil || hasPlace ? frame : nil
     }
 }

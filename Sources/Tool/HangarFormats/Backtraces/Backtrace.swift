@@ -33,6 +33,8 @@ struct Backtrace {
     /// Such as `Linux (Debian GNU/Linux 12 (bookworm))`, or `macOS 15.1 (24B83)`.
     var platform: String = ""
     var date: Timestamp?
+    /// The time in a log that gives no date.
+    var clock: String = ""
     /// The line that a failed check printed first.
     var message: Line?
     var threads: [Thread] = []
@@ -59,7 +61,8 @@ struct Backtrace {
         identity.date = date
         identity.os = isLinux ? OSVersion(platform: "Linux", number: "") : platform.isEmpty ? nil : OSVersion(platform)
         // Images load at random addresses, which tells one run from the next.
-        identity.incident = threads.flatMap(\.frames).prefix(8).map { "\($0.address ?? 0)" }.joined(separator: " ")
+        identity.incident =
+            threads.flatMap(\.frames).prefix(8).map { "\($0.address ?? 0)" }.joined(separator: " ") + clock
 
         var crash = Crash(identity: identity)
         let signal = Self.signals[description]

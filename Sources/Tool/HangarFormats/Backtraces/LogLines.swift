@@ -13,8 +13,11 @@ struct LogLine {
     static func all(in excerpt: [UInt8], parser: JSONParser) -> [LogLine] {
         var lines: [LogLine] = []
         var continues = false
+        // Docker keeps a line's end in its text, and leaves it off a part. Log shippers drop it from every line.
+        let keepsLineEnds = excerpt.withUnsafeBytes { $0.place(of: #"\n""#) != nil }
         for raw in excerpt.split(separator: UInt8(ascii: "\n")).flatMap(splitAtReturns) {
-            let (line, isPartial) = record(raw, parser: parser) ?? criLine(raw) ?? (LogLine(text: raw), false)
+            let (line, isPartial) =
+                record(raw, keepsLineEnds: keepsLineEnds, parser: parser) ?? criLine(raw) ?? (LogLine(text: raw), false)
             for (index, part) in line.text.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
                 .enumerated()
             {
@@ -41,12 +44,14 @@ struct LogLine {
         return Line(prefix + "*** ".utf8 + title)
     }
 
-    private static func record(_ raw: Line, parser: JSONParser) -> (LogLine, isPartial: Bool)? {
+    private static func record(_ raw: Line, keepsLineEnds: Bool, parser: JSONParser) -> (LogLine, isPartial: Bool)? {
         guard raw.first == UInt8(ascii: "{"), let value = try? parser.parse(copying: raw),
             let text = textKeys.lazy.compactMap({ value[$0]?.text }).first
         else { return nil }
         let line = LogLine(text: Line(text.bytes), date: (value["time"] ?? value["timestamp"]).flatMap(Timestamps.read))
-        return (line, value["log"] != nil && value["stream"] != nil && line.text.last != UInt8(ascii: "\n"))
+        return (
+            line, keepsLineEnds && value["log"] != nil && value["stream"] != nil && line.text.last != UInt8(ascii: "\n")
+        )
     }
 
     /// `2026-10-05T12:00:00.1Z stderr F text`, with `P` for a part of a line.
@@ -65,42 +70,5 @@ struct LogLine {
         let pieces = text.split(separator: 0x1b, omittingEmptySubsequences: false)
         let rest = pieces.dropFirst().map { $0.has(prefix: "[") ? $0.dropFirst().drop { $0 < 0x40 }.dropFirst() : $0 }
         return Line(pieces[0] + rest.joined())
-    }
-}
-
-/// What a log puts before each line of one program, such as `web-1  | 2026-10-05T12:00:00Z`.
-struct LinePrefix {
-    private let words: [Line]
-
-    init(_ text: Line) {
-        words = text.split(whereSeparator: \.isSpace)
-    }
-
-    /// The time in it, where that begins with the year.
-    var date: Timestamp? {
-        let stamps = words.filter(Self.isStamp)
-        return Timestamps.parse(stamps.prefix(2).joined(separator: " ".utf8))
-            ?? stamps.first.flatMap { Timestamps.parse($0) }
-    }
-
-    /// What follows it in a line. Nil for a line of another program's.
-    func remainder(of line: Line) -> Line? {
-        var rest = line
-        for word in words {
-            rest = rest.drop(while: \.isSpace)
-            if Self.isStamp(word), Self.isStamp(rest.firstWord) {
-                rest = rest[rest.firstWord.endIndex...]
-            } else if rest.starts(with: word) {
-                rest = rest.dropFirst(word.count)
-            } else {
-                return nil
-            }
-        }
-        return rest.trimmed
-    }
-
-    /// A date, a time or a count, which differs from line to line. A pod's name has letters, and must stay the same.
-    private static func isStamp(_ word: Line) -> Bool {
-        word.contains(where: \.isDigit) && word.allSatisfy { $0.isDigit || "TZ:.,-+/[]()|".utf8.contains($0) }
     }
 }

@@ -36,14 +36,24 @@ final class SwiftBacktraceReader: FormatReader {
             return zip(starts, starts.dropFirst().map(\.index) + [lines.count]).map { start, end in
                 let own: (ArraySlice<LogLine>) -> [Line] = { $0.compactMap { start.prefix.remainder(of: $0.text) } }
                 let before = own(lines[..<start.index].suffix(200)).suffix(Self.linesBeforeOpening)
-                let message = before.reversed().prefix { !$0.has(prefix: "***") }.first { line in
-                    Self.messageMarks.contains(where: line.has(_:))
-                }
+                let message = before.reversed().prefix { !$0.has(prefix: "***") }.first(where: Self.isMessage)
                 // Another program's backtrace may begin inside this one.
                 let isNextOwn = end < lines.count && start.prefix.remainder(of: lines[end].text) != nil
                 let body = own(lines[start.index..<(isNextOwn ? end : min(lines.count, end + 5000))])
-                return finding(in: body, message: message, date: lines[start.index].date ?? start.prefix.date)
+                return finding(
+                    in: body, message: message, date: lines[start.index].date ?? start.prefix.date,
+                    clock: start.prefix.clock)
             }
+        }
+    }
+
+    /// `Till.swift:4: Fatal error: …`, with or without its place. A line that only has those words is the program's own.
+    private static func isMessage(_ line: Line) -> Bool {
+        messageMarks.contains { mark in
+            guard let (before, after) = line.cut(at: mark), after.isEmpty || after.has(prefix: ":") else {
+                return false
+            }
+            return before.isEmpty || before.has(suffix: ": ") && before.dropLast(2).last?.isDigit == true
         }
     }
 
@@ -67,7 +77,8 @@ final class SwiftBacktraceReader: FormatReader {
         return starts
     }
 
-    private func finding(in lines: [Line], message: Line?, date: Timestamp?) -> Finding {
+    /// `clock` is a log's time with no year, which is no date but still tells one crash from the next.
+    private func finding(in lines: [Line], message: Line?, date: Timestamp?, clock: Line) -> Finding {
         guard let start = lines.prefix(Self.linesBeforeOpening).firstIndex(where: { $0.has(prefix: "{") }),
             !lines[..<start].contains(where: { $0.has(LogExcerpts.openings[1]) })
         else {
@@ -75,9 +86,10 @@ final class SwiftBacktraceReader: FormatReader {
                 var backtrace = Backtrace(lines: lines)
                 backtrace.message = message
                 backtrace.date = date
+                if date == nil { backtrace.clock = clock.string }
                 var report = try backtrace.report()
-                let stamp =
-                    date.map { Array((Date(timeIntervalSince1970: Double($0)).formatted(.iso8601) + " ").utf8) } ?? []
+                let time = date.map { Date(timeIntervalSince1970: Double($0)).formatted(.iso8601) } ?? backtrace.clock
+                let stamp = time.isEmpty ? [] : Array((time + " ").utf8)
                 report.text = ([message].compactMap(\.self) + backtrace.lines).flatMap { stamp + $0 + "\n".utf8 }
                 return report
             }

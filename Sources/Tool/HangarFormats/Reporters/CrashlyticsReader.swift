@@ -13,7 +13,7 @@ final class CrashlyticsReader: FormatReader {
 
     func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
         let lines: [Line]
-        do { lines = try PlainText.lines(of: file).map(\.trimmed).filter { !$0.isEmpty } } catch {
+        do { lines = try PlainText.lines(of: file).map(Self.plain).filter { !$0.isEmpty } } catch {
             return [.rejected(error)]
         }
         let titles = lines.indices.filter { lines[$0].has(prefix: Self.title) }
@@ -29,6 +29,15 @@ final class CrashlyticsReader: FormatReader {
                 return report
             }
         }
+    }
+
+    /// Older exports number their threads, as in `#0. Crashed: main`.
+    private static func plain(_ line: Line) -> Line {
+        let text = line.trimmed
+        guard text.has(prefix: "#"), let (number, heading) = text.dropFirst().cut(at: ". "), number.number != nil else {
+            return text
+        }
+        return heading
     }
 
     private static func crash(in lines: ArraySlice<Line>) throws(ReadError) -> Crash {
@@ -122,7 +131,10 @@ final class CrashlyticsReader: FormatReader {
         let frames = stacks.flatMap(\.frames)
         let withSource = Set(frames.filter { $0.symbols.contains { $0.file != nil } }.map(\.binary.name))
         guard !withSource.isEmpty else { return }
-        let named = Set(frames.filter { !$0.symbols.isEmpty }.map(\.binary.name)).subtracting(withSource)
+        // The program itself is the team's, whether or not its dSYM was uploaded.
+        let programs = frames.filter { $0.symbols.last?.function == "main" }.map(\.binary.name)
+        let named = Set(frames.filter { !$0.symbols.isEmpty }.map(\.binary.name)).subtracting(
+            withSource.union(programs))
         for stack in stacks.indices {
             for index in stacks[stack].frames.indices where named.contains(stacks[stack].frames[index].binary.name) {
                 stacks[stack].frames[index].binary.place = .system

@@ -43,9 +43,10 @@ final class KSCrashReader: FormatReader {
         guard let crash = object["crash"], crash["error"] ?? crash["threads"] != nil, object["report"] != nil else {
             return nil
         }
-        // Where the reporter crashed as it wrote, the report that it had begun is the one about the app.
-        let begun = object["recrash_report"].flatMap { $0["crash"]?["error"] == nil ? nil : $0 }
-        let file = begun ?? object
+        // Where the reporter crashed as it wrote, there are two reports. Versions differ in which holds the other, and
+        // the minimal one is about the reporter.
+        let inner = object["recrash_report"].flatMap { $0["crash"]?["error"] == nil ? nil : $0 }
+        let file = inner?["report"]?["type"]?.string == "minimal" ? object : inner ?? object
         let finding = Finding { warnings throws(ReadError) in
             let text = Self.sieve.text(of: file)
             var report = try KSCrashReport(parser.parse(copying: text)).report()

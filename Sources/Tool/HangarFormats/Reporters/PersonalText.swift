@@ -9,7 +9,7 @@ enum PersonalText {
         var marks = 0
         for index in text.indices {
             let byte = text[index]
-            if byte == UInt8(ascii: "@") { return true }
+            if byte == UInt8(ascii: "@") || byte == UInt8(ascii: "%") { return true }
             let isDotInNumber = byte == UInt8(ascii: ".") && index > 0 && text[index - 1].isDigit
             if isDotInNumber || byte == UInt8(ascii: ":") { marks += 1 }
         }
@@ -45,13 +45,16 @@ enum PersonalText {
         let parts = word.split(separator: UInt8(ascii: ":"), omittingEmptySubsequences: false).map { part -> Line in
             let bare = withoutFullStop(part)
             if isMailAddress(bare) { return Line("[e-mail]".utf8) + part[bare.endIndex...] }
-            return isAddress(bare, of: AF_INET) ? Line("[address]".utf8) + part[bare.endIndex...] : part
+            // A host's name may end with its address, as in `ip-10.0.0.1`.
+            let numbers = bare.cut(atLast: "-")?.after ?? bare
+            guard isAddress(numbers, of: AF_INET) else { return part }
+            return part[..<numbers.startIndex] + "[address]".utf8 + part[bare.endIndex...]
         }
         return Array(parts.joined(separator: ":".utf8))
     }
 
     private static func withoutFullStop(_ word: Line) -> Line {
-        word.last == UInt8(ascii: ".") ? word.dropLast() : word
+        word.lastIndex { $0 != UInt8(ascii: ".") }.map { word[...$0] } ?? word
     }
 
     private static func isAddress(_ word: Line, of family: Int32) -> Bool {
@@ -61,7 +64,8 @@ enum PersonalText {
 
     /// Not a release such as `app@2.1.0`, nor an image such as `icon@2x.png`.
     private static func isMailAddress(_ word: Line) -> Bool {
-        guard let (name, domain) = word.cut(atLast: "@"), !name.isEmpty, let ending = domain.cut(atLast: ".")?.after
+        guard let (name, domain) = word.cut(atLast: "@") ?? word.cut(atLast: "%40"), !name.isEmpty,
+            let ending = domain.cut(atLast: ".")?.after
         else { return false }
         return ending.count > 1 && !ending.contains(where: \.isDigit)
             && !["2x.", "3x."].contains(where: domain.has(prefix:))

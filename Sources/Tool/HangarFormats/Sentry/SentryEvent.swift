@@ -82,6 +82,7 @@ struct SentryEvent {
 
     func report(warnings: inout [String]) throws(ReadError) -> Report {
         let event = try event(warnings: &warnings)
+        warnings += mismatches
         let id = file["event_id"]?.string.map {
             Report.Fingerprint(hashing: ["event", $0.lowercased().filter { $0 != "-" }])
         }
@@ -90,6 +91,24 @@ struct SentryEvent {
         report.richness = Report.Rank(
             richness: detail << 20 + UInt64(min(event.names.count, 1 << 19)), content: file.fingerprint)
         return report
+    }
+
+    /// Where the SDK's settings keep an event apart from its sessions, or from the same app's other reports.
+    private var mismatches: [String] {
+        var warnings: [String] = []
+        let app = file["contexts"]?["app"]
+        if identity.channel == .testFlight, Channel(sentryEnvironment: file["environment"]?.string) == .appStore {
+            warnings.append(
+                "is from TestFlight, whose sessions count as the App Store's until the SDK's environment is testflight")
+        }
+        let stated = [
+            (app?["app_identifier"]?.string, identity.bundleID), (app?["app_version"]?.string, identity.version),
+        ]
+        if stated.contains(where: { $0 != nil && $0 != $1 }) {
+            warnings.append(
+                "has a release that is not BUNDLE-ID@VERSION+BUILD, so it is listed apart from the app's other sources")
+        }
+        return warnings
     }
 
     private var mechanism: String { exception?["mechanism"]?["type"]?.string ?? "" }

@@ -70,10 +70,13 @@ final class SentryReader: FormatReader {
 
     /// Some apps attach MetricKit's own payloads by hand, and those are MetricKit's like any others.
     private func wholePayload(_ value: JSONValue) -> [Finding] {
-        guard value.isObject, let found = metricKit.read(object: value) else { return [] }
-        return found.findings.map { finding in
+        guard value.isObject, let strangers = metricKit.read(object: value)?.strangers else { return [] }
+        var text: [UInt8] = []
+        value.write(to: &text, omitting: strangers + value["crashDiagnostics"].list.flatMap(\.personalParts))
+        let findings = (try? siftedParser.parse(copying: text)).flatMap(metricKit.read(object:))?.findings ?? []
+        return findings.map { finding in
             guard case .report(var report, let warnings) = finding else { return finding }
-            value.write(to: &report.text, omitting: found.strangers)
+            report.text = text
             return .report(report, warnings: warnings)
         }
     }
@@ -100,11 +103,8 @@ private struct SentryAttachments {
     }
 
     mutating func take(diagnostic value: JSONValue) {
-        // An exception's message may hold what a user typed.
-        let reason = value["diagnosticMetaData"]?["objectiveCexceptionReason"]
-        let personal = [reason?["composedMessage"], reason?["arguments"]].compactMap(\.self)
         diagnostic = []
-        value.write(to: &diagnostic, omitting: personal)
+        value.write(to: &diagnostic, omitting: value.personalParts)
     }
 
     mutating func take(flameGraph value: JSONValue) {
@@ -119,5 +119,13 @@ private struct SentryAttachments {
         }
         let member = diagnostic.isEmpty ? #","flamegraph":"#.utf8 + flameGraph : #","mxdiagnostic":"#.utf8 + diagnostic
         return event.dropLast() + member + "}".utf8
+    }
+}
+
+extension JSONValue {
+    /// Those of one of MetricKit's diagnostics. An exception's message may hold what a user typed.
+    fileprivate var personalParts: [JSONValue] {
+        let reason = self["diagnosticMetaData"]?["objectiveCexceptionReason"]
+        return [reason?["composedMessage"], reason?["arguments"]].compactMap(\.self)
     }
 }

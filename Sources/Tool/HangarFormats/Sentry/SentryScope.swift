@@ -2,12 +2,15 @@ import HangarModel
 
 /// What an app tells Sentry's SDK about an event: who had it, and its tags.
 enum SentryScope {
-    /// The tags that name a person, by their last part, without spaces, dashes or underscores.
-    private static let personalKeys: Set<String> = [
-        "user", "username", "userid", "useremail", "email", "emailaddress", "mail", "ip", "ipaddress", "address",
-        "phone",
-        "phonenumber", "firstname", "lastname", "fullname", "displayname", "login", "url", "servername", "devicename",
+    /// A tag is personal if its key has one of these words.
+    private static let personalWords: Set<String> = [
+        "username", "userid", "useremail", "email", "emailaddress", "mail", "ip", "ipaddress", "address", "phone",
+        "phonenumber", "firstname", "lastname", "surname", "fullname", "displayname", "login", "url", "servername",
+        "devicename",
     ]
+    /// Likewise if it ends with one of these, or has one before `name` or `id`. So `user.plan` and `screen_name` stay.
+    private static let people: Set<String> = ["user", "customer", "contact", "account", "member", "owner", "patient"]
+    private static let kindsOfName: Set<String> = ["", "first", "last", "full", "display", "real", "device", "server"]
     /// The tags that Sentry's server makes from other members, which Hangar reads itself or has no use for.
     private static let derivedKeys: Set<String> = [
         "release", "dist", "level", "handled", "mechanism", "device", "os", "app.device", "app.in_foreground",
@@ -45,10 +48,21 @@ enum SentryScope {
 
     private static func isKept(_ key: String) -> Bool {
         let lower = key.lowercased()
-        let parts = lower.filter { !" -_".contains($0) }.split(separator: ".")
-        let spellings = [String(parts.last ?? ""), parts.suffix(2).joined()]
         return !derivedKeys.contains(lower) && !["device.", "os.", "sentry:"].contains(where: lower.hasPrefix)
-            && !spellings.contains(where: personalKeys.contains)
+            && !namesPerson(key)
+    }
+
+    private static func namesPerson(_ key: String) -> Bool {
+        var spaced: String = ""
+        for character in key {
+            if character.isUppercase, spaced.last?.isLowercase == true { spaced.append(" ") }
+            spaced.append(character)
+        }
+        let words: [String] = spaced.lowercased().split { !$0.isLetter }.map(String.init)
+        let (last, before): (String, String) = (words.last ?? "", words.dropLast().last ?? "")
+        return words.contains(where: personalWords.contains) || people.contains(last)
+            || ["name", "id"].contains(last) && people.contains(before)
+            || last == "name" && kindsOfName.contains(before)
     }
 
     private static func isPersonal(_ text: String) -> Bool {

@@ -19,26 +19,47 @@ final class LeaksReader: FormatReader {
     }
 
     private static let mark: String = "leaks Report Version"
+    private static let totalMark: String = " total leaked bytes"
     private static let mostTypesInCycle: Int = 6
 
     func recognises(file head: UnsafeRawBufferPointer) -> Bool {
-        PlainText.starts(head, withOneOf: [Self.mark, " total leaked bytes"])
+        PlainText.starts(head, withOneOf: [Self.mark, Self.totalMark])
     }
 
     func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
-        let finding = Finding { warnings throws(ReadError) in
-            let lines = try PlainText.lines(of: file)
-            var report = try Self.report(in: lines, warnings: &warnings)
-            if keepsText { report.text = Array(lines.joined(separator: "\n".utf8)) }
-            return report
+        let lines: [Line]
+        do { lines = try PlainText.lines(of: file) } catch { return [.rejected(error)] }
+        let runs = Self.runs(in: lines)
+        let leaking = runs.filter { run in !run.contains { $0.has(" 0" + Self.totalMark) } }
+        return (leaking.isEmpty ? Array(runs.prefix(1)) : leaking).map { run in
+            Finding { warnings throws(ReadError) in
+                var report = try Self.report(in: run, warnings: &warnings)
+                if keepsText { report.text = Array(run.joined(separator: "\n".utf8)) }
+                return report
+            }
         }
-        return [finding]
+    }
+
+    /// Each run has one total. The next begins with the first line of a header after that.
+    private static func runs(in lines: [Line]) -> [[Line]] {
+        var runs: [[Line]] = [[]]
+        var hasTotal = false
+        for line in lines {
+            let isTotal = line.has(totalMark)
+            if hasTotal, isTotal || line.trimmed.has(prefix: "Process:") || line.has(mark) {
+                runs.append([])
+                hasTotal = false
+            }
+            runs[runs.count - 1].append(line)
+            hasTotal = hasTotal || isTotal
+        }
+        return runs
     }
 
     private static func report(in lines: [Line], warnings: inout [String]) throws(ReadError) -> Report {
         var identity = Identity()
         identity.add(Fields(lines.prefix(200)), mayPutBuildFirst: false)
-        let total = lines.lazy.compactMap { $0.cut(at: " total leaked bytes")?.before.cut(atLast: " ")?.after.number }
+        let total = lines.lazy.compactMap { $0.cut(at: totalMark)?.before.cut(atLast: " ")?.after.number }
             .first
         guard total != 0 else { throw .otherReport("a run of leaks that found none") }
         let (roots, stacks) = listing(in: lines)
