@@ -135,7 +135,7 @@ private func expectFailure(
         expectNoSlower(thanBaseline: "a/b", directory: folder) {}
         let file = "baselines/" + (try #require(FileManager.default.contentsOfDirectory(atPath: folder.path).first))
         try scratch.write(file, #"{"median":0.001,"deviation":0.0001}"#)
-        try await expectFailure("Its baseline is 1.000 ms, which allows 1.400 ms") {
+        try await expectFailure("Its baseline is 1.000 ms, which allows 1.300 ms") {
             expectNoSlower(thanBaseline: "a/b", runs: 1, directory: folder) { usleep(2000) }
         }
         try scratch.write(file, "{")

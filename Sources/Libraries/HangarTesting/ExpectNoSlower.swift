@@ -1,9 +1,9 @@
-import CHangarSystem
 import Foundation
 
 /// Fails if the body is slower than its saved baseline, by more than the tolerance and that baseline's own noise.
 ///
-/// It passes as soon as one run is quick enough, and tries three times `runs` before it fails. Baselines are kept in
+/// Its CPU time is scaled by a reference work's, so that a busy machine neither fails it nor hides a slowdown. It passes as soon
+/// as the median of `runs` runs is quick enough, and tries three times before it fails. Baselines are kept in
 /// `Baselines/` beside the test's file unless `directory` is given, one for each name and kind of machine and build.
 /// `HANGAR_MACHINE` names the kind of machine. Where there is none yet, it saves one and fails, so that a missing baseline
 /// never passes. `HANGAR_BASELINES=save` replaces them.
@@ -22,17 +22,10 @@ public func expectNoSlower(
     } catch {
         return caller.fail("The baseline \(file.url.path) cannot be read. Remove it to save a new one. \(error)")
     }
-    let limit = saved?.limit(tolerance: tolerance)
-    var times: [Double] = []
-    // The first run fills caches, and is left out of a baseline.
-    for _ in 0...max(runs, 1) * (saved == nil ? 1 : 3) where times.last ?? .infinity > limit ?? -1 {
-        let before = timeStarved()
-        let seconds = try SuspendingClock().measure(body) / .seconds(1)
-        times.append(max(seconds - (timeStarved() - before), 0))
-    }
-    guard let saved, let limit, let best = times.min() else {
+    guard let saved else {
+        let baseline = try Baseline(runs: runs) { try Timing(of: body) }
         do {
-            try file.write(Baseline(Array(times.dropFirst())))
+            try file.write(baseline)
             if !isSaving {
                 caller.fail("There was no baseline, so one was saved as \(file.url.path). Run the test again.")
             }
@@ -41,16 +34,12 @@ public func expectNoSlower(
         }
         return
     }
-    guard best > limit else { return }
+    guard let best = try saved.excess(tolerance: tolerance, runs: runs, timing: { try Timing(of: body) }) else {
+        return
+    }
     caller.fail(
-        "\(name) took \(best.inMilliseconds) at best in \(times.count) runs. Its baseline is \(saved.median.inMilliseconds), "
-            + "which allows \(limit.inMilliseconds).")
-}
-
-/// How long this thread has waited for a CPU, which says nothing about the code. Darwin does not count it.
-private func timeStarved() -> Double {
-    var times = HangarThreadTimes()
-    return hangar_thread_times(hangar_thread_current(), &times) ? times.starved : 0
+        "\(name) took \(best.inMilliseconds) in the median of its best round. Its baseline is \(saved.median.inMilliseconds), "
+            + "which allows \(saved.limit(tolerance: tolerance).inMilliseconds).")
 }
 
 private struct BaselineFile {
