@@ -15,7 +15,7 @@ endif
 .PHONY: build run install package landmarks build-landmarks lint check-types check-apple bench bench-timeline simulate sample
 .PHONY: setup-clickhouse bench-clickhouse
 .PHONY: test test-races test-browser test-perfetto test-clickhouse test-manual test-install test-dependent test-bare
-.PHONY: test-static test-mcp test-clients
+.PHONY: test-static test-mcp test-clients test-lab bench-lab
 
 build:
 	@scripts/setup.sh build
@@ -91,6 +91,10 @@ test-clients: build
 	HANGAR=$(abspath $(HANGAR)) PYTHONPATH=.build/clients PATH="$(abspath .build/clients/bin):$$PATH" \
 		python3 -B -m unittest discover --start-directory Tests/Clients
 
+test-lab: build build-landmarks
+	@scripts/setup.sh lab
+	HANGAR=$(abspath $(HANGAR)) python3 -B -m unittest discover --start-directory Tests/Lab
+
 # The manual's Swift is compiled against the debug build's modules.
 test-manual: build build-landmarks check-types
 	@scripts/setup.sh manual pprof
@@ -114,7 +118,7 @@ test-static: build
 lint:
 	@scripts/setup.sh lint
 	test -x .build/ruff/bin/ruff || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target .build/ruff ruff==0.17.8
-	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients
+	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients Tests/Lab
 	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 
@@ -132,7 +136,13 @@ bench: build build-landmarks
 	@scripts/setup.sh bench
 	swift build -c release --product hangar-dev $(SWIFT_FLAGS)
 	swift build -c release --product Subject $(SWIFT_FLAGS)
-	.build/release/hangar-dev bench $(BENCH)
+	.build/release/hangar-dev bench $(BENCH); status=$$?; $(if $(BENCH),,$(MAKE) bench-lab &&) exit $$status
+
+# LAB may name record, bundle, gate or slower.
+bench-lab: build
+	@scripts/setup.sh lab perf
+	swift build -c release --product hangar-slower-trials $(SWIFT_FLAGS)
+	HANGAR=$(abspath $(HANGAR)) python3 -B Tests/Lab/bench.py $(LAB)
 
 bench-clickhouse: build setup-clickhouse
 	@scripts/setup.sh bench

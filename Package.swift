@@ -82,6 +82,9 @@ let package = Package(
         .shim("CJSON", linking: ["simdjson"]),
         .shim("CSymbolTools", linking: []),
         .shim("CXXHash", linking: []),
+        .target(
+            name: "CRecorder", path: "Sources/Bindings/CRecorder",
+            linkerSettings: ["dw", "elf"].map { .linkedLibrary($0, .when(platforms: [.linux])) }),
 
         .tool("HangarModel"),
         .tool("HangarDigests", imports: ["CCrypto", "CXXHash"]),
@@ -99,8 +102,10 @@ let package = Package(
         .tool("HangarRender", imports: ["HangarAnswers", "HangarDigests"], resources: pageAssets),
         .tool("HangarServer", imports: ["HangarRender", "HangarLifecycle", "HangarHTTPClient", "CHTTP"]),
         .tool("HangarPull", imports: ["HangarFormats", "HangarDigests", "HangarHTTPClient"]),
+        .tool("HangarRecorder", imports: ["CRecorder", "HangarModel", "HangarSymbols"]),
         .executableTarget(
-            name: "hangar", dependencies: ["HangarServer", "HangarPull", "CGetopt"], path: "Sources/Tool/hangar"),
+            name: "hangar", dependencies: ["HangarServer", "HangarPull", "HangarRecorder", "CGetopt"],
+            path: "Sources/Tool/hangar"),
 
         .executableTarget(
             name: "Landmarks", dependencies: ["HangarMonitor", "HangarKit", "HangarImages", "CZlib"],
@@ -111,6 +116,8 @@ let package = Package(
         .executableTarget(name: "hangar-dev", dependencies: ["HangarFleet"], path: "Tools/hangar-dev"),
         .executableTarget(
             name: "hangar-kit-bench", dependencies: ["HangarImages", "HangarFleet"], path: "Tools/hangar-kit-bench"),
+        .executableTarget(
+            name: "hangar-slower-trials", dependencies: ["HangarTesting"], path: "Tools/hangar-slower-trials"),
         .target(
             name: "HangarSimulation", dependencies: ["HangarFleet", "HangarAnswers"], path: "Tools/HangarSimulation"),
         .executableTarget(name: "hangar-simulate", dependencies: ["HangarSimulation"], path: "Tools/hangar-simulate"),

@@ -223,7 +223,7 @@ import Testing
     }
 
     @Test(arguments: [
-        (["trace"], "name the recording or the exports"), (["trace", "Shop.trace"], "only a Mac reads"),
+        (["trace"], "name the recording or the exports"), (["trace", "Shop.trace"], "bundle with no run"),
         (["trace", "hang.json"], "use hangar report"),
         (["export", "hangs.xml"], "have no samples"),
         (["export", "hangs.xml", "--format", "perfetto", "--kind", "hang"], "does not apply"),

@@ -15,6 +15,13 @@ cp "$ROOT"/Tests/Fixtures/cases/reporters/asc-{pulled,perf-power}.json apple
 cp "$ROOT"/Tests/Fixtures/cases/reporters/sentry-* sentry
 cp "$ROOT"/Tests/Fixtures/cases/reporters/{kscrash.json,crashlytics.txt} crashes
 cp "$ROOT/Tests/Fixtures/cases/reporters/swift-backtrace.txt" server.log
+tar xzf "$HANGAR_CORPUS/bundles/time-profile.instruments16.trace.tar.gz"
+mv time-profile.instruments16.trace Shop.trace
+for build in main branch; do
+    mkdir "$build"
+    printf '#!/bin/sh\nsleep 0.1\n' >"$build/Benchmark"
+    chmod +x "$build/Benchmark"
+done
 declare -r ISSUER_ID=issuer
 "$built/hangar" ingest payloads --symbols dSYMs 2>/dev/null >&2
 

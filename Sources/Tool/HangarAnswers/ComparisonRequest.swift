@@ -7,7 +7,7 @@ package struct ComparisonRequest: Request {
     package static let operands: [String] = ["base", "candidate"]
     package static let parameters: [Parameter] =
         Parameter.filters.filter { $0.name != ReportDimension.release.name } + [tolerance, .budget]
-    private static let tolerance = Parameter(
+    static let tolerance = Parameter(
         name: "tolerance", placeholder: "PERCENT", help: "The change that does not matter: 10% unless set.")
 
     private let names: Pair<String>
@@ -64,7 +64,7 @@ package struct ComparisonRequest: Request {
     }
 
     /// `10%` or `0.1`. A bare 10 could mean either tenfold or a tenth.
-    private static func tolerance(in given: Parameters) throws(RequestError) -> Double {
+    static func tolerance(in given: Parameters) throws(RequestError) -> Double {
         guard let text = given[tolerance].last else { return Comparison.usualTolerance }
         let number = Double(text.filter { $0 != "%" && $0 != " " }.replacing(",", with: "."))
         guard let fraction = number.map({ text.hasSuffix("%") ? $0 / 100 : $0 }), (0..<1).contains(fraction) else {

@@ -6,8 +6,11 @@ package struct FileListing: Sendable {
         package let path: String
         /// Whether the user named it, as opposed to its lying in a folder that they named.
         package let isNamed: Bool
+        /// True for a folder that is read as a whole.
+        package let isFolder: Bool
 
-        package init(path: String, isNamed: Bool) {
+        package init(path: String, isNamed: Bool, isFolder: Bool = false) {
+            self.isFolder = isFolder
             self.path = path
             self.isNamed = isNamed
         }

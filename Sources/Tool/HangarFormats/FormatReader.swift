@@ -50,6 +50,7 @@ extension FormatReader {
 func makeFormatReaders() -> [any FormatReader] {
     RecordingFormat.allCases.map(RecordingNotice.init) + [
         SentryReader(), AppStoreConnectReader(), MetricKitReader(), MonitorReportReader(), KSCrashReader(),
+        RunReportReader(),
         SwiftBacktraceReader(), CrashlyticsReader(), LeaksReader(), SystemReader(),
     ]
 }

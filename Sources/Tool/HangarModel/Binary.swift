@@ -34,6 +34,21 @@ package struct Binary: Hashable, Sendable {
         if isSystem { place = .system }
     }
 
+    /// A file on Linux. Only a library can be the system's: a program is the one that was asked about, wherever it is installed.
+    package init(linuxPath path: String, id: BuildID?) {
+        let name: String? = path.split(separator: "/").last.map(String.init)
+        let isInSystemFolder =
+            ["/usr/lib", "/lib/", "/lib64/"].contains(where: path.hasPrefix) || path.contains("/lib/swift/")
+        let isSystem =
+            name?.contains(".so") == true && isInSystemFolder || path.hasPrefix("[")
+            || Self.linuxLibraries.contains { name?.hasPrefix($0) == true }
+        self.init(name: name, id: id, place: isSystem ? .system : .unknown)
+    }
+
+    private static let linuxLibraries: [String] = [
+        "libc.so", "libm.so", "libpthread.so", "libdl.so", "libstdc++.so", "libgcc_s.so", "ld-linux", "linux-vdso",
+    ]
+
     /// Not all of `/System`: a Mac's own disk is mounted under it, at `/System/Volumes/Data`.
     private static let systemFolders: [String] = [
         "/usr/lib/", "/usr/libexec/", "/System/Library/", "/System/iOSSupport/", "/System/DriverKit/",

@@ -39,7 +39,7 @@ extension Event {
     /// What the event shows of the system's libraries, which are the same on every device with that system.
     package var systemNames: [Binary: Set<NamedRange>] {
         // Reporters inside apps name an address after the nearest exported symbol, which is often another function's.
-        guard !names.isEmpty, context.source == .system else { return [:] }
+        guard !names.isEmpty, [.system, .instruments].contains(context.source) else { return [:] }
         var found: [Binary: Set<NamedRange>] = [:]
         for node in (threads + [particulars?.exceptionStack ?? CallTree()]).lazy.flatMap(\.nodes)
         where node.frame.name >= 0 {

@@ -8,6 +8,8 @@ package enum Source: String, CaseIterable, Sendable {
     case sentry, kscrash, crashlytics, appStoreConnect
     /// App Store Connect's logs, saved without the signatures that say how much each matters.
     case appStoreConnectLogs
+    /// `hangar record`, or another profiler.
+    case profiler
 
     /// The way by which its reports came, as users know it. Two sources share a name where one way brings two kinds of weight.
     package var name: String {

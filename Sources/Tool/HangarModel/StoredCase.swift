@@ -15,7 +15,7 @@ extension StoredCase {
 extension Source: StoredCase {
     package static let stored: [Source] = [
         .metrickit, .system, .instruments, .monitor, .sentry, .sentryMetricKit, .kscrash, .crashlytics,
-        .appStoreConnect, .appStoreConnectLogs,
+        .appStoreConnect, .appStoreConnectLogs, .profiler,
     ]
 }
 

@@ -7,20 +7,25 @@ extension Arguments {
     /// The path after `-o`. Throws if writing there would destroy an input, a report or a part of a store.
     func outputPath() throws(Failure) -> String? {
         guard let path = self[.output].last, path != "-" else { return nil }
+        try checkOverwriting(path)
+        return path
+    }
+
+    /// `isExpendable` is asked about a file that would otherwise be protected for what it holds.
+    func checkOverwriting(_ path: String, unless isExpendable: (String) -> Bool = { _ in false }) throws(Failure) {
         let target = Destination.followingLinks(path)
         if Self.isPartOfStore(target) { throw Failure("\(path) is a file of a store, and -o would overwrite it.") }
-        guard let file = FileIdentity(target), file.isRegular else { return path }
+        guard let file = FileIdentity(target), file.isRegular else { return }
 
-        let inputs = (operands + self[.symbols]).map { $0 == "-" ? "/dev/stdin" : $0 }
+        let inputs = (operands + self[.symbols] + parameters()["against"]).map { $0 == "-" ? "/dev/stdin" : $0 }
         if inputs.contains(where: { FileIdentity($0) == file }) {
             throw Failure("\(path) is an input, and -o would overwrite it.")
         }
         let isAmongInputs = inputs.contains { target.hasPrefix(Destination.followingLinks($0) + "/") }
-        if Irreplaceables.includeFile(at: target, countsDamage: isAmongInputs) {
+        if !isExpendable(target), Irreplaceables.includeFile(at: target, countsDamage: isAmongInputs) {
             let role = isAmongInputs ? "is an input" : "holds reports or symbols"
             throw Failure("\(path) \(role), and -o would overwrite it.")
         }
-        return path
     }
 
     private static func isPartOfStore(_ path: String) -> Bool {

@@ -9,7 +9,8 @@ struct Command: Sendable {
     let run: @Sendable (Arguments) throws -> ExitStatus
 
     static let all: [Command] = [
-        .status, .report, .show, .cause, .compare, .trend, .mark, .marks, .trace, .export, .pull, .ingest, .symbols,
+        .status, .report, .show, .cause, .compare, .trend, .mark, .marks, .record, .trace, .export, .pull, .ingest,
+        .symbols,
         .prune,
         .check, .backup,
         .forget,

@@ -18,7 +18,7 @@ struct Interrupts {
     }
 
     /// Dies of the signal itself, which is how a shell knows to stop its script.
-    private static func end(by number: Int32) {
+    static func end(by number: Int32) {
         TemporaryPaths.shared.removeAllForGood()
         signal(number, SIG_DFL)
         // Dispatch's threads block signals.

@@ -6,16 +6,21 @@ import HangarFiles
 enum Main {
     @MainActor
     static func main() {
+        let words = Array(CommandLine.arguments.dropFirst())
+        // A recorded program inherits how signals are treated, so the recorder sees to them itself.
+        let interrupts = words.first == Command.record.name ? nil : takeSignals(for: words.first)
+        let status = withExtendedLifetime(interrupts) { run(words) }
+        TemporaryPaths.shared.removeAllForGood()
+        exit(status.rawValue)
+    }
+
+    private static func takeSignals(for command: String?) -> Interrupts {
         // A reader that leaves early, as `head` does, then shows as a failed write, and temporary files are still removed.
         signal(SIGPIPE, SIG_IGN)
         // Likewise a limit on file size, which then gets the same message as a full disk.
         signal(SIGXFSZ, SIG_IGN)
-        let words = Array(CommandLine.arguments.dropFirst())
         // The collector takes SIGINT and SIGTERM itself, to let the requests under way end.
-        let interrupts = Interrupts(watching: words.first == Command.serve.name ? [SIGHUP] : [SIGHUP, SIGINT, SIGTERM])
-        let status = withExtendedLifetime(interrupts) { run(words) }
-        TemporaryPaths.shared.removeAllForGood()
-        exit(status.rawValue)
+        return Interrupts(watching: command == Command.serve.name ? [SIGHUP] : [SIGHUP, SIGINT, SIGTERM])
     }
 
     @MainActor

@@ -58,7 +58,8 @@ struct Reading {
         Console.account(for: answer.inputs, showsAll: arguments.has(.all))
         guard answer.inputs.read > 0 else {
             throw Failure(
-                "found no recording or Instruments export to read. For reports, use hangar report or hangar show.")
+                "found no recording, profile or Instruments export to read. For reports, use hangar report or hangar show."
+            )
         }
         return answer
     }

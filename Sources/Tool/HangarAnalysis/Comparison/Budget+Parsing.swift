@@ -16,8 +16,12 @@ extension Budget {
             throw BudgetError(text: text, reason: "should be a figure and its limit, such as hangRate.p90=20")
         }
         figure = try Self.figure(halves[0].filter { $0 != " " }, in: text)
-        let suffixes: [(name: String, factor: Double)] = Self.suffixes(of: figure)
-        let written: String = halves[1].filter { $0 != " " }.lowercased()
+        limit = try Self.limit(halves[1], suffixes: Self.suffixes(of: figure), in: text)
+    }
+
+    static func limit(_ amount: Substring, suffixes: [(name: String, factor: Double)], in text: String) throws -> Double
+    {
+        let written: String = amount.filter { $0 != " " }.lowercased()
         let limits: [Double] = ([("", 1)] + suffixes).compactMap { name, factor in
             written.hasSuffix(name.lowercased()) ? Self.number(written.dropLast(name.count)).map { $0 * factor } : nil
         }
@@ -25,7 +29,7 @@ extension Budget {
             let units: String = suffixes.isEmpty ? "" : ", alone or with \(Self.choice(suffixes.map(\.name)))"
             throw BudgetError(text: text, reason: "needs a limit of 0 or more\(units)")
         }
-        self.limit = limit
+        return limit
     }
 
     /// Decimal only: `Double` would read `0x1b` as a number too.
@@ -70,7 +74,7 @@ extension Budget {
         }
     }
 
-    private static func choice(_ names: [String]) -> String {
+    static func choice(_ names: [String]) -> String {
         names.count < 2 ? names.joined() : names.dropLast().joined(separator: ", ") + " or " + names[names.count - 1]
     }
 }

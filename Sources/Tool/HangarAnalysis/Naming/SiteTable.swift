@@ -188,6 +188,7 @@ package final class SiteTable {
             plain.file = symbol.file
             plain.line = symbol.line
             plain.lacksSource = symbol.lacksSource
+            plain.moduleFile = symbol.moduleFile
             plain.module = plain.module ?? symbol.module ?? FunctionName.likelyModule(of: plain)
             return plain
         }

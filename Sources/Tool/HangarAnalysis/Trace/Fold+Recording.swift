@@ -4,45 +4,74 @@ extension Fold {
     /// How many distinct stacks go into one tree.
     private static let stacksAtOnce: Int = 10_000
 
-    /// Adds an event for each hang that has stacks, and for each process a profile of its other samples.
+    package func add(_ recording: Recording, filter: Filter = Filter()) {
+        let waits =
+            recording.isSampledFromOutside ? recording.waits(ofApp: StackNames(recording.stacks, table: table)) : []
+        recording.forEachEvent(waits: waits, stacksAtOnce: Self.stacksAtOnce) { event, continuesLast in
+            guard filter.admits(event.kind), filter.admits(event.context), filter.admits(date: nil) else { return }
+            add(event, continuesLast: continuesLast)
+        }
+    }
+}
+
+extension Recording {
+    /// Its hangs and profiles, each as one event.
+    package var events: [Event] {
+        var events: [Event] = []
+        forEachEvent(waits: [], stacksAtOnce: .max) { event, _ in events.append(event) }
+        return events
+    }
+
+    /// Makes an event for each hang that has stacks, and for each process a profile of its other samples and these waits.
     ///
     /// A hang weighs what its stacks stand for, not its whole length: six stray samples in a long wait did not cause it.
-    package func add(_ recording: Recording, filter: Filter = Filter()) {
-        var isInHang = [Bool](repeating: false, count: recording.samples.count)
+    fileprivate func forEachEvent(waits: [Call], stacksAtOnce: Int, _ body: (Event, _ continuesLast: Bool) -> Void) {
+        var isInHang = [Bool](repeating: false, count: samples.count)
         var coverage = Coverage()
-        var tree = TreeCutting(recording)
+        var tree = TreeCutting(self)
         func add(_ kind: Kind, of process: Int32, duration: Double? = nil, continuesLast: Bool = false) {
             var event: Event = tree.takeEvent(kind)
-            event.context.release.app = recording.name(ofProcess: process)
+            event.context.release.app = name(ofProcess: process)
             event.duration = duration
-            guard filter.admits(kind), filter.admits(event.context), filter.admits(date: nil) else { return }
-            self.add(event, continuesLast: continuesLast)
+            body(event, continuesLast)
         }
 
-        for hang in recording.hangs where hang.thread >= 0 {
+        for hang in hangs where hang.thread >= 0 {
             let span: Span = coverage.add(hang.span, on: hang.thread)
-            for index in recording.samples.starting(in: span, on: hang.thread).indices { isInHang[index] = true }
-            let pieces: [Piece] =
-                recording.sampled(in: span, on: hang.thread) + recording.waits(in: span, on: hang.thread)
+            for index in samples.starting(in: span, on: hang.thread).indices { isInHang[index] = true }
+            let pieces: [Piece] = sampled(in: span, on: hang.thread) + self.waits(in: span, on: hang.thread)
             for piece in pieces { tree.add(Double(piece.length), to: piece.stack, in: piece.state) }
             guard !pieces.isEmpty else { continue }
-            add(.hang, of: recording.process(of: hang.thread), duration: min(pieces.seconds, span.duration.seconds))
+            add(.hang, of: process(of: hang.thread), duration: min(pieces.seconds, span.duration.seconds))
         }
 
-        // Samples of unequal weight, as cycles are, count in proportion and still add up to their number.
-        let mean: Double = recording.samples.reduce(0) { $0 + Double($1.weight) } / Double(recording.samples.count)
-        let threads: [Int32: [Int32]] = Dictionary(grouping: -1..<Int32(recording.threads.count), by: recording.process)
-        for (process, threads) in threads.sorted(by: { $0.key < $1.key }) {
+        let usual: Double = usualWeight
+        for (process, threads) in Dictionary(grouping: -1..<Int32(threads.count), by: process).sorted(by: {
+            $0.key < $1.key
+        }) {
             var hasBegun: Bool = false
-            for index in threads.lazy.flatMap({ recording.samples.all(on: $0).indices }) where !isInHang[index] {
-                let sample: Recording.Sample = recording.samples[index]
-                tree.add(mean > 0 ? Double(sample.weight) / mean : 1, to: sample.stack, in: sample.state)
-                guard tree.count == Self.stacksAtOnce else { continue }
+            func gather(_ weight: Double, in stack: Int32, _ state: ThreadState?) {
+                tree.add(usual > 0 ? weight / usual : 1, to: stack, in: state)
+                guard tree.count == stacksAtOnce else { return }
                 add(.profile, of: process, continuesLast: hasBegun)
                 hasBegun = true
             }
+            for thread in threads {
+                for index in samples.all(on: thread).indices where !isInHang[index] {
+                    gather(Double(samples[index].weight), in: samples[index].stack, samples[index].state)
+                }
+                for wait in waits.all(on: thread) { gather(Double(wait.span.duration), in: wait.stack, wait.state) }
+            }
             if tree.count > 0 { add(.profile, of: process, continuesLast: hasBegun) }
         }
+    }
+
+    /// The weight that counts as one sample. Samples of unequal weight, as cycles are, still add up to their number.
+    /// Where a profile has only amounts of time, it is a millisecond.
+    var usualWeight: Double {
+        if let rate = setup.looksPerSecond { return 1e9 / Double(rate) }
+        guard setup.hasClock || setup.samplesTaken != nil else { return 1e6 }
+        return samples.reduce(0) { $0 + Double($1.weight) } / max(sampleCount, .leastNormalMagnitude)
     }
 }
 

@@ -36,7 +36,18 @@ extension Recording {
         }
     }
 
-    /// The same for a part of one call.
+    /// The waits that a function of the app's is in, other than those of an event loop that has nothing to do.
+    func waits(ofApp names: StackNames) -> [Call] {
+        let idleCalls: Set<String> = [
+            "epoll_wait", "epoll_pwait", "epoll_pwait2", "rt_sigsuspend", "rt_sigtimedwait", "pause",
+        ]
+        return calls.filter { call in
+            !idleCalls.contains(self[call.name] ?? "") && self[call.target] != "anon_inode:[eventpoll]"
+                && names.blamed(in: call.stack) >= 0
+        }
+    }
+
+    /// The time in a part of one call that no sample stands for.
     func wait(in call: Call, during part: Span) -> Piece? {
         let unsampled: Nanoseconds = sampled(in: part, on: call.thread).reduce(part.duration) { max(0, $0 - $1.length) }
         let length: Nanoseconds = min(unsampled, call.wait ?? .max)

@@ -14,6 +14,8 @@ package struct StateTotals: Sendable {
     package private(set) var blocked: Double = 0
     /// The seconds spent waiting for a CPU. Nil where the states are inferred.
     package private(set) var starved: Double?
+    /// The blocked time by its kind, where that was measured.
+    package private(set) var waits: [ThreadState: Double] = [:]
 
     /// Nil where no state overlaps the span.
     init?(_ states: ArraySlice<Recording.State>, in span: Span = Span(start: 0, duration: 2 * Span.limit)) {
@@ -26,7 +28,9 @@ package struct StateTotals: Sendable {
             switch state.state {
             case .running: running += seconds
             case .starved: starved += seconds
-            default: blocked += seconds
+            default:
+                blocked += seconds
+                waits[state.state, default: 0] += seconds
             }
         }
         self.starved = starved

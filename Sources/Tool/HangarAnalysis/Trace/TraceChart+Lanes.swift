@@ -44,7 +44,7 @@ struct LaneMaker {
             }
         case .states: states(on: thread)
         case .calls:
-            recording.calls.all(on: thread).filter { recording.context.source != .monitor || !isIdle($0) }.map {
+            recording.calls.all(on: thread).filter { recording.context.source == .instruments || !isIdle($0) }.map {
                 Row(span: $0.span, name: $0.name, note: $0.target)
             }
         case .signposts:

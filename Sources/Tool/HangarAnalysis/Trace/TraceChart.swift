@@ -123,7 +123,9 @@ extension Recording {
 
     fileprivate func known(_ part: Part, lastRow: Nanoseconds, end: Nanoseconds) -> [Span] {
         guard let table = table(of: part) else { return [] }
-        guard context.source != .monitor else { return part == .hitches ? setup.animations : [Span(from: 0, to: end)] }
+        guard context.source == .instruments else {
+            return part == .hitches ? setup.animations : [Span(from: 0, to: end)]
+        }
         // An export with no rows does not say whether nothing happened or nothing was recorded.
         return table.rows == 0 ? [] : [Span(from: 0, to: table.isWhole ? end : lastRow)]
     }

@@ -12,6 +12,8 @@ package struct TraceSummary: Sendable {
     package let hitchCauses: [FunctionShare]
     /// The innermost function of every sample, whoever's it is, by weight.
     package let innermost: [Portion<String>]
+    /// Where a profile has waits too: the function with the most of the time on a CPU.
+    package let busiest: FunctionShare?
     package let threads: [ThreadTotal]
     package let calls: [CallTotal]
     package let signposts: [SignpostTotal]
@@ -43,10 +45,14 @@ package struct TraceSummary: Sendable {
             of: recording.samples.lazy.map {
                 ($0.stack < 0 ? -1 : recording.stacks.frame(of: $0.stack), Double($0.weight))
             })
+        let running = recording.samples.lazy.filter { $0.state == .running }.map {
+            Piece(stack: $0.stack, length: Nanoseconds($0.weight), state: nil)
+        }
+        busiest = recording.isSampledFromOutside ? names.blame(running).first : nil
         threads = ThreadTotal.all(in: recording)
         // The monitor also sees idle workers waiting for work, with none of the app's code on their stacks.
         let made: [Recording.Call] =
-            recording.context.source == .monitor
+            recording.context.source != .instruments
             ? recording.calls.filter { names.blamed(in: $0.stack) >= 0 } : recording.calls
         calls = CallTotal.all(made[...], of: recording, names: names)
         signposts = SignpostTotal.all(in: recording)
@@ -65,12 +71,7 @@ package struct TraceSummary: Sendable {
             .map { (recording[$0.key] ?? "unnamed", $0.value) }.sorted { ($1.1, $0.0) < ($0.1, $1.0) }
     }
 
-    /// Seconds of lateness for each second of animation or, where that is not known, of the recording.
-    package var hitchRatio: Double? {
-        if let animated = recording.setup.animatedSeconds { return hitches.seconds / animated }
-        guard recording.table(of: .hitches)?.isWhole == true else { return nil }
-        return recording.setup.duration.map { hitches.seconds / $0 }
-    }
+    package var hitchRatio: Double? { recording.hitchRatio }
 }
 
 extension [Stall] {

@@ -38,8 +38,9 @@ final class AppStoreConnectReader: FormatReader {
                 fingerprint: Report.Fingerprint(hashing: ["signature", header["buildID"]?.string, header["id"]?.string])
             )
             // One that Apple no longer lists has no weight. It takes the place of its older copy, and gives no event.
-            if let weight = header["weight"]?.number {
-                var signature = try Signature(type: header["diagnosticType"], text: header["signature"], weight: weight)
+            if let weight = header["weight"], !weight.isNull {
+                var signature = try Signature(
+                    type: header["diagnosticType"], text: header["signature"], weight: weight.number)
                 signature.logs = response.map(DiagnosticLog.all) ?? []
                 let release = Release(app: app, version: header["version"]?.string, build: header["build"]?.string)
                 report.events = [try signature.event(of: release, listedWeight: header["listedWeight"]?.number ?? 1)]
@@ -80,7 +81,8 @@ final class AppStoreConnectReader: FormatReader {
         var report = Report(fingerprint: response.fingerprint)
         if products.items.contains(where: { $0["metricCategories"] != nil }) {
             report.published = PublishedFigures(response, app: nil, revision: 0)
-            return [.report(report, warnings: [])]
+            let isEmpty = report.published?.series.isEmpty == true
+            return [.report(report, warnings: isEmpty ? ["has Apple's metrics, but no point with a number"] : [])]
         }
         let logs = DiagnosticLog.all(in: response)
         guard !logs.isEmpty else { return [.rejected(.notKept("an answer from App Store Connect with no data yet"))] }

@@ -47,9 +47,6 @@ struct Backtrace {
         "Aborted": "SIGABRT",
         "System trap": "SIGTRAP", "Floating point exception": "SIGFPE", "Terminated": "SIGQUIT",
     ]
-    private static let systemLibraries: [String] = [
-        "libc.so", "libm.so", "libpthread.so", "libdl.so", "libstdc++.so", "libgcc_s.so", "ld-linux", "linux-vdso",
-    ]
 
     func report() throws(ReadError) -> Report {
         guard threads.contains(where: { !$0.frames.isEmpty }) else {
@@ -102,13 +99,7 @@ struct Backtrace {
     }
 
     private func binary(at path: String, id: BuildID?) -> Binary {
-        var binary = Binary(applePath: path, id: id)
-        guard let name = binary.name, !platform.hasPrefix("macOS") else { return binary }
-        let isInSystemFolder =
-            ["/usr/lib", "/lib/", "/lib64/"].contains(where: path.hasPrefix) || path.contains("/lib/swift/")
-        let isSystem = name.contains(".so") && isInSystemFolder || Self.systemLibraries.contains(where: name.hasPrefix)
-        binary.place = isSystem ? .system : .unknown
-        return binary
+        platform.hasPrefix("macOS") ? Binary(applePath: path, id: id) : Binary(linuxPath: path, id: id)
     }
 
     /// An inlined function is listed as a frame of its own, before its caller.

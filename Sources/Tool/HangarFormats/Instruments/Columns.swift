@@ -38,6 +38,11 @@ struct Columns {
 
     subscript(field: Field, in cells: [Cell]) -> Cell { places[field.rawValue].map { cells[$0] } ?? .absent }
 
+    func place(of field: Field) -> Int? { places[field.rawValue] }
+
+    /// Whether a part's rows mean nothing without this field.
+    static func needs(_ field: Field, for part: Recording.Part) -> Bool { names(for: part).needed[field] != nil }
+
     /// The mnemonics that a field goes by.
     private typealias Names = [Field: [String]]
 

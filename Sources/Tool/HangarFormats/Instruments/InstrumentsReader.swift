@@ -35,6 +35,12 @@ package final class InstrumentsReader: XMLHandler {
         return places.compactMap(\.self).min()
     }
 
+    /// The name of the table that an export starts with, if a run has only one such.
+    package static func soleTable(in head: UnsafeRawBufferPointer) -> String? {
+        let name = Line(head.prefix(headLength)).cut(at: "<schema name=\"")?.after.cut(at: "\"")?.before.string
+        return name.flatMap { Recording.Part.signposts.schemas.contains($0) ? nil : $0 }
+    }
+
     /// `origin` is where in its file the document starts.
     package func begin(path: String, origin: Int) {
         document.builder.path = path

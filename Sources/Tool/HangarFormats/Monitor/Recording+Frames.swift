@@ -62,20 +62,16 @@ extension Recording {
         }
     }
 
-    /// A long call is written in pieces, which are joined again here.
-    mutating func addCall(_ name: Text, on target: Text, _ span: Span, thread: Int32, stack: Int32, state: ThreadState)
-    {
-        // Each followed thread may have put a piece in between.
-        let earlier: Int? = calls.indices.suffix(64).last { calls[$0].thread == thread }
-        if let earlier, calls[earlier].span.end == span.start,
-            (calls[earlier].name, calls[earlier].target, calls[earlier].stack) == (name, target, stack)
-        {
-            calls[earlier].span.duration += span.duration
-            calls[earlier].wait = calls[earlier].span.duration
-        } else {
-            calls.append(
-                Call(span: span, thread: thread, name: name, target: target, stack: stack, wait: span.duration))
-            calls[calls.count - 1].state = state
+    /// A long call is written in pieces, which are joined again here. Returns the place of the call that has this one.
+    mutating func add(_ call: Call, after earlier: Int?) -> Int {
+        guard let earlier, calls[earlier].span.end == call.span.start,
+            (calls[earlier].name, calls[earlier].target, calls[earlier].stack) == (call.name, call.target, call.stack)
+        else {
+            calls.append(call)
+            return calls.count - 1
         }
+        calls[earlier].span.duration += call.span.duration
+        calls[earlier].wait = calls[earlier].span.duration
+        return earlier
     }
 }

@@ -8,6 +8,8 @@ import HangarModel
 package final class RecordingReader {
     package static let lineLimit: Int = 1 << 16
 
+    private static let mostInlined: Int = 100
+
     private let parser = JSONParser()
     private var recording = Recording(source: .monitor)
     private var chain = UpdateChain()
@@ -19,6 +21,10 @@ package final class RecordingReader {
     private var hangs: [SIMD2<Int64>: Recording.Hang] = [:]
     private var signposts: [SIMD4<Int64>: Recording.Signpost] = [:]
     private var frames: [FrameRow] = []
+    private var processes: [Int32] = []
+    /// Each thread's latest call, by its place in the recording's.
+    private var lastCalls: [Int32: Int] = [:]
+    private var symbols: [Frame: [Symbol]] = [:]
     private var reached: Nanoseconds = 0
     private var lost: Int64 = 0
     private var hasHeader: Bool = false
@@ -46,6 +52,7 @@ package final class RecordingReader {
         guard hasHeader else { return nil }
         recording.hangs = Array(hangs.values)
         recording.signposts = Array(signposts.values)
+        recording.stacks.name(by: symbols)
         recording.addHitches(among: frames)
         chain.join(in: &recording)
         recording.sort()
@@ -58,7 +65,8 @@ package final class RecordingReader {
             .updateCauses: recording.edges.count, .changes: recording.changes.count,
         ]
         // These take calls from the app, and without any there is no telling how it did.
-        let optional: Set<Recording.Part> = [.hitches, .signposts, .updates, .updateGroups, .updateCauses, .changes]
+        var optional: Set<Recording.Part> = [.hitches, .signposts, .updates, .updateGroups, .updateCauses, .changes]
+        if recording.isSampledFromOutside { optional.insert(.hangs) }
         recording.tables = Recording.Part.allCases.compactMap { part in
             guard let rows = counts[part], rows > 0 || !optional.contains(part) else { return nil }
             return Recording.Table(
@@ -79,9 +87,14 @@ package final class RecordingReader {
         recording.context = Context(origin: header["origin"])
         let process = Recording.Process(
             id: header["pid"]?.unsigned.flatMap(Int.init(exactly:)), name: recording.context.release.app ?? "unknown")
-        _ = recording.processes.number(for: process)
         recording.setup.target = process
-        recording.setup.hangThreshold = 0.25
+        if let rate = header["looksPerSecond"]?.unsigned, (1...1_000_000).contains(rate) {
+            recording.context.source = .profiler
+            recording.setup.looksPerSecond = Int(rate)
+        } else {
+            _ = recording.processes.number(for: process)
+            recording.setup.hangThreshold = 0.25
+        }
         hasHeader = true
     }
 
@@ -103,18 +116,36 @@ package final class RecordingReader {
             guard above.depth < CallTree.depthLimit else { throw .tooDeep }
             let frame: Int32 = recording.stacks.frames.number(for: Frame(binary: binary, offset: UInt64(offset)))
             stacks.append((recording.stacks.stack(calling: frame, from: above.number), above.depth + 1))
+        case "process":
+            let process = Recording.Process(
+                id: Int(clamping: try row.number()), name: recording[try row.one(of: texts)] ?? "unknown")
+            processes.append(recording.processes.number(for: process))
+            // After an `exec`, the later program is the one that was meant.
+            if process.id == recording.setup.target?.id { recording.setup.target = process }
         case "thread":
             let id = Int(clamping: try row.number())
+            let process: Int32 = recording.isSampledFromOutside ? try row.one(of: processes) : 0
+            let isMain: Bool =
+                id < 0 || recording.isSampledFromOutside && process >= 0 && recording.processes[process].id == id
             recording.threads.append(
                 Recording.Thread(
-                    id: id < 0 ? nil : id, name: id < 0 ? "Main actor" : "Thread", process: 0, isMain: id < 0))
+                    id: id < 0 ? nil : id, name: id < 0 ? "Main actor" : "Thread", process: process, isMain: isMain))
+        case "symbol":
+            let frame = Frame(binary: try row.one(of: binaries), offset: UInt64(try row.time()))
+            var symbol = Symbol(
+                function: recording[try row.one(of: texts)] ?? "", module: recording[try row.one(of: texts)],
+                file: recording[try row.one(of: texts)], line: try row.id().map { Int($0) })
+            symbol.lacksSource = try row.number() == 1
+            symbol.moduleFile = recording[try row.one(of: texts)]
+            if symbols[frame, default: []].count < Self.mostInlined { symbols[frame, default: []].append(symbol) }
         case "name":
             let (thread, name): (Int, String?) = (Int(try thread(&row)), recording[try row.one(of: texts)])
             guard thread >= 0, let name else { throw Cells.fault }
             recording.threads[thread] = Recording.Thread(
                 id: recording.threads[thread].id,
                 // The kernel keeps 15 bytes of a name, and libdispatch gives it the end of a root queue's label.
-                name: name.contains("-qos") ? "Dispatch worker" : name, process: 0, isMain: false)
+                name: name.contains("-qos") ? "Dispatch worker" : name, process: recording.threads[thread].process,
+                isMain: recording.isSampledFromOutside && recording.threads[thread].isMain)
         default: return false
         }
         return true
@@ -156,9 +187,11 @@ package final class RecordingReader {
             let (thread, time, weight): (Int32, Nanoseconds, Nanoseconds) = (
                 try thread(&row), try row.time(), try row.time()
             )
+            let stack: Int32 = try stack(&row)
+            let state: ThreadState =
+                recording.isSampledFromOutside && row.items.next()?.unsigned == 1 ? .starved : .running
             recording.samples.append(
-                Recording.Sample(
-                    time: time, weight: Float(weight), thread: thread, stack: try stack(&row), state: .running))
+                Recording.Sample(time: time, weight: Float(weight), thread: thread, stack: stack, state: state))
         case "state":
             let (thread, span): (Int32, Span) = (try thread(&row), try row.span())
             let state: ThreadState = recording[try row.one(of: texts)].flatMap(ThreadState.init) ?? .blocked
@@ -166,7 +199,11 @@ package final class RecordingReader {
                 try row.one(of: texts), try row.one(of: texts), try stack(&row)
             )
             recording.states.append(Recording.State(span: span, thread: thread, state: state))
-            if stack >= 0 { recording.addCall(name, on: target, span, thread: thread, stack: stack, state: state) }
+            guard stack >= 0 else { break }
+            var call = Recording.Call(
+                span: span, thread: thread, name: name, target: target, stack: stack, wait: span.duration)
+            call.state = state
+            lastCalls[thread] = recording.add(call, after: lastCalls[thread])
         case "hang":
             let (thread, span): (Int32, Span) = (try thread(&row), try row.span())
             hangs[SIMD2(Int64(thread), span.start)] = Recording.Hang(span: span, thread: thread, type: -1)

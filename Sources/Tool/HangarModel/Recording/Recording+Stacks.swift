@@ -18,6 +18,20 @@ extension Recording {
             nodes.number(for: SIMD2(caller, frame))
         }
 
+        /// Gives the frames, which have no names yet, those that were found for them. They keep their numbers.
+        package mutating func name(by symbols: [Frame: [Symbol]]) {
+            guard !symbols.isEmpty else { return }
+            var named = Interner<Frame>()
+            for var frame in frames.values {
+                if let found = symbols[frame] {
+                    frame.name = Int32(names.count)
+                    names.append(CarriedName(symbols: found))
+                }
+                _ = named.number(for: frame)
+            }
+            frames = named
+        }
+
         /// A stack and its callers, innermost first.
         package func path(from stack: Int32) -> some Sequence<Int32> {
             sequence(first: stack) { $0 < 0 ? nil : caller(of: $0) }.lazy.prefix { $0 >= 0 }

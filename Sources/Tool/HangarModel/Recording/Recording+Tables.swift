@@ -73,6 +73,18 @@ extension Recording {
         package var hangThreshold: Double?
         /// The names of all its tables, whether or not they were given, with repeats.
         package var schemas: [String]?
+        /// Whether all its tables came with it, so that one with no rows is known to have had none.
+        package var isFromBundle: Bool = false
+        /// Its number among a bundle's runs.
+        package var run: Int?
+        /// How often `hangar record` looked at each thread, in a second. Nil where something else made it.
+        package var looksPerSecond: Int?
+        /// False where the samples were added up by stack, and so have no times.
+        package var hasClock: Bool = true
+        /// How many samples were added up, where that is stated.
+        package var samplesTaken: Double?
+        /// Whether whose code is whose had to be told from the functions' names.
+        package var guessesOwners: Bool = false
     }
 
     /// The table that a part's rows came from or, where it has none, an empty one that would have held them.

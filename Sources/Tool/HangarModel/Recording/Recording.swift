@@ -71,6 +71,14 @@ package struct Recording: Sendable {
 
     package func name(ofProcess process: Int32) -> String? { process < 0 ? nil : processes[process].name }
 
+    package var sampleCount: Double { setup.samplesTaken ?? Double(samples.count) }
+
+    /// Whether `hangar record` made it. That knows of no hangs, and gives every wait a stack.
+    package var isSampledFromOutside: Bool { setup.looksPerSecond != nil }
+
+    /// False where its file ended or broke before the run did.
+    package var isWhole: Bool { tables.allSatisfy { $0.use != .used || $0.isWhole } }
+
     /// Puts the lists in the order that `Timed` promises. A reader does this last.
     package mutating func sort() {
         samples.sortByThreadAndTime()

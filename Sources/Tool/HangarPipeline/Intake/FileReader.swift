@@ -27,7 +27,8 @@ final class FileReader {
 
     /// `found` returns whether to go on.
     func read(_ file: FileListing.File, through pipe: PipeCopy?, found: (FoundReport) -> Bool) {
-        read(file.path, isNamed: file.isNamed, unpack: pipe?.visit ?? { Unwrapper.visit(file.path, $0) }, found: found)
+        let runs = RunEntries(of: file, unpack: pipe?.visit ?? { Unwrapper.visit(file.path, $0) })
+        read(file.path, isNamed: file.isNamed, unpack: { runs.visit($0).forEach(self.warn) }, found: found)
     }
 
     func takeNotes() -> Inputs {

@@ -23,7 +23,7 @@ package struct Intake {
         let isOwn: (String) -> Bool = { path in
             database.map { path.contains("hangar.sqlite") && Self.resolved(path).hasPrefix($0) } ?? false
         }
-        var listing = FileListing(paths) { !Self.holdsSymbols($0) }
+        var listing = FileListing(ofInputs: paths)
         listing.files.removeAll { isOwn($0.path) }
         self.listing = listing
         self.progress = progress
@@ -69,16 +69,12 @@ package struct Intake {
         let workers = inOrder ? 1 : min(ProcessInfo.processInfo.activeProcessorCount + 4, listing.files.count)
         var inputs = try run.finish(workers: workers)
         inputs.rejected += listing.unreadableFolders.map { Inputs.Note(path: $0.path, reason: "\($0.error)") }
-        inputs.skipped += listing.foldersNotEntered.map {
-            Inputs.Note(path: $0, reason: Self.symbolsNote)
-        }
+        inputs.skipped += listing.symbolNotes
         inputs.rejected = Set(inputs.rejected).sorted()
         inputs.skipped = Set(inputs.skipped).sorted()
         inputs.warnings = Set(inputs.warnings).sorted()
         return inputs
     }
-
-    static let symbolsNote: String = "holds symbols: pass it with --symbols"
 
     static func holdsSymbols(_ folder: String) -> Bool {
         [".dsym", ".xcarchive"].contains { folder.lowercased().split(separator: "/").last?.hasSuffix($0) ?? false }

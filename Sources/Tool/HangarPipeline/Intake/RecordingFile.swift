@@ -3,7 +3,16 @@ import HangarFormats
 import HangarModel
 
 /// Streams one of the monitor's recordings to its reader.
-enum RecordingFile {
+package enum RecordingFile {
+    package static func isRecording(at path: String) -> Bool {
+        var isRecording = false
+        Unwrapper.visit(path) { entry, content in
+            isRecording = entry == path && (try? content.get()).flatMap(RecordingFormat.init) == .monitor
+            return false
+        }
+        return isRecording
+    }
+
     static func read(_ stream: ByteStream, at path: String, into inputs: inout Inputs) -> Recording? {
         let reader = RecordingReader()
         var line = 0

@@ -41,17 +41,22 @@ package struct Query {
         }
     }
 
-    /// Reads the paths as one recording, and lends it to the body with the means to name it.
-    package func readRecording<Result>(_ body: (Recording, SiteTable) -> Result) throws -> (
-        result: Result, inputs: Inputs
-    ) {
+    /// Lends the body the means to read the runs at some paths, as `TraceIntake.read` does, and to name them.
+    package func readRuns<Result>(
+        _ body: (_ read: (_ paths: [String], _ takesSeveral: Bool) -> [Recording], SiteTable) throws -> Result
+    ) throws -> (result: Result, inputs: Inputs) {
         var inputs = Inputs()
         let (result, notes) = try naming { names in
             let table = names.siteTable(ownership: ownership)
-            var recording: Recording
-            (recording, inputs) = TraceIntake.read(paths, progress: traceProgress)
-            recording.nameChanges(table: table)
-            return body(recording, table)
+            let read: ([String], Bool) -> [Recording] = { paths, takesSeveral in
+                var (runs, notes) = TraceIntake.read(paths, takesSeveral: takesSeveral, progress: traceProgress)
+                inputs.add(notesOf: notes)
+                inputs.skipped += notes.skipped
+                inputs.read += notes.read
+                for index in runs.indices { runs[index].nameChanges(table: table) }
+                return runs
+            }
+            return try body(read, table)
         }
         inputs.add(notesOf: notes)
         return (result, inputs)

@@ -145,6 +145,7 @@ package struct Page {
         case exits(newest: ReleaseSummary, previous: ReleaseSummary?)
         case flameGraph(GroupStacks, cause: CauseDetail?)
         case timeline(TraceChart, TraceSummary)
+        case runDifference(RunComparison)
         case days(DayCharts)
         case history(CauseDetail)
         case updateGraphs

@@ -81,6 +81,7 @@ struct BlockMarkup {
         case .exits(let newest, let previous): ExitTables(newest: newest, previous: previous).markup
         case .flameGraph(let stacks, let cause): cause.map(stacks.flameGraph(of:)) ?? stacks.flameGraph
         case .timeline(let chart, let trace): chart.markup(of: trace)
+        case .runDifference(let comparison): comparison.flameGraph
         case .days(let charts): charts.markup
         case .history(let detail): detail.historyMarkup
         case .updateGraphs: "<div class=\"views\"></div><noscript><p>The graphs need JavaScript.</p></noscript>"

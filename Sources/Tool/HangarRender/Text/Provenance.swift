@@ -11,6 +11,7 @@ extension Source {
         case .system:
             "Shares of the system's reports are of the files that were given, and say nothing of how often. What a thread was doing is inferred from its stack, unless it is called measured."
         case .instruments: "Instruments' shares are of the samples in the recording."
+        case .profiler: "A profiler's shares are of the samples in its file."
         case .monitor:
             "The monitor's shares are of every hang from 250 ms. What a thread was doing is measured."
         case .sentry:
@@ -33,6 +34,7 @@ extension Source {
         case .system: "system reports"
         case .instruments: "Instruments"
         case .monitor: "monitor"
+        case .profiler: "profiler"
         case .sentry: "Sentry"
         case .sentryMetricKit: "MetricKit by way of Sentry"
         case .kscrash: "KSCrash"

@@ -17,7 +17,7 @@ extension TraceAnswer {
         return JSON([
             "schema": JSON.schema, "inputs": inputs, "recording": recording.description, "tables": recording.tables,
             "missing": Recording.Part.allCases.filter { recording.table(of: $0) == nil }.map(\.rawValue),
-            "samples": given(.samples, value: recording.samples.count),
+            "samples": given(.samples, value: recording.sampleCount),
             "sampleWeight": given(.samples, value: recording.weightUnit.rawValue),
             "hangs": given(.hangs, value: trace.hangs), "hitches": given(.hitches, value: trace.hitches),
             "hitchRate": trace.hitchRatio.map { $0 * 1000 }, "hitchCauses": given(.hitches, value: trace.hitchCauses),
@@ -36,7 +36,14 @@ extension TraceAnswer {
             "updateGroups": given(.updateGroups, value: groups),
             "changes": given(
                 .changes, value: trace.changes.map { JSON(["property": $0.property, "count": $0.count]) }),
-            "missingSymbols": trace.summary.missingSymbols,
+            "missingSymbols": trace.summary.missingSymbols, "runs": runs, "budgets": budgets,
+            "soughtCause": sought.map {
+                JSON([
+                    "id": $0.label?.causeID ?? $0.id, "found": $0.label != nil, "function": $0.label?.title,
+                    "share": $0.share,
+                    "hangs": $0.hangs, "secondsInHangs": $0.secondsInHangs,
+                ])
+            },
         ])
     }
 }
@@ -45,7 +52,7 @@ extension Recording {
     fileprivate var description: JSON {
         JSON([
             "source": context.source.rawValue, "process": setup.target?.name, "duration": setup.duration,
-            "device": context.device, "os": context.os?.description, "template": setup.template,
+            "device": context.device, "os": context.os?.description, "template": setup.template, "run": setup.run,
             "hangThreshold": setup.hangThreshold, "schemas": setup.schemas.map { Set($0).sorted() },
         ])
     }
@@ -70,7 +77,13 @@ extension Stall: JSONConvertible {
 }
 
 extension StateTotals: JSONConvertible {
-    var json: JSON { JSON(["running": running, "blocked": blocked, "starved": starved, "basis": basis.rawValue]) }
+    var json: JSON {
+        JSON([
+            "running": running, "blocked": blocked, "starved": starved, "basis": basis.rawValue,
+            "waits": JSON.object(
+                ThreadState.allCases.compactMap { state in waits[state].map { (state.rawValue, $0.json) } }),
+        ])
+    }
 }
 
 extension FunctionShare: JSONConvertible {

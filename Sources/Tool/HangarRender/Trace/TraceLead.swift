@@ -7,21 +7,22 @@ extension TraceSummary {
         let findings = [hangAnswer, hitchAnswer, updateAnswer, sampleAnswer, otherAnswer].compactMap(\.self)
         // The monitor was recording for certain, so there a part with no rows is an answer.
         let empty = Recording.Part.allCases.compactMap(recording.table).filter {
-            $0.rows == 0 && !recording.isOwn
+            $0.rows == 0 && recording.context.source == .instruments
         }.map(\.name)
         let caveats: [String?] = [
             empty.isEmpty
                 ? nil
-                : "No rows in \(Format.list(empty)). Either nothing happened or nothing was recorded; the export "
+                : "No rows in \(Format.list(empty)). Either nothing happened or nothing was recorded; the \(recording.isExported ? "export" : "bundle") "
                     + "does not say which.",
             recording.tables.contains { $0.use == .used && !$0.isWhole }
-                ? "\(recording.isOwn ? "The file" : "A table") ends early, so these figures are of part of the recording."
+                ? "\(recording.context.source == .instruments ? "A table" : "The file") ends early, so these figures are of part of the recording."
                 : nil,
         ]
         return (findings.isEmpty && empty.isEmpty ? [noAnswer] : findings) + caveats.compactMap(\.self)
     }
 
     private var noAnswer: String {
+        guard !recording.isSampledFromOutside else { return "The program ended before it could be looked at." }
         let others = recording.tables.filter { $0.use == .unused }.map {
             "\($0.name) (\(Format.count($0.rows, "row")))"
         }
@@ -30,7 +31,8 @@ extension TraceSummary {
             ? "Hangar has no use for \(Format.list(others))"
             : recording.setup.schemas != nil && recording.tables.isEmpty
                 ? "This is only a table of contents" : "No table here has rows that can be used"
-        return "\(what), so nothing can be said about the app. The tables to export are listed below."
+        return "\(what), so nothing can be said about the app."
+            + (recording.isExported ? " The tables to export are listed below." : "")
     }
 
     private var hangAnswer: String? {
@@ -115,12 +117,16 @@ extension TraceSummary {
 
     private var sampleAnswer: String? {
         guard let group = profiles.first else { return nil }
-        let unit = recording.weightUnit == .cycles ? "cycles" : "samples"
+        let isCounted = recording.setup.hasClock || recording.setup.samplesTaken != nil
+        let unit =
+            recording.weightUnit == .cycles
+            ? "cycles" : isCounted && !recording.isSampledFromOutside ? "samples" : "time"
+        let count = recording.isSampledFromOutside ? group.weight : recording.sampleCount
         let scope =
             "\(group.group.app.map { "\($0)'s" } ?? "the") \(unit)\(hangs.isEmpty ? "" : " outside hangs")"
         let doubt =
-            recording.samples.count >= 100
-            ? "" : " With only \(Format.count(recording.samples.count, "sample")) in all, that may be chance."
+            count >= 100 || !isCounted
+            ? "" : " With only \(Format.count(Int(count), "sample")) in all, that may be chance."
         guard let top = group.causes.first else {
             return
                 (namesBinaries
@@ -133,18 +139,25 @@ extension TraceSummary {
         let place = top.line?.shortPlace
         return "\(top.label.title)\(place.map { " at \($0)" } ?? "") has \(Format.percent(top.share)) of \(scope)."
             + doubt
+            + (recording.isSampledFromOutside ? " That counts waiting as well as running, over all its threads." : "")
             + (recording.samples.contains { $0.state == .blocked }
                 ? " Waiting threads were sampled too, so that need not be CPU time." : "")
     }
 
     private var otherAnswer: String? {
         var sentences: [String] = []
-        if let first = threads.first(where: { $0.states != nil }), let states = first.states, hangs.isEmpty {
+        if recording.isSampledFromOutside {
+            let running = threads.reduce(0) { $0 + ($1.states?.running ?? 0) }
+            let most = busiest.map { ", \(Format.percent($0.share)) of that in \($0.title)" } ?? ""
+            if !threads.isEmpty {
+                sentences.append("\(Format.count(threads.count, "thread")) ran for \(Format.time(running))\(most).")
+            }
+        } else if let first = threads.first(where: { $0.states != nil }), let states = first.states, hangs.isEmpty {
             sentences.append(
                 "\(first.thread.name) ran for \(Format.time(states.running)) of \(Format.time(states.total)).")
         }
         // The monitor sees only the calls that wait, so their count would mislead.
-        if let top = calls.first, !recording.isOwn {
+        if let top = calls.first, recording.context.source == .instruments {
             sentences.append(
                 "\(Format.count(recording.calls.count, "system call")) took \(Format.time(calls.reduce(0) { $0 + $1.seconds })), "
                     + "led by \(top.name) with \(Format.time(top.seconds)).")

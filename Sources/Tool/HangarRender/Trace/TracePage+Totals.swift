@@ -6,7 +6,8 @@ extension TracePage {
         threads()
         if !trace.calls.isEmpty {
             page.heading(
-                recording.isOwn ? "System calls that the app's code was seen waiting in" : "System calls, by time")
+                recording.context.source == .instruments
+                    ? "System calls, by time" : "System calls that the app's code was seen waiting in")
             some(trace.calls, 10) { page, shown in page.entries(shown.map(\.entry)) }
         }
         if !trace.signposts.isEmpty {
@@ -70,7 +71,9 @@ extension TracePage {
         }
         let missing = Recording.Part.allCases.filter { recording.table(of: $0) == nil }
         guard !recording.isOwn else { return aboutOwn(missing: missing) }
-        page.list(recording.tables.map(\.account))
+        guard recording.context.source != .profiler else { return aboutProfile() }
+        page.list(recording.tables.filter { recording.isExported || $0.use != .unused }.map(\.account))
+        guard recording.isExported else { return aboutBundle(missing: missing) }
         if let schemas = setup.schemas {
             let waiting = missing.compactMap { $0.schemas.first(where: schemas.contains) }
             let absent = missing.filter { !$0.schemas.contains(where: schemas.contains) }.map(\.title)
@@ -86,6 +89,35 @@ extension TracePage {
             inputs.rejected.isEmpty
             ? "" : "Rejected \(Format.count(inputs.rejected.count, "input")), wholly or in part. "
         page.paragraph(rejected + "hangar trace --help shows how to export a table.")
+    }
+
+    private mutating func aboutBundle(missing: [Recording.Part]) {
+        let unused = recording.tables.filter { $0.use == .unused }.map(\.name)
+        if !unused.isEmpty {
+            page.paragraph("Hangar has no use for \(Format.list(unused, limit: showsAll ? .max : 6)).")
+        }
+        let unknown = missing.filter { $0 != .leaks }.map(\.title)
+        if !unknown.isEmpty {
+            page.paragraph("Not recorded or not readable, and so unknown: \(Format.list(unknown, limit: .max)).")
+        }
+        page.paragraph("Leaks are read only from an export.")
+    }
+
+    private mutating func aboutProfile() {
+        if let rate = recording.setup.looksPerSecond {
+            page.paragraph(
+                "Every thread was looked at \(Format.count(rate)) times a second. A wait counts for a cause unless the thread was idle: "
+                    + "in an event loop, or in none of the app's code.")
+        } else {
+            page.paragraph(
+                "A profile has only samples" + (recording.setup.hasClock ? "." : ", and this one has no times."))
+        }
+        if recording.setup.guessesOwners {
+            page.paragraph(
+                "It names no binaries. Whose code is whose is inferred from names, and its ids differ from those of other sources."
+            )
+        }
+        page.paragraph("Hangs, hitches and updates are unknown: those take the monitor or Instruments.")
     }
 
     private mutating func aboutOwn(missing: [Recording.Part]) {

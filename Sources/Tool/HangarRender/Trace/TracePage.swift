@@ -9,6 +9,11 @@ extension TraceAnswer: Presentable {
         let name = recording.setup.target?.name ?? recording.processes.values.first?.name ?? "A recording"
         var document = Document(
             kind: "Trace", title: name + (recording.setup.duration.map { ", recorded for \(Format.time($0))" } ?? ""))
+        if let sought { document.lead.paragraph(sought.sentence(in: trace)) }
+        if runs.count > 1, let run = recording.setup.run {
+            document.lead.paragraph(
+                "This is run \(run) of the bundle's \(Format.list(runs.map(String.init))). --run picks another.")
+        }
         for text in trace.answer { document.lead.paragraph(text) }
         if !trace.summary.missingSymbols.isEmpty {
             document.lead.add(
@@ -17,6 +22,7 @@ extension TraceAnswer: Presentable {
                     isNeededInText: false))
         }
         document.lead.gaps(in: inputs)
+        document.lead.runBudgets(budgets)
 
         let showsAll = audience.extent == .everything
         func written(_ write: (inout TracePage) -> Void) -> Page {
@@ -34,7 +40,9 @@ extension TraceAnswer: Presentable {
             let views: Page.Block =
                 trace.views.isEmpty
                 ? .note("Which views ran, and why, is unknown. That takes \(source).") : .figure(.updateGraphs)
-            document.sections.append(Document.Section("Cause and effect", id: "views") { $0.add(views) })
+            if recording.context.source != .profiler {
+                document.sections.append(Document.Section("Cause and effect", id: "views") { $0.add(views) })
+            }
         }
         let totals = written { writer in
             writer.stalls()
@@ -110,7 +118,7 @@ struct TracePage {
     mutating func samples() {
         let profiles = trace.namesBinaries ? trace.profiles : []
         for group in profiles.prefix(showsAll ? .max : 3) {
-            let count = recording.weightUnit == .cycles ? "by cycles" : Format.amount(group.weight, .samples)
+            let count = recording.profileSize(samples: group.weight)
             let owner = group.group.app.map { " of \($0)" } ?? ""
             causes(group, "Profile\(owner)\(trace.hangs.isEmpty ? "" : " outside hangs"), all threads: \(count)")
         }
@@ -120,7 +128,9 @@ struct TracePage {
         some(trace.innermost, 8) { page, shown in
             page.entries(shown.map { Page.Entry(lead: Format.percent($0.share), title: $0.item, isSentence: true) })
         }
-        if !trace.namesBinaries { page.paragraph("For causes, export time-profile with Xcode 14.3 or later.") }
+        if !trace.namesBinaries, recording.isExported {
+            page.paragraph("For causes, export time-profile with Xcode 14.3 or later.")
+        }
     }
 
     private mutating func causes(_ group: GroupSummary, _ heading: String) {
@@ -133,10 +143,13 @@ struct TracePage {
             let advice = cause.advice.map { "Looks like \($0.item.title), \($0.item.evidence.title)." }
             let details: [String?] = [
                 Format.place(cause.line?.file, cause.line?.line), "\(size)id \(cause.id)",
+                recording.isSampledFromOutside ? cause.measuredStates : nil,
                 cause.rolledUp.isEmpty ? nil : "Includes \(Format.count(cause.rolledUp.count, "small callee")).",
             ]
-            // The fixes are for the main thread, and a profile is of all.
-            let fixes = group.group.kind == .hang ? cause.diagnosis.fixes(besides: &given).map(Page.fix) : []
+            // The fixes are for a thread that must not wait. Most profiles are of all threads, and know no waits.
+            let fixes =
+                group.group.kind == .hang || recording.isSampledFromOutside
+                ? cause.diagnosis.fixes(besides: &given).map(Page.fix) : []
             return Page.Entry(
                 lead: Format.percent(cause.share), title: cause.title,
                 details: details.compactMap(\.self) + advice + fixes,

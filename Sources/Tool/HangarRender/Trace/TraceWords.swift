@@ -4,7 +4,7 @@ import HangarModel
 
 extension Format {
     /// As `amount`, and finer below 10 ms.
-    static func time(_ seconds: Double) -> String {
+    package static func time(_ seconds: Double) -> String {
         switch seconds {
         case 0: "0 ms"
         case ..<0.000_999_5: "\(number(seconds * 1e6)) µs"
@@ -20,6 +20,39 @@ extension Format {
 extension Recording {
     /// Whether the monitor made it.
     var isOwn: Bool { context.source == .monitor }
+
+    /// Whether it is made of Instruments' exports, of which the user may have left some out.
+    var isExported: Bool { context.source == .instruments && !setup.isFromBundle }
+
+    /// How much a profile of so many samples is.
+    func profileSize(samples: Double) -> String {
+        if let rate = setup.looksPerSecond { return "\(Format.time(samples / Double(rate))), running or waiting" }
+        guard setup.hasClock || setup.samplesTaken != nil else { return Format.time(samples / 1000) }
+        return weightUnit == .cycles ? "by cycles" : Format.amount(samples, .samples)
+    }
+}
+
+extension Cause {
+    var measuredStates: String? {
+        let parts = diagnosis.states.filter { $0.share >= 0.005 }.map { "\($0.item.title) \(Format.percent($0.share))" }
+        return parts.isEmpty ? nil : "Measured: \(Format.list(parts))."
+    }
+}
+
+extension SoughtCause {
+    func sentence(in trace: TraceSummary) -> String {
+        guard let label else {
+            let doubt =
+                trace.recording.setup.guessesOwners
+                ? " But this profile names no binaries, and an id is made from one."
+                : trace.summary.missingSymbols.isEmpty ? "" : " But some functions have no name, for want of symbols."
+            return "Cause \(id) is on no stack of this run.\(doubt)"
+        }
+        let found =
+            "Cause \(id), \(label.title), is in this run, with \(Format.percent(share)) of the time that has stacks."
+        guard hangs > 0 else { return found + (trace.recording.table(of: .hangs) == nil ? "" : " It is in no hang.") }
+        return "\(found) It is in \(Format.count(hangs, "hang")), for \(Format.time(secondsInHangs))."
+    }
 }
 
 extension Recording.Part {

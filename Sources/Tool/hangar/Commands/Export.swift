@@ -12,7 +12,7 @@ extension Command {
             + "another. speedscope gets a profile for each kind and app, and pprof a sample type for each kind. Time "
             + "is in microseconds, or seconds for speedscope. Instruments exports are read as by hangar trace; from a "
             + "pipe, add --source instruments. perfetto has their timeline, or flame graphs of reports.",
-        options: Option.reading(StacksRequest.parameters, format: Export.formatOption),
+        options: Option.reading(StacksRequest.parameters + [TraceRequest.run], format: Export.formatOption),
         examples: [
             "hangar export payloads/ --symbols dSYMs/ --kind hang -o hangs.folded",
             "hangar export payloads/ --symbols dSYMs/ --format speedscope -o shop.json",
@@ -40,14 +40,21 @@ private enum Export {
             throw Failure("\(format.rawValue) is a binary format, not for a terminal. Add -o \(file), or redirect it.")
         }
         let sources = request.filter[.source].compactMap(Source.init)
+        // The stacks of bundles and profiles come as reports do, so that several can be added up.
+        let wantsRun = format == .perfetto || arguments.has(Option(TraceRequest.run))
         let isTrace =
             !arguments.operands.isEmpty
-            && (sources.isEmpty ? TraceIntake.holdsExport(arguments.operands) : sources == [.instruments])
+            && (sources.isEmpty
+                ? TraceIntake.holdsExport(arguments.operands)
+                    || wantsRun && TraceIntake.startsWithRun(arguments.operands)
+                : sources == [.instruments])
         if isTrace, format == .perfetto { return try writeTimeline(reading, arguments) }
         let export = ProfileExport(format, exporter: "hangar@\(Help.version)")
         guard isTrace else { return try reading.run(.export(export)) }
 
-        let answer = try reading.readRecording { try $0.stacksInRecording(request) }
+        let answer = try reading.readRecording {
+            try TraceRequest(arguments.parameters()).stacks($0, filter: request.filter)
+        }
         guard !answer.tables.isEmpty || narrowingFilter(in: arguments) != nil else {
             throw Failure(
                 "nothing to export: these tables have no samples. Add time-profile, or use --format perfetto.")
@@ -62,7 +69,7 @@ private enum Export {
         if let filter = narrowingFilter(in: arguments) {
             throw Failure("a timeline is of the whole recording, so --\(filter.name) does not apply.")
         }
-        let answer = try reading.readRecording { try $0.timeline() }
+        let answer = try reading.readRecording { try TraceRequest(arguments.parameters()).timeline($0) }
         let timeline = answer.timeline
         guard !timeline.lanes.isEmpty else {
             throw Failure("nothing to export: these tables have no rows for a timeline.")

@@ -84,14 +84,15 @@ extension Command {
         MCPTool(
             name: "trace",
             description:
-                "One run on this machine, as the monitor recorded it or Instruments exported it: hangs, hitches and updates.",
+                "One run on this machine, from Hangar, Instruments or another profiler: its hangs, hitches, updates and time.",
             operands: ["paths": "The recording, or the exports of one run."],
             parameters: [Parameter(Option.symbols)]
         ) { items in
             let paths = items["paths"] ?? []
             try requireFiles(paths + items["symbols", default: []])
             let own = arguments.without(.server).adding(items["symbols"] ?? [], to: .symbols)
-            let answer = try Reports(own, paths: paths).query(ownership: own.parameters()).trace(extent: .brief)
+            let query = try Reports(own, paths: paths).query(ownership: own.parameters())
+            let answer = try TraceRequest(Parameters(prefix: "") { _ in [] }).trace(query, extent: .brief)
             guard answer.inputs.read > 0 else {
                 let reason = answer.inputs.rejected.first.map { " \($0.path) \($0.reason)." } ?? ""
                 throw Failure("found no recording or Instruments export to read.\(reason)")

@@ -53,6 +53,10 @@ package struct FlameGraph {
     /// Keeps at most `limit` functions' frames, and beside them one frame a caller for all that it lost.
     /// The work follows the nodes that the samples reach, and not the size of the table.
     package init(_ table: StackTable, samples: [Sample], limit: Int) {
+        self.init(nodes: table.nodes, functions: table.functions, samples: samples, limit: limit)
+    }
+
+    init(nodes: [(parent: Int, function: Int)], functions: [StackTable.Function], samples: [Sample], limit: Int) {
         var places: [Int: Int] = [:]
         frames = [Frame(parent: -1, content: .all, weight: Weights())]
         for sample in samples where sample.weight.larger > 0 {
@@ -60,11 +64,11 @@ package struct FlameGraph {
             var node: Int = sample.node
             while node >= 0, places[node] == nil {
                 fresh.append(node)
-                node = table.nodes[node].parent
+                node = nodes[node].parent
             }
             var place: Int = places[node] ?? 0
             for node in fresh.reversed() {
-                let function: StackTable.Function = table.functions[table.nodes[node].function]
+                let function: StackTable.Function = functions[nodes[node].function]
                 frames.append(Frame(parent: place, content: .function(function), weight: Weights()))
                 place = frames.count - 1
                 places[node] = place

@@ -54,12 +54,13 @@ extension Recording {
     /// What a lane says where it has no rows.
     func absence(of kind: TraceChart.Kind) -> String {
         guard let table = table(of: kind.part) else {
+            guard isOwn || isExported else { return "Unknown: this was not recorded" }
             let calls: [TraceChart.Kind: String] = [.hitches: "beginAnimation", .signposts: "beginInterval"]
             return isOwn
                 ? "Unknown: nothing was recorded through \(calls[kind] ?? "traceUpdate")"
                 : "Unknown: no \(kind.part.schemas[0]) table was given"
         }
-        guard isOwn || table.rows > 0 else { return "Unknown: \(table.name) has no rows" }
+        guard context.source != .instruments || table.rows > 0 else { return "Unknown: \(table.name) has no rows" }
         return [.hangs: "None of 250 ms or more", .hitches: "None while animating"][kind] ?? "None seen"
     }
 }

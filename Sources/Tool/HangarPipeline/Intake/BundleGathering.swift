@@ -1,0 +1,46 @@
+import HangarFiles
+import HangarFormats
+import HangarModel
+
+/// Takes the files of Instruments' bundles out of an archive's entries, as those go by.
+struct BundleGathering {
+    private let archive: String
+    private var bundles: [String: BundleFiles] = [:]
+    private var faults: [Inputs.Note] = []
+
+    init(in path: String) {
+        archive = path
+    }
+
+    /// Returns false for an entry that is no part of a bundle.
+    mutating func take(_ path: String, _ content: Result<ByteStream, any Error>) -> Bool {
+        guard let (bundle, name) = BundleFiles.place(ofEntry: path, in: archive) else { return false }
+        do { try bundles[bundle, default: BundleFiles(path: bundle)].add(content.get(), named: name) } catch {
+            faults.append(Inputs.Note(path: path, reason: "\(error)"))
+        }
+        return true
+    }
+
+    /// Each bundle's runs, and notes on what was lost.
+    func finish() -> [(recordings: [Recording], notes: Inputs)] {
+        var found = bundles.sorted { $0.key < $1.key }.map { $0.value.runs() }
+        if !found.isEmpty { found[0].notes.rejected += faults }
+        return found
+    }
+}
+
+extension FileListing {
+    /// It leaves out symbols, and lists each of Instruments' bundles as one file.
+    init(ofInputs paths: [String]) {
+        self.init(paths) { !Intake.holdsSymbols($0) && !BundleFiles.isBundle(folder: $0) }
+        files += foldersNotEntered.filter { !Intake.holdsSymbols($0) }.map {
+            File(path: $0, isNamed: paths.contains($0), isFolder: true)
+        }
+    }
+
+    var symbolNotes: [Inputs.Note] {
+        foldersNotEntered.filter(Intake.holdsSymbols).map {
+            Inputs.Note(path: $0, reason: "holds symbols: pass it with --symbols")
+        }
+    }
+}

@@ -1,0 +1,32 @@
+#if os(Linux)
+    import HangarModel
+    import HangarSymbols
+
+    extension RecordingWriter {
+        /// Puts the functions' names and lines into the recording, so that it outlives the build that ran. Returns the
+        /// program's own binaries that have none.
+        func addNames(alsoFrom symbolPaths: [String]) throws -> [String] {
+            defer { flush() }
+            let paths = binaries.map(\.path).filter { $0.hasPrefix("/") }
+            let symbolicator = try Symbolicator(index: SymbolIndex(paths: symbolPaths + paths))
+            var unnamed: [String] = []
+            for (number, places) in Dictionary(grouping: places.keys, by: \.binary).sorted(by: { $0.key < $1.key }) {
+                let (binary, path) = binaries[number]
+                if binary.isInSystemPlace { symbolicator.findInstalled(binary) }
+                let sorted = places.sorted { $0.offset < $1.offset }
+                let found =
+                    binary.id.map { symbolicator.symbols(in: $0, at: sorted.map(\.offset)) } ?? sorted.map { _ in [] }
+                var isNamed = false
+                for (place, symbols) in zip(sorted, found) {
+                    let fallback = self.places[place]?.map { [Symbol(function: $0)] } ?? []
+                    for name in symbols.isEmpty ? fallback : symbols {
+                        symbol(name, at: place)
+                        isNamed = true
+                    }
+                }
+                if !isNamed, !binary.isInSystemPlace { unnamed.append(path) }
+            }
+            return unnamed
+        }
+    }
+#endif

@@ -1,0 +1,190 @@
+#if os(Linux)
+    import CRecorder
+    import Foundation
+    import HangarModel
+
+    /// The scheduler's sums for one thread.
+    struct ThreadTimes: Equatable {
+        var running: Nanoseconds = 0
+        var starved: Nanoseconds = 0
+        var turns: Int64 = 0
+    }
+
+    /// Tells the looks at a runnable thread that count as starved, so that their share is the scheduler's.
+    ///
+    /// A look cannot see which it is: the recorder may itself have the thread's CPU at that moment.
+    struct StarvationLedger {
+        private var owed: Nanoseconds = 0
+
+        mutating func add(starved: Nanoseconds) { owed += starved }
+
+        /// The scheduler adds up a wait only when it ends, so a thread that has had no turn is taken as starved in advance.
+        mutating func isStarved(for length: Nanoseconds, hadTurn: Bool) -> Bool {
+            guard !hadTurn || owed * 2 >= length else { return false }
+            owed -= length
+            return true
+        }
+    }
+
+    /// Follows one thread. Each look stands for the span since the one before.
+    final class WatchedThread {
+        /// A stop and its release give a blocked thread this many turns on a CPU.
+        private static let turnsOfStop: Int64 = 2
+        /// A thread that has not run for this long is looked at only when its process's CPU time says that one has.
+        private static let timeUntilDormant: Nanoseconds = 500_000_000
+        /// A long state is written in pieces of this length, which is what a killed recorder loses.
+        private static let longestRow: Nanoseconds = 1_000_000_000
+
+        let id: pid_t
+        private(set) var times = ThreadTimes()
+        private(set) var hasEnded: Bool = false
+        /// Whether it has been asked to stop, and has not yet done so.
+        private(set) var isInterrupted: Bool = false
+
+        private let folder: String
+        private let timesFile: Int32
+        private let number: Int
+        private let writer: RecordingWriter
+        private let unwinder: Unwinder
+        private var name: String?
+        private var timesAtLastLook: ThreadTimes?
+        private var lastChange: Nanoseconds = 0
+        private var ledger = StarvationLedger()
+        private var row: (span: Span, activity: Activity)?
+        /// The looks at which it was runnable, whose stack will be that of its next stop.
+        private var awaitingStack: [(span: Span, isStarved: Bool)] = []
+        /// Where it is blocked, and the most turns that it can have had without having left that wait.
+        private var blocked: (call: BlockedCall, lastTurn: Int64)?
+        private var interruptedCall: Int?
+
+        init(_ id: pid_t, of process: pid_t, numbered processNumber: Int, writer: RecordingWriter, unwinder: Unwinder) {
+            self.id = id
+            self.writer = writer
+            self.unwinder = unwinder
+            folder = "/proc/\(process)/task/\(id)"
+            timesFile = open("\(folder)/schedstat", O_RDONLY | O_CLOEXEC)
+            number = writer.thread(id, of: processNumber)
+        }
+
+        deinit { close(timesFile) }
+
+        /// Without the scheduler's sums there is no telling, so such a thread is looked at every time.
+        func isDormant(at time: Nanoseconds) -> Bool {
+            blocked != nil && times.turns > 0 && time - lastChange > Self.timeUntilDormant
+        }
+
+        func readTimes() {
+            var read = ThreadTimes()
+            if hangar_recorder_times(timesFile, &read.running, &read.starved, &read.turns) {
+                times = read
+            } else {
+                times.turns = 0
+            }
+        }
+
+        /// Returns an errno if it could not be stopped.
+        func look(during span: Span) -> Int32 {
+            let before = timesAtLastLook
+            if blocked != nil, times == before, times.turns > 0, let activity = row?.activity {
+                note(activity, during: span)
+                return 0
+            }
+            timesAtLastLook = times
+            lastChange = span.end
+            ledger.add(starved: times.turns > 0 ? times.starved - (before ?? times).starved : 0)
+            guard let status = ProcFiles.status(in: folder), !status.hasEnded else {
+                hasEnded = true
+                return 0
+            }
+            if status.name != name {
+                name = status.name
+                writer.name(thread: number, status.name)
+            }
+            if status.state != "R", let call = currentCall,
+                let error = lookAtWait(call, state: status.state, during: span)
+            {
+                return error
+            }
+            blocked = nil
+            let isStarved = ledger.isStarved(for: span.duration, hadTurn: times != before || times.turns == 0)
+            note(Activity(state: isStarved ? .starved : .running), during: span)
+            awaitingStack.append((span, isStarved))
+            return interrupt()
+        }
+
+        /// Takes its stack, and lets it go on.
+        func hasStopped(status: Int32) {
+            var registers = HangarRegisters()
+            let addresses =
+                hangar_recorder_registers(id, &registers) ? unwinder.addresses(of: id, from: registers).addresses : []
+            hangar_recorder_release(id, status)
+            isInterrupted = false
+            if registers.call >= 0,
+                hangar_recorder_call(registers.call).name.map({ String(cString: $0) }) != "restart_syscall"
+            {
+                interruptedCall = registers.call
+            }
+            let stack = unwinder.stack(of: addresses)
+            writeSamples(stack: stack)
+            if blocked?.call.isAt(registers) == true { row?.activity.stack = stack }
+        }
+
+        func finish() {
+            writeSamples(stack: -1)
+            writeRow()
+        }
+
+        private var currentCall: BlockedCall? { ProcFiles.text("\(folder)/syscall").flatMap(BlockedCall.init) }
+
+        /// Nil if the thread woke meanwhile, and otherwise 0 or an errno.
+        private func lookAtWait(_ seen: BlockedCall, state: Character, during span: Span) -> Int32? {
+            if let blocked, times.turns > 0, times.turns <= blocked.lastTurn, seen.isAt(blocked.call.registers),
+                let activity = row?.activity
+            {
+                note(activity, during: span)
+                return 0
+            }
+            var call = seen
+            if seen.isResumed { call.number = interruptedCall ?? seen.number }
+            var activity = state == "T" || state == "t" ? Activity(state: .blocked, call: "stopped") : call.wait(of: id)
+            let (addresses, isWhole) = unwinder.addresses(of: id, from: call.registers)
+            guard currentCall == seen else { return nil }
+            activity.stack = unwinder.stack(of: addresses)
+            // Only a stop gives the other registers, which a function with a frame pointer or a Swift task may need.
+            let needsStop = !isWhole && state == "S" && call.allowsStop
+            blocked = (call, times.turns + (needsStop ? Self.turnsOfStop : 0))
+            // The stop will change this row's stack, so it must not be joined to the one before.
+            if needsStop { writeRow() }
+            note(activity, during: span)
+            return needsStop ? interrupt() : 0
+        }
+
+        private func interrupt() -> Int32 {
+            guard !isInterrupted else { return 0 }
+            let error = hangar_recorder_interrupt(id)
+            isInterrupted = error == 0
+            if error != 0 { writeSamples(stack: -1) }
+            return error
+        }
+
+        private func note(_ activity: Activity, during span: Span) {
+            if let row, row.activity == activity, row.span.end == span.start, row.span.duration < Self.longestRow {
+                self.row?.span.duration += span.duration
+            } else {
+                writeRow()
+                row = (span, activity)
+            }
+        }
+
+        private func writeRow() {
+            if let (span, activity) = row.take() { writer.state(of: number, during: span, activity) }
+        }
+
+        private func writeSamples(stack: Int) {
+            for (span, isStarved) in awaitingStack {
+                writer.sample(on: number, during: span, stack: stack, isStarved: isStarved)
+            }
+            awaitingStack.removeAll(keepingCapacity: true)
+        }
+    }
+#endif
