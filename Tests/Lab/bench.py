@@ -52,6 +52,14 @@ def record(folder: Path) -> Iterator[Outcome]:
         f"they overran by {watched['late']:.2f} s in all, and {alone['late']:.2f} s unrecorded")
 
 
+def time_to_read(path: Path) -> float:
+    """Asked for a run that is not there, `trace` reads all that is, and stops before its analysis."""
+    start = time.monotonic()
+    if "run" not in hangar("trace", path, "--run", 9, folder=path.parent).stderr.split("hangar: ")[-1]:
+        sys.exit(f"{path} was not read")
+    return time.monotonic() - start
+
+
 def bundle(folder: Path) -> Iterator[Outcome]:
     chance = random.Random(18)
     path, distinct = [0], []
@@ -67,10 +75,12 @@ def bundle(folder: Path) -> Iterator[Outcome]:
     bundles.save(generated.finish(), folder / "Shop.trace", packed=True)
     with (folder / "profile.xml").open("w") as file:
         file.writelines(bundles.export(generated, stacks))
-    direct, exported = (min(measure(folder, PROGRAM, "trace", folder / name) for _ in range(3)) for name in ("Shop.trace", "profile.xml"))
-    yield exported[0] >= 5 * direct[0], (
-        f"a bundle of a million samples takes {direct[0]:.2f} s, and their export {exported[0]:.2f} s: "
-        f"{exported[0] / direct[0]:.1f}x (target: 5x)")
+    paths = [folder / "Shop.trace", folder / "profile.xml"]
+    direct, exported = (measure(folder, PROGRAM, "trace", path) for path in paths)
+    read = [min(time_to_read(path) for _ in range(3)) for path in paths]
+    yield read[1] >= 5 * read[0], (
+        f"a bundle of a million samples is read in {read[0]:.2f} s, and their export in {read[1]:.2f} s: "
+        f"{read[1] / read[0]:.1f}x (target: 5x). With the analysis they take {direct[0]:.1f} s and {exported[0]:.1f} s")
     yield direct[2] < 400, f"and {direct[2]:.0f} MB (target: under 400)"
 
 

@@ -22,6 +22,8 @@ struct BundleStacks {
     private let archiveNames: [BuildID: String]
     /// By process and address.
     private var frames: [SIMD2<UInt64>: Int32] = [:]
+    /// The stack before, outermost first. The next one has most of its callers, which then need no looking up.
+    private var last: [(place: SIMD2<UInt64>, stack: Int32)] = []
     private(set) var names: [CarriedName] = []
     private(set) var problems: Set<String> = []
 
@@ -40,6 +42,7 @@ struct BundleStacks {
         guard let outer = values.array(reference), stacks.count < Self.nodeLimit else { return nil }
         // Innermost first, and ready to look up.
         var places: [SIMD2<UInt64>] = []
+        places.reserveCapacity(128)
         if shape == .raw {
             guard outer.count >= 3 else { return nil }
             let callers = values.array(outer[0]) ?? []
@@ -54,11 +57,19 @@ struct BundleStacks {
                 for address in addresses where address != 0 { places.append(SIMD2(fragment >> 32, address - 1)) }
             }
         }
-        var stack: Int32 = -1
-        for place in places.prefix(CallTree.depthLimit).reversed() {
-            stack = stacks.stack(calling: frames[place] ?? addFrame(at: place, in: &stacks), from: stack)
+        return stack(outermostFirst: places.prefix(CallTree.depthLimit).reversed(), in: &stacks)
+    }
+
+    private mutating func stack(
+        outermostFirst places: some Collection<SIMD2<UInt64>>, in stacks: inout Recording.Stacks
+    ) -> Int32 {
+        let shared = zip(places, last).lazy.prefix { $0 == $1.place }.count { _ in true }
+        last.removeLast(last.count - shared)
+        for place in places.dropFirst(shared) {
+            let frame = frames[place] ?? addFrame(at: place, in: &stacks)
+            last.append((place, stacks.stack(calling: frame, from: last.last?.stack ?? -1)))
         }
-        return stack
+        return last.last?.stack ?? -1
     }
 
     private mutating func addFrame(at place: SIMD2<UInt64>, in stacks: inout Recording.Stacks) -> Int32 {

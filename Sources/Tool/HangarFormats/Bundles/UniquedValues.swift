@@ -39,7 +39,7 @@ struct UniquedValues {
         guard let count = data.word(at: start), count <= CallTree.depthLimit,
             data.slice(at: start + 4, count: count * 8) != nil
         else { return nil }
-        return (0..<count).compactMap { data.long(at: start + 4 + 8 * $0) }
+        return (0..<count).map { data.long(at: start + 4 + 8 * $0) ?? 0 }
     }
 }
 
