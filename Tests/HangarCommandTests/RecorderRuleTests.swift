@@ -32,6 +32,11 @@
             #expect(BlockedCall("running\n") == nil)
         }
 
+        @Test func looksThatMissTheRunningAreSaidTo() {
+            #expect(CPUTimeCheck(seen: 260_000_000, measured: 970_000_000).doubt?.contains("260 ms") == true)
+            #expect(CPUTimeCheck(seen: 9_000_000_000, measured: 9_700_000_000).doubt == nil)
+        }
+
         @Test func starvedLooksAddUpToTheSchedulersFigure() {
             var ledger = StarvationLedger()
             let starved = (0..<100).count { _ in

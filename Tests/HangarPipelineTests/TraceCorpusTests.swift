@@ -8,7 +8,7 @@ import Testing
 @Suite(.enabled(if: Corpus.isWanted)) struct TraceCorpusTests {
     private func summary(_ files: String...) throws -> TraceSummary {
         let query = Query(paths: files.map { "\(Corpus.folder)/\($0)" })
-        let answer = try query.trace(extent: .everything)
+        let answer = try query.trace()
         let inputs = answer.inputs
         #expect(inputs.read == files.count, "\(inputs)")
         #expect(inputs.rejected.isEmpty, "\(inputs)")

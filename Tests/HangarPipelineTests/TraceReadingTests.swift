@@ -1,6 +1,7 @@
 import AnswerSupport
 import Foundation
 import HangarAnalysis
+import HangarAnswers
 import HangarFleet
 import HangarFormats
 import HangarModel
@@ -15,7 +16,7 @@ import Testing
     init() throws { scratch = try Scratch() }
 
     private func read(_ documents: String...) throws -> (recording: Recording, inputs: Inputs) {
-        TraceIntake.read(try documents.enumerated().map { try scratch.write("\($0).xml", $1) })
+        TraceIntake.readOne(try documents.enumerated().map { try scratch.write("\($0).xml", $1) })
     }
 
     private func frames(_ recording: Recording, _ sample: Int = 0) -> [Frame] {
@@ -118,7 +119,7 @@ import Testing
             Array(text.data(using: .utf16)!),
         ]
         for form in forms {
-            let (recording, inputs) = TraceIntake.read([try scratch.write("form", form)])
+            let (recording, inputs) = TraceIntake.readOne([try scratch.write("form", form)])
             #expect(recording.samples.count == 2, "\(inputs)")
             #expect(inputs.warnings.isEmpty, "\(inputs)")
             #expect(inputs.rejected.isEmpty, "\(inputs)")
@@ -168,7 +169,7 @@ import Testing
             var bytes = whole
             bytes[Int.random(in: 22..<bytes.count, using: &random)] = Array("<>/&;\"'= !?[\0x9é".utf8).randomElement(
                 using: &random)!
-            let (recording, inputs) = TraceIntake.read([try scratch.write("a.xml", bytes)])
+            let (recording, inputs) = TraceIntake.readOne([try scratch.write("a.xml", bytes)])
             #expect(
                 recording.samples.count == 2 || recording.tables.first?.use == .unused
                     || inputs.rejected.count + inputs.warnings.count > 0)
@@ -216,14 +217,14 @@ import Testing
             damaged[which].replaceSubrange(place, with: round % 3 == 0 ? other : values.randomElement(using: &random)!)
             if round % 7 == 0 { damaged[which].removeLast(Int.random(in: 0..<200, using: &random)) }
             let query = Query(paths: try damaged.enumerated().map { try scratch.write("\($0).xml", $1) })
-            let trace = try query.trace(extent: .everything)
+            let trace = try query.trace()
             let inputs = trace.inputs
             #expect(inputs.read + inputs.rejected.count >= documents.count)
             #expect(
                 !trace.text.contains(
                     /\b(nan|inf)( ?[%sµ]| ms)/))
             _ = try JSONSerialization.jsonObject(with: Data(trace.json.text().utf8))
-            try Perfetto.write(query.timeline().timeline, printable: \.self) { _ in }
+            try Perfetto.write(TraceRequest.plain.timeline(query).timeline, printable: \.self) { _ in }
             if inputs.rejected.isEmpty { answered += 1 }
         }
         #expect((100..<380).contains(answered))

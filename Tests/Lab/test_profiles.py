@@ -6,6 +6,7 @@ from support import ROOT, Case, hangar
 
 FOLDED = "main;Feed.load();$s4shop5parseyyF;malloc 30\nmain;Feed.load() 10\n"
 PERF = """# captured on: today
+swapper 0 [000] 0.000000: PERF_RECORD_MMAP -1/0: [0xffffffff81000000(0x1000) @ 0]: x [kernel.kallsyms]_text
 shop 41/41 [001] 100.000000:    1000000 cpu-clock:pppH:
 \tffffffff81000010 clear_page+0x7 ([kernel.kallsyms])
 \t    7f0000001000 malloc+0x10 (/usr/lib/x86_64-linux-gnu/libc.so.6)

@@ -63,6 +63,7 @@ class RecordTests(Case):
         self.hangar("record", "-o", "run.hangar", "--", "sh", "-c", f"cat queue & {planted()} plain 4; echo > queue; wait")
         trace = self.json("trace", "run.hangar")
         self.assertIn(("planted", "spin()"), [(cause["app"], cause["function"]) for cause in trace["causes"]])
+        self.assertTrue(self.hangar("trace", "run.hangar").stdout.split(".")[0].endswith("of planted's time"))
         self.assertIn(("openat", "queue"), [(call["name"], call["target"]) for call in trace["systemCalls"]])
 
     def test_an_interrupt_ends_it_with_what_it_has_and_reaches_the_command(self):
@@ -86,6 +87,20 @@ class RecordTests(Case):
             states = {(task / "stat").read_text().rsplit(")", 1)[1].split()[0] for task in Path(f"/proc/{program.pid}/task").iterdir()}
             self.assertFalse(states & {"t", "T"})
         self.assertIn("was not finished", self.hangar("trace", "run.hangar").stderr)
+
+    def test_a_program_that_is_replaced_as_it_runs_keeps_its_names(self):
+        program = Path(shutil.copy(planted(), self.folder))
+        recorder = self.start(PROGRAM, "record", "-o", "run.hangar", "--", program, "idle", 0, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.wait_for_rows()
+        program.unlink()
+        recorder.communicate("\n", 60)
+        self.assertIn("spin()", self.shares("trace", "run.hangar"))
+
+    def test_a_run_that_crashed_does_not_pass_the_gate(self):
+        self.hangar("record", "-o", "old.hangar", "--", "sh", "-c", f"{planted()} plain 3")
+        self.hangar("record", "-o", "new.hangar", "--", "sh", "-c", f"{planted()} plain 1; kill -KILL $$", status=-signal.SIGKILL)
+        self.assertEqual(self.json("trace", "new.hangar", "--against", "old.hangar", status=3)["unchecked"]["reason"], "failedRun")
+        self.assertIn("ended by signal 9", self.hangar("trace", "new.hangar").stdout)
 
     def test_mistakes_lose_nothing(self):
         self.hangar("record", "-o", "run.hangar", "--", "true")

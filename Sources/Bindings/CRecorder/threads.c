@@ -4,9 +4,11 @@
 
 #include <elf.h>
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -95,6 +97,25 @@ bool hangar_recorder_times(int file, int64_t *running, int64_t *starved, int64_t
     *starved = strtoll(rest, &rest, 10);
     *turns = strtoll(rest, &rest, 10);
     return true;
+}
+
+void hangar_recorder_be_punctual(void) {
+    // With slack, its timer would fire together with the program's.
+    prctl(PR_SET_TIMERSLACK, 1);
+    // From Linux 6.12, a thread that asks for short turns may take the CPU from one with longer turns. See sched_setattr(2).
+    enum { ShortestTurn = 100000, ResetOnFork = 1 };
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes;
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 && attributes.policy == SCHED_OTHER) {
+        attributes.flags = ResetOnFork;
+        attributes.runtime = ShortestTurn;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
 }
 
 int hangar_recorder_wait_for_signal(uint64_t signals, int64_t nanoseconds, bool *isFromProcess) {

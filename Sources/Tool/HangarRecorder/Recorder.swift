@@ -62,6 +62,7 @@
             // Only now, since the command would inherit all of these.
             for number in [SIGPIPE, SIGXFSZ] { signal(number, SIG_IGN) }
             Self.allowManyFiles()
+            hangar_recorder_be_punctual()
             ftruncate(file, 0)
             self.looksPerSecond = looksPerSecond
             start = .now
@@ -88,8 +89,12 @@
                 writer.mark(reached)
                 written = reached
             }
-            serve(until: now + Self.timeForLastStops) { !family.awaitsStops || exitStatus != nil }
+            // A look may find the command gone before its status has come.
+            serve(until: now + Self.timeForLastStops) {
+                exitStatus != nil || !family.awaitsStops && !(isOwnChild && family.isEmpty)
+            }
             family.finish()
+            if let exitStatus, !isAskedToEnd { writer.exit(status: exitStatus) }
             writer.mark(reached, isEnd: true)
             return outcome(seconds: reached.seconds, symbols: symbols)
         }
@@ -145,6 +150,7 @@
             } catch {
                 outcome.warnings = ["the recording has no names, because \(error)"]
             }
+            if let doubt = writer.cpuTime.doubt { outcome.warnings.append(doubt) }
             for (id, reason) in family.refusals.sorted(by: { $0.key < $1.key }) {
                 let sentence = "cannot attach to process \(id): \(reason)"
                 if id == root { outcome.failure = sentence } else { outcome.warnings.append(sentence) }

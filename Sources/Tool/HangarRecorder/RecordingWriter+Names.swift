@@ -6,12 +6,15 @@
         /// Puts the functions' names and lines into the recording, so that it outlives the build that ran. Returns the
         /// program's own binaries that have none.
         func addNames(alsoFrom symbolPaths: [String]) throws -> [String] {
-            defer { flush() }
-            let paths = binaries.map(\.path).filter { $0.hasPrefix("/") }
+            let paths = binaries.compactMap { $0.file.readablePath() }
+            defer {
+                for (_, file) in binaries { file.removeCopy() }
+                flush()
+            }
             let symbolicator = try Symbolicator(index: SymbolIndex(paths: symbolPaths + paths))
             var unnamed: [String] = []
             for (number, places) in Dictionary(grouping: places.keys, by: \.binary).sorted(by: { $0.key < $1.key }) {
-                let (binary, path) = binaries[number]
+                let (binary, file) = binaries[number]
                 if binary.isInSystemPlace { symbolicator.findInstalled(binary) }
                 let sorted = places.sorted { $0.offset < $1.offset }
                 let found =
@@ -24,7 +27,7 @@
                         isNamed = true
                     }
                 }
-                if !isNamed, !binary.isInSystemPlace { unnamed.append(path) }
+                if !isNamed, !binary.isInSystemPlace { unnamed.append(file.path) }
             }
             return unnamed
         }

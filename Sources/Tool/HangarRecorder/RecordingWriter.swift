@@ -12,9 +12,10 @@
 
         private static let longestText: Int = 4000
 
-        private(set) var binaries: [(binary: Binary, path: String)] = []
+        private(set) var binaries: [(binary: Binary, file: LoadedFile)] = []
         /// With the name in the image's own symbol table, where no better one may be had.
         private(set) var places: [Place: String?] = [:]
+        var cpuTime = CPUTimeCheck()
         /// Why the file could not be written.
         private(set) var failure: Int32?
 
@@ -50,10 +51,10 @@
 
         func name(thread: Int, _ name: String) { row("name", thread, text(name)) }
 
-        func binary(_ binary: Binary, at path: String) -> Int {
+        func binary(_ binary: Binary, at path: String, in process: pid_t) -> Int {
             if let known = binaries.firstIndex(where: { $0.binary == binary }) { return known }
             row("binary", text(binary.name), text(binary.id?.description), binary.isInSystemPlace ? 1 : 0)
-            binaries.append((binary, path))
+            binaries.append((binary, LoadedFile(path, in: process)))
             return binaries.count - 1
         }
 
@@ -69,6 +70,7 @@
 
         func sample(on thread: Int, during span: Span, stack: Int, isStarved: Bool) {
             row("sample", thread, Int(span.start), Int(span.duration), stack, isStarved ? 1 : 0)
+            if !isStarved { cpuTime.seen += span.duration }
         }
 
         func state(of thread: Int, during span: Span, _ activity: Activity) {
@@ -83,6 +85,9 @@
                 text(symbol.file), symbol.line ?? -1,
                 symbol.lacksSource ? 1 : 0, text(symbol.moduleFile))
         }
+
+        /// As `waitpid` gave it.
+        func exit(status: Int32) { row("exit", Int(status >> 8 & 0xff), Int(status & 0x7f)) }
 
         func mark(_ time: Nanoseconds, isEnd: Bool = false) {
             row(isEnd ? "end" : "mark", Int(time), 0)

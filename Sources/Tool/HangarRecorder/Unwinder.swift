@@ -15,6 +15,7 @@
         /// A deeper stack loses its outer frames.
         private static let depthLimit: Int = 1024
 
+        private let process: pid_t
         private let handle: OpaquePointer
         private let writer: RecordingWriter
         private var room = [UInt64](repeating: 0, count: Unwinder.depthLimit)
@@ -23,6 +24,7 @@
 
         init?(of process: pid_t, writer: RecordingWriter) {
             guard let handle = hangar_unwinder_open(process) else { return nil }
+            self.process = process
             self.handle = handle
             self.writer = writer
         }
@@ -59,7 +61,7 @@
             var binary = Binary(linuxPath: path, id: id)
             if !binary.isInSystemPlace { binary.place = .app }
             let image = Image(
-                addresses: loaded.start..<loaded.end, number: writer.binary(binary, at: path),
+                addresses: loaded.start..<loaded.end, number: writer.binary(binary, at: path, in: process),
                 needsOwnNames: id == nil || binary.name?.hasPrefix("libc.so") == true)
             images[loaded.start] = image
             return image

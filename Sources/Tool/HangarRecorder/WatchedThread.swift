@@ -92,6 +92,10 @@
             timesAtLastLook = times
             lastChange = span.end
             ledger.add(starved: times.turns > 0 ? times.starved - (before ?? times).starved : 0)
+            writer.cpuTime.measured += times.turns > 0 ? times.running - (before ?? times).running : 0
+            // This is the moment of the look. A brief wait may end during the rest, so its stack is read first.
+            let call = ProcFiles.text("\(folder)/syscall").flatMap(BlockedCall.init)
+            let walk = call.map { unwinder.addresses(of: id, from: $0.registers) }
             guard let status = ProcFiles.status(in: folder), !status.hasEnded else {
                 hasEnded = true
                 return 0
@@ -100,11 +104,7 @@
                 name = status.name
                 writer.name(thread: number, status.name)
             }
-            if status.state != "R", let call = currentCall,
-                let error = lookAtWait(call, state: status.state, during: span)
-            {
-                return error
-            }
+            if let call, let walk { return lookAtWait(call, walk: walk, state: status.state, during: span) }
             blocked = nil
             let isStarved = ledger.isStarved(for: span.duration, hadTurn: times != before || times.turns == 0)
             note(Activity(state: isStarved ? .starved : .running), during: span)
@@ -134,11 +134,11 @@
             writeRow()
         }
 
-        private var currentCall: BlockedCall? { ProcFiles.text("\(folder)/syscall").flatMap(BlockedCall.init) }
-
-        /// Nil if the thread woke meanwhile, and otherwise 0 or an errno.
-        private func lookAtWait(_ seen: BlockedCall, state: Character, during span: Span) -> Int32? {
+        private func lookAtWait(
+            _ seen: BlockedCall, walk: (addresses: [UInt64], isWhole: Bool), state: Character, during span: Span
+        ) -> Int32 {
             if let blocked, times.turns > 0, times.turns <= blocked.lastTurn, seen.isAt(blocked.call.registers),
+                seen.arguments == blocked.call.arguments,
                 let activity = row?.activity
             {
                 note(activity, during: span)
@@ -147,11 +147,9 @@
             var call = seen
             if seen.isResumed { call.number = interruptedCall ?? seen.number }
             var activity = state == "T" || state == "t" ? Activity(state: .blocked, call: "stopped") : call.wait(of: id)
-            let (addresses, isWhole) = unwinder.addresses(of: id, from: call.registers)
-            guard currentCall == seen else { return nil }
-            activity.stack = unwinder.stack(of: addresses)
+            activity.stack = unwinder.stack(of: walk.addresses)
             // Only a stop gives the other registers, which a function with a frame pointer or a Swift task may need.
-            let needsStop = !isWhole && state == "S" && call.allowsStop
+            let needsStop = !walk.isWhole && state == "S" && call.allowsStop
             blocked = (call, times.turns + (needsStop ? Self.turnsOfStop : 0))
             // The stop will change this row's stack, so it must not be joined to the one before.
             if needsStop { writeRow() }

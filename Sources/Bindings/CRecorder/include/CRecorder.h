@@ -38,6 +38,10 @@ bool hangar_recorder_times(int file, int64_t *_Nonnull running, int64_t *_Nonnul
 /// Who sent a signal that `sigtimedwait` took: true for a process, and false for a terminal. Returns 0 after the timeout.
 int hangar_recorder_wait_for_signal(uint64_t signals, int64_t nanoseconds, bool *_Nonnull isFromProcess);
 
+/// Asks the scheduler to run this thread as soon as its timer is due. Otherwise it would get a CPU that it shares with the
+/// program only when that goes to sleep, and would seldom see it run.
+void hangar_recorder_be_punctual(void);
+
 // MARK: System calls
 
 typedef enum __attribute__((enum_extensibility(closed))) {

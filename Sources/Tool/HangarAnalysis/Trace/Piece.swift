@@ -36,10 +36,10 @@ extension Recording {
         }
     }
 
-    /// The waits that a function of the app's is in, other than those of an event loop that has nothing to do.
+    /// The waits that a function of the app's is in, other than an idle event loop's, and those for a child, whose own time counts.
     func waits(ofApp names: StackNames) -> [Call] {
         let idleCalls: Set<String> = [
-            "epoll_wait", "epoll_pwait", "epoll_pwait2", "rt_sigsuspend", "rt_sigtimedwait", "pause",
+            "epoll_wait", "epoll_pwait", "epoll_pwait2", "rt_sigsuspend", "rt_sigtimedwait", "pause", "wait4", "waitid",
         ]
         return calls.filter { call in
             !idleCalls.contains(self[call.name] ?? "") && self[call.target] != "anon_inode:[eventpoll]"

@@ -220,6 +220,9 @@ package final class RecordingReader {
                 span: Span(from: start, to: min(max(end, 0), Span.limit)), thread: thread, name: name,
                 category: category,
                 subsystem: -1, hasDuration: end >= 0)
+        case "exit":
+            let (status, signal) = (Int(clamping: try row.number()), Int(clamping: try row.number()))
+            recording.setup.failure = signal != 0 ? .signal(signal) : status != 0 ? .status(status) : nil
         case "mark", "end":
             reached = try row.time()
             lost = try row.number()

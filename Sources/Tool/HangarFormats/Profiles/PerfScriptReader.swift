@@ -48,7 +48,7 @@ struct PerfScriptReader {
     private var firstTime: Double?
 
     static func opens(_ lines: [Line]) -> Bool {
-        let body = Array(lines.filter { !$0.has(prefix: "#") }.prefix(8))
+        let body = Array(lines.lazy.filter { !isRemark($0) }.prefix(8))
         return body.indices.contains { index in
             guard let heading = Heading(body[index]) else { return false }
             let next = body.dropFirst(index + 1).first
@@ -58,7 +58,7 @@ struct PerfScriptReader {
     }
 
     mutating func read(line: Line) throws(ReadError) {
-        guard !line.has(prefix: "#") else { return }
+        guard !Self.isRemark(line) else { return }
         if !line.has(prefix: "\t"), let heading = Heading(line), heading.seconds != nil || line.first?.isSpace == false
         {
             try closeSample()
@@ -89,6 +89,11 @@ struct PerfScriptReader {
             builder.recording.setup.target = builder.recording.processes[0]
         }
         return builder
+    }
+
+    /// A comment, or one of the records about processes and mappings that `perf script` shows if asked.
+    private static func isRemark(_ line: Line) -> Bool {
+        line.has(prefix: "#") || !line.has(prefix: "\t") && line.has("PERF_RECORD_")
     }
 
     /// `7f12ab34 name+0x1f (/usr/lib/libc.so.6)`.

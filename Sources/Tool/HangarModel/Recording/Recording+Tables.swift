@@ -60,6 +60,12 @@ extension Recording {
         }
     }
 
+    /// How a recorded command ended, where that was not well.
+    package enum Failure: Hashable, Sendable {
+        case status(Int)
+        case signal(Int)
+    }
+
     /// How the recording was made, as far as that is known.
     package struct Setup: Sendable {
         package var target: Process?
@@ -79,6 +85,7 @@ extension Recording {
         package var run: Int?
         /// How often `hangar record` looked at each thread, in a second. Nil where something else made it.
         package var looksPerSecond: Int?
+        package var failure: Failure?
         /// False where the samples were added up by stack, and so have no times.
         package var hasClock: Bool = true
         /// How many samples were added up, where that is stated.

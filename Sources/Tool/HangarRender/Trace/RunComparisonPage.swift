@@ -147,6 +147,8 @@ extension RunComparison.Gap {
         case .nothingShared: "The two sides have no figure in common. Record both in the same way."
         case .unlikeRuns:
             "The base has a figure that some runs lack, or measure in another way. Record all in the same way."
+        case .failedRun:
+            "The program failed in some run, which may not have done all its work. hangar trace on a run says how it ended."
         case .cutOff: "A run ends early, so its figures are too low to compare."
         }
     }

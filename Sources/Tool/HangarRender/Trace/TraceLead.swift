@@ -10,6 +10,12 @@ extension TraceSummary {
             $0.rows == 0 && recording.context.source == .instruments
         }.map(\.name)
         let caveats: [String?] = [
+            recording.setup.failure.map {
+                switch $0 {
+                case .status(let status): "The program exited with status \(status)."
+                case .signal(let signal): "The program was ended by signal \(signal)."
+                }
+            },
             empty.isEmpty
                 ? nil
                 : "No rows in \(Format.list(empty)). Either nothing happened or nothing was recorded; the \(recording.isExported ? "export" : "bundle") "
@@ -147,7 +153,7 @@ extension TraceSummary {
     private var otherAnswer: String? {
         var sentences: [String] = []
         if recording.isSampledFromOutside {
-            let running = threads.reduce(0) { $0 + ($1.states?.running ?? 0) }
+            let running = recording.samples.reduce(0) { $0 + ($1.state == .running ? Double($1.weight) / 1e9 : 0) }
             let most = busiest.map { ", \(Format.percent($0.share)) of that in \($0.title)" } ?? ""
             if !threads.isEmpty {
                 sentences.append("\(Format.count(threads.count, "thread")) ran for \(Format.time(running))\(most).")
@@ -187,9 +193,12 @@ extension TraceSummary {
 
     /// Each process's samples outside hangs: the recording's target first, then the heaviest.
     var profiles: [GroupSummary] {
-        let rank: (GroupSummary) -> (Int, Double) = {
-            ($0.group.app == recording.setup.target?.name ? 0 : 1, -$0.weight)
+        // A recorded command is often a script, which only starts the program that was meant.
+        let busy = Dictionary(threads.map { ($0.process, $0.samples) }, uniquingKeysWith: +).max {
+            ($0.value, $1.key ?? "") < ($1.value, $0.key ?? "")
         }
+        let first = recording.isSampledFromOutside ? busy?.key : recording.setup.target?.name
+        let rank: (GroupSummary) -> (Int, Double) = { ($0.group.app == first ? 0 : 1, -$0.weight) }
         return summary.groups.filter { $0.group.kind == .profile }.sorted { rank($0) < rank($1) }
     }
 }

@@ -10,6 +10,8 @@ package struct RunComparison: Sendable {
         /// The base has a figure that the candidate lacks, or has in another measure.
         case unlikeRuns
         case cutOff
+        /// The recorded command crashed, or its runs ended in different ways.
+        case failedRun
     }
 
     /// A function's time, or a view's updates.
@@ -83,6 +85,9 @@ package struct RunComparison: Sendable {
         }
         if figures.isEmpty { gap = .nothingShared }
         if !all.allSatisfy(\.figures.isWhole) { gap = gap ?? .cutOff }
+        let endings = Set(all.map(\.figures.failure))
+        if case .signal? = all[0].figures.failure { gap = .failedRun }
+        if endings.count > 1 { gap = .failedRun }
     }
 
     /// Whether the noise between runs could be measured.

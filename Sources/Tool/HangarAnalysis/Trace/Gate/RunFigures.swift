@@ -16,9 +16,11 @@ package enum RunFigure: String, CaseIterable, Sendable {
 package struct RunFigures: Sendable {
     package internal(set) var values: [RunFigure: Double] = [:]
     let isWhole: Bool
+    let failure: Recording.Failure?
 
     package init(_ recording: Recording) {
         isWhole = recording.isWhole
+        failure = recording.setup.failure
         if recording.table(of: .hangs) != nil {
             values[.hangs] = Double(recording.hangs.count)
             values[.hangTime] = recording.hangs.elapsed
