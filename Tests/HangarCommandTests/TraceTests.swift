@@ -209,7 +209,7 @@ import Testing
         try scratch.shell("zip -qr in.zip in && gzip -c in/profile.xml > profile.gz")
         let page = try scratch.hangar(["trace", "in", "--strict"])
         #expect(page.status == 0)
-        #expect(page.errors == "skipped: in/notes.txt: is not XML from xctrace export\n")
+        #expect(page.errors == "skipped: in/notes.txt: is no recording, profile or XML from xctrace export\n")
         for paths in [["in.zip"], ["in/hangs.xml", "profile.gz"]] {
             #expect(try scratch.hangar(["trace"] + paths).output == page.output)
             #expect(

@@ -130,7 +130,7 @@ import Testing
         (#"<!DOCTYPE a [<!ENTITY b SYSTEM "secret">]><trace-toc>&b;</trace-toc>"#, "expands no entities"),
         ("<trace-toc>&b;</trace-toc>", "undefined entity"),
         ("<trace-toc>" + String(repeating: "<a>", count: 99), "nested over 64"),
-        ("<plist/>", "is not XML from xctrace"), ("", "is empty"),
+        ("<plist/>", "is no recording, profile or XML"), ("", "is empty"),
         ("<trace-query-result><no", "ends mid-document at byte 23"),
         (Exports.table("hitches", "start:start-time", ["<start-time>1</start-time>"]), "no duration column"),
         (Exports.sharing.replacing(#"id="12""#, with: #"id="99999999999""#), "ahead of those before it"),
