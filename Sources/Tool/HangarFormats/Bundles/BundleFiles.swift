@@ -97,6 +97,8 @@ package struct BundleFiles {
             state.deallocate()
         }
         var bytes: [UInt8] = []
+        // Rows pack about this well. Room that stays unused costs no memory, and growing would copy all of it.
+        bytes.reserveCapacity(min(packed.count * 32, largestFile / 4))
         var status: Int32 = Z_OK
         packed.withUnsafeBufferPointer { input in
             state.pointee.next_in = UnsafeMutablePointer(mutating: input.baseAddress)

@@ -113,7 +113,10 @@ struct BundleRun {
                 )
             }
         }
-        if part == .samples { cells.builder.recording.weightUnit = columns.weightUnit }
+        if part == .samples {
+            cells.builder.recording.weightUnit = columns.weightUnit
+            cells.builder.recording.samples.reserveCapacity(starts.underestimatedCount)
+        }
 
         var row = [Cell](repeating: .absent, count: store.columns.count)
         var known = [KnownCells](repeating: KnownCells(), count: wanted.count)

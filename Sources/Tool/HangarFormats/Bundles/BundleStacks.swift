@@ -24,6 +24,8 @@ struct BundleStacks {
     private var frames: [SIMD2<UInt64>: Int32] = [:]
     /// The stack before, outermost first. The next one has most of its callers, which then need no looking up.
     private var last: [(place: SIMD2<UInt64>, stack: Int32)] = []
+    /// Kept from one stack to the next, so that none allocates.
+    private var room: [SIMD2<UInt64>] = []
     private(set) var names: [CarriedName] = []
     private(set) var problems: Set<String> = []
 
@@ -42,10 +44,12 @@ struct BundleStacks {
         guard let outer = values.array(reference), stacks.count < Self.nodeLimit else { return nil }
         // Innermost first, and ready to look up.
         var places: [SIMD2<UInt64>] = []
-        places.reserveCapacity(128)
+        swap(&places, &room)
+        defer { swap(&places, &room) }
+        places.removeAll(keepingCapacity: true)
         if shape == .raw {
             guard outer.count >= 3 else { return nil }
-            let callers = values.array(outer[0]) ?? []
+            let callers = values.array(outer[0]).map(Array.init) ?? []
             places = [SIMD2(outer[2], outer[1])] + callers.filter { $0 != 0 }.map { SIMD2(outer[2], $0 - 1) }
         } else {
             guard let fragments = shape == .tagged ? outer.first.flatMap(values.array) : outer else { return nil }

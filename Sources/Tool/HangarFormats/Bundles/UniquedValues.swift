@@ -2,6 +2,16 @@ import HangarModel
 
 /// The texts and arrays that a run keeps once, for its rows to refer to by number.
 struct UniquedValues {
+    /// One array, read where it lies.
+    struct Values: RandomAccessCollection {
+        let data: BinaryView
+        let start: Int
+        let startIndex: Int = 0
+        let endIndex: Int
+
+        subscript(index: Int) -> UInt64 { data.long(at: start + 8 * index) ?? 0 }
+    }
+
     private static let firstEntry: Int = 40
 
     let strings: [String]
@@ -31,7 +41,7 @@ struct UniquedValues {
     func string(_ number: UInt64) -> String? { number < strings.count ? strings[Int(number)] : nil }
 
     /// Nil where the files do not have it.
-    func array(_ number: UInt64) -> [UInt64]? {
+    func array(_ number: UInt64) -> Values? {
         guard number < UInt32.max, let offset = index.word(at: Self.firstEntry + 8 * Int(number)),
             let block = index.word(at: Self.firstEntry + 8 * Int(number) + 4)
         else { return nil }
@@ -39,7 +49,7 @@ struct UniquedValues {
         guard let count = data.word(at: start), count <= CallTree.depthLimit,
             data.slice(at: start + 4, count: count * 8) != nil
         else { return nil }
-        return (0..<count).map { data.long(at: start + 4 + 8 * $0) ?? 0 }
+        return Values(data: data, start: start + 4, endIndex: count)
     }
 }
 
