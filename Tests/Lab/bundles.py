@@ -18,6 +18,7 @@ KIT_PLACE: int = 0x10_0000
 APP_PATH: str = "/private/var/containers/Bundle/Application/Shop.app/Shop"
 KIT_PATH: str = "/System/Library/PrivateFrameworks/UIKitCore.framework/UIKitCore"
 FUNCTION_SIZE: int = 0x100
+TYPES: list[str] = ["InvalidEngineering", "Duration", "PrototypeString"]
 TOPOLOGY: dict[str, str] = {"time": "XRTraceRelativeTimestampFieldID", "duration": "XRDurationFieldID"}
 
 # A stack is its functions' names, innermost first. Those that start with UI are the system's.
@@ -102,6 +103,7 @@ class Run:
         self.folder: str = folder
         self.strings: list[str] = []
         self.arrays: dict[tuple[int, ...], int] = {}
+        self.typed_arrays: dict[tuple[int, ...], int] = {(): 0}
         self.tables: int = 0
         self.process: int = self.array(PID, 0)
         self.thread: int = self.array(7, self.process)
@@ -113,6 +115,11 @@ class Run:
 
     def array(self, *values: int) -> int:
         return self.arrays.setdefault(values, len(self.arrays))
+
+    def node(self, label: str, kind: str = "PrototypeString") -> int:
+        """A typed array has a type before each value."""
+        pairs = (TYPES.index(kind), self.text(label), TYPES.index("PrototypeString"), self.text("gray"))
+        return self.typed_arrays.setdefault(pairs, len(self.typed_arrays))
 
     def stack(self, stack: Stack) -> int:
         addresses = [self.bundle.address(function) for function in stack]
@@ -157,14 +164,16 @@ class Run:
         return self.add_table("potential-hangs", columns, rows)
 
     def finish(self) -> None:
-        block = 1 << 20
-        index, data = bytearray(struct.pack("<28xI8x", block)), bytearray()
-        for values in self.arrays:
-            index += struct.pack("<2I", len(data) % block, len(data) // block)
-            data += struct.pack(f"<I{len(values)}Q", len(values), *values)
         self.bundle.files[f"{self.folder}/uniquing/strings"] = plistlib.dumps(self.strings)
-        self.bundle.files[f"{self.folder}/uniquing/arrayUniquer/integeruniquer.index"] = bytes(index)
-        self.bundle.files[f"{self.folder}/uniquing/arrayUniquer/integeruniquer.data"] = bytes(data)
+        self.bundle.files[f"{self.folder}/uniquing/EngineeringTypes.etypes"] = archive({"root": [f"XR{name}TypeID" for name in TYPES]})
+        block = 1 << 20
+        for name, arrays in [("arrayUniquer", self.arrays), ("typedArrayUniquer", self.typed_arrays)]:
+            index, data = bytearray(struct.pack("<28xI8x", block)), bytearray()
+            for values in arrays:
+                index += struct.pack("<2I", len(data) % block, len(data) // block)
+                data += struct.pack(f"<I{len(values)}Q", len(values), *values)
+            self.bundle.files[f"{self.folder}/uniquing/{name}/integeruniquer.index"] = bytes(index)
+            self.bundle.files[f"{self.folder}/uniquing/{name}/integeruniquer.data"] = bytes(data)
 
 
 def save(files: dict[str, bytes], folder: Path, *, packed: bool = False) -> None:

@@ -56,6 +56,31 @@ class BundleTests(Case):
         self.assertEqual(trace["hitchRate"], 10)
         self.assertEqual([(view["name"], view["kind"], view["causes"]) for view in trace["updates"]], [("Row", "body", [])])
 
+    def add_update(self, source_kind="PrototypeString", node_type="PrototypeMetadata"):
+        run = self.run_one
+        columns = {"start": "StartTime", "duration": "Duration", "thread": "Thread", "id": "GenericUInt32", "view-name": "PrototypeString"}
+        run.add_table("swiftui-updates", columns, [(10**9, 10**6, run.thread, 12, run.text("Row"))])
+        run.add_table(
+            "swiftui-changes", {"timestamp": "StartTime", "id": "GenericUInt32", "description": "PrototypeString", "backtrace": "Backtrace"},
+            [(10**9 - 10, 11, run.text("Cart.items"), run.stack(SORT))])
+        columns = {
+            "timestamp": "StartTime", "source-node-event-id": "GenericUInt32", "source-node": node_type,
+            "destination-node-event-id": "GenericUInt32", "destination-node": node_type}
+        run.add_table("swiftui-causes", columns, [(10**9, 11, run.node("Cart.items", source_kind), 12, run.node("Row"))])
+
+    def test_an_update_has_its_cause_and_writer(self):
+        self.add_update()
+        (cause,) = self.json("trace", self.save())["updates"][0]["causes"]
+        self.assertEqual((cause["property"], cause["writer"]), ("Cart.items", "sort()"))
+
+    def test_a_node_whose_label_is_no_text_is_not_guessed(self):
+        self.add_update(source_kind="Duration")
+        self.assertIn("count as unknown", self.hangar("trace", self.save()).stderr)
+
+    def test_a_node_of_an_unknown_type_is_refused_by_name(self):
+        self.add_update(node_type="Novelty")
+        self.assertIn("is of the type Novelty", self.hangar("trace", self.save()).stderr)
+
     def test_every_run_can_be_had(self):
         self.bundle.add_run().add_samples([("save()", "UIApplicationMain", "main")] * 50)
         self.save()

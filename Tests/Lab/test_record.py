@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -49,6 +51,26 @@ class RecordTests(Case):
         trace = self.json("trace", "run.hangar")
         self.assertIn("epoll_wait", [call["name"] for call in trace["systemCalls"]])
         self.assertGreater(trace["samples"], 0)
+
+    def test_a_long_read_of_a_device_is_whole(self):
+        for device in ["urandom", "zero"]:
+            outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "dd", f"if=/dev/{device}", "of=out", "bs=4M", "count=12")
+            self.assertIn("12+0 records in", outcome.stderr)
+            zeros = (self.folder / "out").read_bytes().count(0) / (48 << 20)
+            self.assertAlmostEqual(zeros, 1 if device == "zero" else 1 / 256, delta=0.0002)
+
+    def test_each_short_write_is_told_and_loses_nothing(self):
+        writer = "import os, sys\nshort = 0\nfor _ in range(40):\n  rest = memoryview(bytes(1 << 23))\n  while rest := rest[os.write(1, rest):]: short += 1\nprint(short, file=sys.stderr)"
+        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", f"{sys.executable} -c '{writer}' | wc -c")
+        self.assertEqual(int(outcome.stdout), 40 << 23)
+        told = re.findall(r"\((\d+) in all\)", outcome.stderr) or ["0"]
+        self.assertEqual(told, outcome.stderr.split()[:1])
+
+    def test_a_process_that_is_being_debugged_is_refused(self):
+        # 0 is PTRACE_TRACEME, which makes this test its debugger.
+        program = self.start(sys.executable, "-c", "import ctypes; ctypes.CDLL(None).ptrace(0, 0, 0, 0); print(flush=True); input()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        program.stdout.readline()
+        self.assertIn(str(os.getpid()), self.hangar("record", "-o", "run.hangar", "--pid", program.pid, status=2).stderr)
 
     def test_a_command_keeps_its_input_output_status_and_signals(self):
         # The last seven digits of each mask leave out the two signals that the C library keeps for itself.

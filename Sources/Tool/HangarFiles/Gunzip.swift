@@ -1,6 +1,6 @@
 import CZlib
 
-/// Inflates gzip, members in a row included. This is zlib's job, because libarchive does not check gzip's checksum.
+/// Inflates gzip, members in a row included, or a zlib stream. This is zlib's job, because libarchive does not check gzip's checksum.
 final class Gunzip {
     private let input: ByteStream
     // On the heap, because zlib keeps the state's address.
@@ -12,7 +12,8 @@ final class Gunzip {
     init(_ input: ByteStream) {
         self.input = input
         state.initialize(to: z_stream())
-        inflateInit2_(state, MAX_WBITS + 16, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
+        // Adding 32 has zlib tell the two headers apart.
+        inflateInit2_(state, MAX_WBITS + 32, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
     }
 
     deinit {
@@ -51,5 +52,28 @@ extension ByteStream {
     /// What it unpacks to, if it is gzip, and otherwise itself. Unlike `Unwrapper`, it takes off one layer only.
     package func gunzipped() -> ByteStream {
         Gunzip.recognises(fill(to: 2)) ? ByteStream(capacity: 1 << 12, source: Gunzip(self).read) : self
+    }
+}
+
+extension [UInt8] {
+    /// What a zlib stream unpacks to: as much as it has if it is cut off, and nil if it is damaged or passes the limit.
+    package func inflated(upTo limit: Int) -> [UInt8]? {
+        let unpacker = Gunzip(ByteStream(bytes: self))
+        var bytes: [UInt8] = []
+        // Room that stays unused costs no memory, and growing would copy all of it.
+        bytes.reserveCapacity(Swift.min(count * 32, limit / 4))
+        let room = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 18, alignment: 1)
+        defer { room.deallocate() }
+        do {
+            while case let filled = try unpacker.read(into: room), filled > 0 {
+                bytes += UnsafeRawBufferPointer(rebasing: room.prefix(filled))
+                guard bytes.count <= limit else { return nil }
+            }
+        } catch FileError.cutOff {
+            return bytes
+        } catch {
+            return nil
+        }
+        return bytes
     }
 }

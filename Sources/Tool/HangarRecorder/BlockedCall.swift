@@ -29,13 +29,15 @@
             pc = values[values.count - 1]
         }
 
-        var name: String {
+        var name: String { Self.name(of: number) }
+
+        /// A timed wait that was stopped goes on under another call's number, with its arguments as they were.
+        static func isResumption(_ number: Int) -> Bool { name(of: number) == "restart_syscall" }
+
+        private static func name(of number: Int) -> String {
             hangar_recorder_call(number).name.map { String(cString: $0) }
                 ?? (number < 0 ? "page fault" : "system call \(number)")
         }
-
-        /// A timed wait that was stopped goes on under this name, with its arguments as they were.
-        var isResumed: Bool { name == "restart_syscall" }
 
         /// Whether a stop would change nothing for the program. It would cut a write short, and start the time limit of
         /// `epoll_wait` again.

@@ -151,6 +151,11 @@
                 outcome.warnings = ["the recording has no names, because \(error)"]
             }
             if let doubt = writer.cpuTime.doubt { outcome.warnings.append(doubt) }
+            if writer.shortTransfers > 0 {
+                outcome.warnings.append(
+                    "a look came during a large write or receive, which then returned a short count, as after Ctrl-Z "
+                        + "(\(writer.shortTransfers) in all). A program that checks the count loses nothing.")
+            }
             for (id, reason) in family.refusals.sorted(by: { $0.key < $1.key }) {
                 let sentence = "cannot attach to process \(id): \(reason)"
                 if id == root { outcome.failure = sentence } else { outcome.warnings.append(sentence) }

@@ -117,13 +117,10 @@
             var registers = HangarRegisters()
             let addresses =
                 hangar_recorder_registers(id, &registers) ? unwinder.addresses(of: id, from: registers).addresses : []
+            if registers.call >= 0, !hangar_recorder_finish_transfer(id) { writer.shortTransfers += 1 }
             hangar_recorder_release(id, status)
             isInterrupted = false
-            if registers.call >= 0,
-                hangar_recorder_call(registers.call).name.map({ String(cString: $0) }) != "restart_syscall"
-            {
-                interruptedCall = registers.call
-            }
+            if registers.call >= 0, !BlockedCall.isResumption(registers.call) { interruptedCall = registers.call }
             let stack = unwinder.stack(of: addresses)
             writeSamples(stack: stack)
             if blocked?.call.isAt(registers) == true { row?.activity.stack = stack }
@@ -145,7 +142,7 @@
                 return 0
             }
             var call = seen
-            if seen.isResumed { call.number = interruptedCall ?? seen.number }
+            if BlockedCall.isResumption(seen.number) { call.number = interruptedCall ?? seen.number }
             var activity = state == "T" || state == "t" ? Activity(state: .blocked, call: "stopped") : call.wait(of: id)
             activity.stack = unwinder.stack(of: walk.addresses)
             // Only a stop gives the other registers, which a function with a frame pointer or a Swift task may need.

@@ -39,7 +39,7 @@ extension Recording {
         for hang in hangs where hang.thread >= 0 {
             let span: Span = coverage.add(hang.span, on: hang.thread)
             for index in samples.starting(in: span, on: hang.thread).indices { isInHang[index] = true }
-            let pieces: [Piece] = sampled(in: span, on: hang.thread) + self.waits(in: span, on: hang.thread)
+            let pieces = self.pieces(in: span, on: hang.thread)
             for piece in pieces { tree.add(Double(piece.length), to: piece.stack, in: piece.state) }
             guard !pieces.isEmpty else { continue }
             add(.hang, of: process(of: hang.thread), duration: min(pieces.seconds, span.duration.seconds))

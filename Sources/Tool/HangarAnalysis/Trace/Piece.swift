@@ -25,6 +25,11 @@ extension Recording {
         }
     }
 
+    /// All of a thread's time in a span that has a stack: its samples, and its waits between them.
+    func pieces(in span: Span, on thread: Int32) -> [Piece] {
+        sampled(in: span, on: thread) + waits(in: span, on: thread)
+    }
+
     /// The time in system calls that no sample stands for. A profile leaves waiting threads out, but a call has a stack.
     func waits(in span: Span, on thread: Int32) -> [Piece] {
         guard thread >= 0 else { return [] }

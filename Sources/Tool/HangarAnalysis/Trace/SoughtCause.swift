@@ -37,8 +37,7 @@ package struct SoughtCause: Sendable {
         let own: Double = weights.reduce(0) { $0 + (holds($1.key) ? $1.value : 0) }
         if own > 0 { share = own / weights.values.reduce(0, +) }
         for hang in recording.hangs {
-            let pieces: [Piece] =
-                recording.sampled(in: hang.span, on: hang.thread) + recording.waits(in: hang.span, on: hang.thread)
+            let pieces = recording.pieces(in: hang.span, on: hang.thread)
             let seconds: Double = pieces.filter { holds($0.stack) }.seconds
             hangs += seconds > 0 ? 1 : 0
             secondsInHangs += seconds

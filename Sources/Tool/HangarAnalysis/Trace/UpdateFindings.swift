@@ -108,8 +108,7 @@ package struct UpdateFindings: Sendable {
             view, places, seconds in
             let pieces: [Piece] = places.flatMap { place in
                 ownSpans(of: place, among: updates).flatMap {
-                    recording.sampled(in: $0, on: updates[place].thread)
-                        + recording.waits(in: $0, on: updates[place].thread)
+                    recording.pieces(in: $0, on: updates[place].thread)
                 }
             }
             return LongBody(

@@ -59,7 +59,7 @@ package struct ViewSummary: Sendable {
             views[Int(place)].inside = names.blame(
                 long[place, default: []].flatMap { update in
                     let span: Span = coverage.add(update.span, on: update.thread)
-                    return recording.sampled(in: span, on: update.thread) + recording.waits(in: span, on: update.thread)
+                    return recording.pieces(in: span, on: update.thread)
                 })
         }
         return views.sorted { $0.rank < $1.rank }

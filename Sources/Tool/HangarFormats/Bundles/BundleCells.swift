@@ -5,15 +5,20 @@ struct BundleCells {
     enum Meaning: Hashable {
         case number, text, thread, process
         case stack(BundleStacks.Shape)
+        /// A node of SwiftUI's graph: a typed array whose first item is its label.
+        case node
 
-        /// Types whose values are arrays, though an export shows them as text. No real one has been seen.
+        /// Types whose values are arrays, though an export shows them as text, by rules that only Instruments knows.
         private static let compoundMarks: [String] = [
             "Array", "Set", "Narrative", "Metadata", "Formatted", "Hierarchy",
         ]
 
         /// Nil where Hangar cannot read such a type.
-        init?(of field: Columns.Field, type: String, size: Int) {
+        init?(of field: Columns.Field, in part: Recording.Part, type: String, size: Int) {
             switch field {
+            case .source where part == .updateCauses, .name where part == .updateCauses:
+                guard size == 4, type.hasSuffix("Metadata") else { return nil }
+                self = .node
             case .time, .duration, .weight, .wait, .id, .sourceID, .isSystem: self = .number
             case .thread where type == "Thread": self = .thread
             case .process where type == "Process": self = .process
@@ -47,6 +52,7 @@ struct BundleCells {
             switch meaning {
             case .number: value <= Cell.largest ? Cell(.number, Int(value)) : .absent
             case .text: values.string(value).map { builder.text(ArraySlice($0.utf8)) }
+            case .node: values.firstText(inTypedArray: value).map { builder.text(ArraySlice($0.utf8)) }
             case .process: process(value)
             case .thread: thread(value)
             case .stack(let shape):

@@ -1,9 +1,8 @@
-import CZlib
 import Foundation
 import HangarFiles
 
 /// The files of one of Instruments' `.trace` bundles, by their paths inside it.
-package struct BundleFiles {
+package struct BundleFiles: Sendable {
     private enum Content {
         case onDisk(path: String)
         case held([UInt8])
@@ -74,7 +73,7 @@ package struct BundleFiles {
             }
         guard let packed else { throw BundleError("lacks \(name)") }
         guard packed.first == 0x78 else { return packed }
-        guard let bytes = Self.inflated(packed) else {
+        guard let bytes = packed.inflated(upTo: Self.largestFile) else {
             throw BundleError("has a \(name) that is damaged, or larger than \(Self.largestFile >> 30) GB")
         }
         return bytes
@@ -85,33 +84,5 @@ package struct BundleFiles {
             throw BundleError("has a \(name) that is cut off or damaged")
         }
         return archive
-    }
-
-    private static func inflated(_ packed: [UInt8]) -> [UInt8]? {
-        // On the heap, because zlib keeps the state's address.
-        let state: UnsafeMutablePointer<z_stream> = .allocate(capacity: 1)
-        state.initialize(to: z_stream())
-        inflateInit_(state, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
-        defer {
-            inflateEnd(state)
-            state.deallocate()
-        }
-        var bytes: [UInt8] = []
-        // Rows pack about this well. Room that stays unused costs no memory, and growing would copy all of it.
-        bytes.reserveCapacity(min(packed.count * 32, largestFile / 4))
-        var status: Int32 = Z_OK
-        packed.withUnsafeBufferPointer { input in
-            state.pointee.next_in = UnsafeMutablePointer(mutating: input.baseAddress)
-            state.pointee.avail_in = UInt32(clamping: input.count)
-            withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 1 << 18) { room in
-                while status == Z_OK, bytes.count <= largestFile {
-                    state.pointee.next_out = room.baseAddress
-                    state.pointee.avail_out = UInt32(room.count)
-                    status = inflate(state, Z_NO_FLUSH)
-                    bytes += UnsafeBufferPointer(rebasing: room.dropLast(Int(state.pointee.avail_out)))
-                }
-            }
-        }
-        return status == Z_STREAM_END || status == Z_BUF_ERROR ? bytes : nil
     }
 }

@@ -104,7 +104,8 @@ struct BundleRun {
         for field in Columns.Field.allCases {
             guard let place = columns.place(of: field) else { continue }
             let column = store.columns[place]
-            if let slot = slots[place], let meaning = BundleCells.Meaning(of: field, type: column.type, size: slot.size)
+            if let slot = slots[place],
+                let meaning = BundleCells.Meaning(of: field, in: part, type: column.type, size: slot.size)
             {
                 wanted.append((place, slot, meaning))
             } else if Columns.needs(field, for: part) {

@@ -20,8 +20,9 @@ struct BundleStacks {
     private var images: [UInt64: [RunDetails.Image]] = [:]
     private var archives: [BuildID: SymbolsArchive?] = [:]
     private let archiveNames: [BuildID: String]
-    /// By process and address.
-    private var frames: [SIMD2<UInt64>: Int32] = [:]
+    /// Numbers each pair of a process and an address, for `frames`. It is asked for most calls of most stacks.
+    private var knownPlaces = RowInterner<SIMD4<Int32>>()
+    private var frames: [Int32] = []
     /// The stack before, outermost first. The next one has most of its callers, which then need no looking up.
     private var last: [(place: SIMD2<UInt64>, stack: Int32)] = []
     /// Kept from one stack to the next, so that none allocates.
@@ -70,7 +71,9 @@ struct BundleStacks {
         let shared = zip(places, last).lazy.prefix { $0 == $1.place }.count { _ in true }
         last.removeLast(last.count - shared)
         for place in places.dropFirst(shared) {
-            let frame = frames[place] ?? addFrame(at: place, in: &stacks)
+            let number = Int(knownPlaces.number(for: unsafeBitCast(place, to: SIMD4<Int32>.self)))
+            if number == frames.count { frames.append(addFrame(at: place, in: &stacks)) }
+            let frame = frames[number]
             last.append((place, stacks.stack(calling: frame, from: last.last?.stack ?? -1)))
         }
         return last.last?.stack ?? -1
@@ -91,9 +94,7 @@ struct BundleStacks {
             frame.name = Int32(names.count)
             names.append(name)
         }
-        let number = stacks.frames.number(for: frame)
-        frames[place] = number
-        return number
+        return stacks.frames.number(for: frame)
     }
 
     private mutating func archive(of id: BuildID) -> SymbolsArchive? {

@@ -1,29 +1,17 @@
-import HangarModel
-
 /// The texts and arrays that a run keeps once, for its rows to refer to by number.
 struct UniquedValues {
-    /// One array, read where it lies.
-    struct Values: RandomAccessCollection {
-        let data: BinaryView
-        let start: Int
-        let startIndex: Int = 0
-        let endIndex: Int
-
-        subscript(index: Int) -> UInt64 { data.long(at: start + 8 * index) ?? 0 }
-    }
-
-    private static let firstEntry: Int = 40
-
     let strings: [String]
-    private let index: BinaryView
-    private let data: BinaryView
-    private let blockSize: Int
+    private let arrays: UniquedArrays
+    /// Each of these holds pairs: a type's place in `types`, and a value of that type. Few tables need them.
+    private let typedArrays: UniquedArrays?
+    private let types: [String]
 
     init(folder: String, in files: BundleFiles) throws(BundleError) {
         strings = try Self.strings(in: files.bytes(of: "\(folder)/strings"))
-        index = BinaryView(bytes: try files.bytes(of: "\(folder)/arrayUniquer/integeruniquer.index"))
-        data = BinaryView(bytes: try files.bytes(of: "\(folder)/arrayUniquer/integeruniquer.data"))
-        blockSize = min(index.word(at: 28) ?? 0, Int(Int32.max))
+        arrays = try UniquedArrays(folder: "\(folder)/arrayUniquer", in: files)
+        typedArrays = try? UniquedArrays(folder: "\(folder)/typedArrayUniquer", in: files)
+        let typeList = try? files.archive("\(folder)/EngineeringTypes.etypes")
+        types = typeList?["root"]?.items.map { $0.string ?? "" } ?? []
     }
 
     /// A property list of one array, in XML.
@@ -40,16 +28,13 @@ struct UniquedValues {
 
     func string(_ number: UInt64) -> String? { number < strings.count ? strings[Int(number)] : nil }
 
-    /// Nil where the files do not have it.
-    func array(_ number: UInt64) -> Values? {
-        guard number < UInt32.max, let offset = index.word(at: Self.firstEntry + 8 * Int(number)),
-            let block = index.word(at: Self.firstEntry + 8 * Int(number) + 4)
-        else { return nil }
-        let start = block * blockSize + offset
-        guard let count = data.word(at: start), count <= CallTree.depthLimit,
-            data.slice(at: start + 4, count: count * 8) != nil
-        else { return nil }
-        return Values(data: data, start: start + 4, endIndex: count)
+    func array(_ number: UInt64) -> UniquedArrays.Values? { arrays[number] }
+
+    /// The first item of a typed array. Nil unless the bundle says that it is a text.
+    func firstText(inTypedArray number: UInt64) -> String? {
+        guard let pairs = typedArrays?[number], pairs.count >= 2, pairs[0] < types.count else { return nil }
+        let type = types[Int(pairs[0])]
+        return type.hasSuffix("StringTypeID") || type == "XRNarrativeTextTypeID" ? string(pairs[1]) : nil
     }
 }
 

@@ -97,7 +97,7 @@ extension Recording {
         var coverage = Coverage()
         return hangs.flatMap { hang in
             let span = coverage.add(hang.span, on: hang.thread)
-            return sampled(in: span, on: hang.thread) + waits(in: span, on: hang.thread)
+            return pieces(in: span, on: hang.thread)
         }
     }
 
