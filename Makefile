@@ -1,4 +1,5 @@
 HANGAR := .build/release/hangar
+QUICK := .build/debug/hangar
 SAMPLE := Sample/reports --symbols Sample/dSYMs
 HANGAR_CORPUS ?= $(abspath ../shared/corpus)
 export HANGAR_CORPUS
@@ -13,21 +14,30 @@ export PATH := $(PATH):$(BREW)/opt/llvm/bin
 endif
 
 .PHONY: build run install package landmarks build-landmarks lint check-types check-apple bench bench-timeline simulate sample
-.PHONY: setup-clickhouse bench-clickhouse
+.PHONY: setup-clickhouse bench-clickhouse docs check-api
 .PHONY: test test-races test-browser test-perfetto test-clickhouse test-manual test-install test-dependent test-bare
 .PHONY: test-static test-mcp test-clients test-lab bench-lab
 
 build:
 	@scripts/setup.sh build
+	@test -x $(HANGAR) || echo "Building the optimised Hangar. That takes about 5 minutes on two idle cores."
 	swift build -c release --product hangar $(SWIFT_FLAGS)
 
+# An unoptimised build takes a third of the time, and is quick enough for the sample once that is in a store.
 # The sample's latest release has a regression, so the status and the comparison exit with 1.
-run: build
-	$(HANGAR) status $(SAMPLE) || test $$? = 1
-	$(HANGAR) status $(SAMPLE) --format html -o .build/sample-status.html || test $$? = 1
-	$(HANGAR) report $(SAMPLE) --format html -o .build/sample-report.html
-	$(HANGAR) compare 2.0.0 2.1.0 $(SAMPLE) --format html -o .build/sample-comparison.html || test $$? = 1
+run: override export HANGAR_STORE := .build/sample-store
+run:
+	@scripts/setup.sh build
+	@test -x $(QUICK) || echo "Building Hangar. The first answer comes in about 2 minutes on two idle cores, and sooner on more."
+	swift build --product hangar $(SWIFT_FLAGS)
+	@rm -rf .build/sample-store
+	$(QUICK) ingest $(SAMPLE)
+	$(QUICK) status || test $$? = 1
+	$(QUICK) status -o .build/sample-status.html || test $$? = 1
+	$(QUICK) report -o .build/sample-report.html
+	$(QUICK) compare 2.0.0 2.1.0 -o .build/sample-comparison.html || test $$? = 1
 	@echo "Open .build/sample-status.html, sample-report.html and sample-comparison.html in a browser."
+	@echo 'For your own data, install the optimised program: make install PREFIX=$$HOME/.local'
 
 install: build
 	@scripts/setup.sh install
@@ -118,8 +128,9 @@ test-static: build
 lint:
 	@scripts/setup.sh lint
 	test -x .build/ruff/bin/ruff || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target .build/ruff ruff==0.17.8
-	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients Tests/Lab
-	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh
+	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients Tests/Lab \
+		scripts/check_api.py
+	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh scripts/build-docs.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 
 check-types:
@@ -129,6 +140,13 @@ check-types:
 check-apple:
 	@scripts/setup.sh apple
 	scripts/check-apple.sh
+
+# The libraries' reference, in .build/docs. It is made from the check for iOS, since HangarApple is empty elsewhere.
+docs: check-apple
+	scripts/build-docs.sh
+
+check-api: check-types
+	python3 -B scripts/check_api.py
 
 # BENCH names one benchmark, or passes flags: see `.build/release/hangar-dev --help`.
 bench: build build-landmarks

@@ -10,6 +10,8 @@ declare -r sdk="$PWD/Tests/AppleSDK"
 toolchain="$(dirname "$(readlink -f "$(command -v swiftc)")")/../lib/swift"
 scratch="$PWD/.build/apple/$system-$(swiftc --version 2>&1 | cksum | cut -d ' ' -f 1)"
 declare -r toolchain scratch
+# The public declarations and their comments, for build-docs.sh.
+declare -r graphs="$PWD/.build/apple/graphs-$system"
 
 frameworks=(Darwin ObjectiveC Dispatch CoreFoundation Foundation CoreGraphics ImageIO QuartzCore MetricKit SwiftUI XCTest Testing)
 if [[ "$system" == ios ]]; then
@@ -63,9 +65,10 @@ build_framework() {
 check_library() {
     local -r name="$1"
     local files
+    mkdir -p "$graphs/$name"
     mapfile -t files < <(find "Sources/Libraries/$name" -name '*.swift')
     swiftc -frontend -emit-module "${flags[@]}" "${strict[@]}" -parse-as-library -package-name hangar -module-name "$name" \
-        "${files[@]}" -o "$scratch/modules/$name.swiftmodule"
+        -emit-symbol-graph -emit-symbol-graph-dir "$graphs/$name" "${files[@]}" -o "$scratch/modules/$name.swiftmodule"
 }
 
 # As far as SIL, since races and unassigned values are found only there.
@@ -96,7 +99,7 @@ expect_refusal() {
     fi
 }
 
-rm -rf "$scratch/modules"
+rm -rf "$scratch/modules" "$graphs"
 mkdir -p "$scratch/standard" "$scratch/modules" "$root/usr" "$resources"
 ln -sfn "$headers" "$root/usr/include"
 for folder in shims clang apinotes; do ln -sfn "$toolchain/$folder" "$resources/$folder"; done
@@ -106,7 +109,7 @@ for name in Swift SwiftOnoneSupport _Concurrency _StringProcessing Observation; 
 for name in "${frameworks[@]}"; do build_framework "$name"; done
 for name in Platform Lifecycle Kit Images Monitor Upload Testing Apple; do check_library "Hangar$name"; done
 faults=0
-for page in README.md docs/*.md; do check_page "$page"; done
+for page in README.md docs/*/*.md Sources/Libraries/*/*.docc/*.md; do check_page "$page"; done
 [[ "$faults" == 0 ]]
 for file in "$sdk"/Mistakes/*.swift; do expect_refusal "$file"; done
 echo "Type-checked the libraries and the manual for $target, and refused each planted mistake."

@@ -30,7 +30,9 @@ write() {
 umask 022
 install -d "$prefix/bin" "$prefix/share/doc/hangar"
 install "$built" "$prefix/bin"
-install -m 644 LICENSE README.md "$prefix/share/doc/hangar"
+install -m 644 LICENSE README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md "$prefix/share/doc/hangar"
+# An earlier release may have left pages that are gone.
+rm -rf "$prefix/share/doc/hangar/docs"
 cp -R docs "$prefix/share/doc/hangar"
 install -d "$prefix/share/doc/hangar/Sample"
 install -m 644 Sample/README.md "$prefix/share/doc/hangar/Sample"

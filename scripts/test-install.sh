@@ -15,8 +15,9 @@ try() {
 
 make_root
 cp -R Sample "$root/sample"
-cp .build/hangar_*.deb "$root/hangar.deb"
-inside 'apt-get -qq update && apt-get -qq install -y --no-install-recommends /hangar.deb > /dev/null'
+cp .build/hangar_*.deb "$root/tmp"
+inside "exec > /dev/null; $(sed -n 's/^RUN //p' Dockerfile | sed 's/ && /\n/g')"
+inside 'runuser -u hangar -- hangar ingest /sample/reports --store /var/lib/hangar > /dev/null'
 try /usr
 inside 'dpkg --purge hangar > /dev/null'
 make --silent install DESTDIR="$root" PREFIX=/opt/elsewhere >/dev/null

@@ -103,10 +103,11 @@ class Run:
         self.folder: str = folder
         self.strings: list[str] = []
         self.arrays: dict[tuple[int, ...], int] = {}
-        self.typed_arrays: dict[tuple[int, ...], int] = {(): 0}
+        self.typed_arrays: dict[tuple[int, ...], int] = {}
         self.tables: int = 0
         self.process: int = self.array(PID, 0)
         self.thread: int = self.array(7, self.process)
+        self.node("Root")
 
     def text(self, text: str) -> int:
         if text not in self.strings:
