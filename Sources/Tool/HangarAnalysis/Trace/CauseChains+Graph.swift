@@ -12,37 +12,37 @@ extension CauseChains {
         var graph = CauseGraph(nodes: [
             CauseGraph.Node(column: 0, kind: .view, name: view, count: own.count)
         ])
-        // Side 0 is the causes', and side 1 the effects'.
-        for side in 0...1 {
+        for towardsCauses in [true, false] {
             var met = RowInterner<SIMD2<Int32>>()
             var front: [Placed] = own.map { ($0, 0) }
             for distance in 1...CauseGraph.reach + 1 {
                 // Each event is followed once, which ends a loop after one turn.
-                let moves: [Move] = moves(from: front.filter { met.isNew(SIMD2($0.event, 0)) }, on: side)
+                let unmet: [Placed] = front.filter { met.isNew(SIMD2($0.event, 0)) }
+                let moves: [Move] = moves(from: unmet, towardsCauses: towardsCauses)
                 guard distance <= CauseGraph.reach else {
                     graph.isCut = graph.isCut || !moves.isEmpty
                     break
                 }
-                front = add(moves, to: &graph, column: side == 0 ? -distance : distance)
+                front = add(moves, to: &graph, column: towardsCauses ? -distance : distance)
             }
         }
         return graph
     }
 
-    private func moves(from front: [Placed], on side: Int) -> [Move] {
+    private func moves(from front: [Placed], towardsCauses: Bool) -> [Move] {
         var moves: [Move] = []
         for (event, node) in front {
-            var number: Int32 = events[Int(event)].steps[side]
+            var number: Int32 = towardsCauses ? events[Int(event)].lastStepIn : events[Int(event)].lastStepOut
             while number >= 0 {
                 let step: Step = steps[Int(number)]
-                moves.append((step, node, step.ends[side]))
-                number = step.earlier[side]
+                moves.append((step, node, towardsCauses ? step.source : step.target))
+                number = towardsCauses ? step.previousIn : step.previousOut
             }
         }
         return moves
     }
 
-    /// Returns the events of the new column, but for those of its rest.
+    /// Adds a column's nodes and links. Returns the events to follow next, which leave out those of its `.rest` node.
     private func add(_ moves: [Move], to graph: inout CauseGraph, column: Int) -> [Placed] {
         let places: [Int32: Int] = addNodes(for: moves, to: &graph, column: column)
         let firstLink: Int = graph.links.count
@@ -56,7 +56,7 @@ extension CauseChains {
             if link == graph.links.count {
                 graph.links.append(CauseGraph.Link(source: column < 0 ? far : near, target: column < 0 ? near : far))
             }
-            if counted.isNew(SIMD2(Int32(link), step.ends.y)) { graph.links[link].count(step.effect) }
+            if counted.isNew(SIMD2(Int32(link), step.target)) { graph.links[link].count(step.effect) }
             guard graph.nodes[far].kind != .rest, counted.isNew(SIMD2(-1, event)) else { continue }
             graph.nodes[far].count += 1
             front.append((event, far))
@@ -71,7 +71,7 @@ extension CauseChains {
         return front
     }
 
-    /// Returns each subject's node. Those with none belong to the last node.
+    /// Returns each subject's node. Subjects that did not fit are left out, and belong to the `.rest` node, added last.
     private func addNodes(for moves: [Move], to graph: inout CauseGraph, column: Int) -> [Int32: Int] {
         var counts: [Int32: Int] = [:]
         for move in moves { counts[events[Int(move.event)].subject, default: 0] += 1 }
@@ -94,11 +94,11 @@ extension CauseGraph.Link {
         switch effect {
         case .update: updates += 1
         case .unnecessary:
-            updates = updates + 1
-            unnecessary = unnecessary + 1
+            updates += 1
+            unnecessary += 1
         case .creation:
-            updates = updates + 1
-            creations = creations + 1
+            updates += 1
+            creations += 1
         case .check: checks += 1
         case .write: writes += 1
         }

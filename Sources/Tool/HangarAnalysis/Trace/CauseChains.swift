@@ -14,16 +14,19 @@ package struct CauseChains {
         /// An index into `subjects`.
         let subject: Int32
         var stack: Int32 = -1
-        /// The last step into it and out of it.
-        var steps = SIMD2<Int32>(-1, -1)
+        /// The heads of two linked lists in `steps`: those that lead to this event, and those that leave it. -1 is none.
+        var lastStepIn: Int32 = -1
+        var lastStepOut: Int32 = -1
     }
 
     struct Step {
-        /// The cause's event and the effect's.
-        let ends: SIMD2<Int32>
+        /// Indices into `events`: the cause, and the event that it led to.
+        let source: Int32
+        let target: Int32
         let effect: Effect
-        /// The step before it into the same effect, and out of the same cause.
-        let earlier: SIMD2<Int32>
+        /// The previous step with the same target, and the previous one with the same source. -1 is none.
+        let previousIn: Int32
+        let previousOut: Int32
     }
 
     private static let kinds: [CauseGraph.Kind] = CauseGraph.Kind.allCases
@@ -36,10 +39,10 @@ package struct CauseChains {
     private var subjects = RowInterner<SIMD3<Int32>>()
     private var keys = RowInterner<SIMD2<Int32>>()
 
-    /// The changes must have been named.
+    /// Call `Recording.nameChanges(table:)` first.
     package init(_ recording: Recording) {
         texts = recording.texts
-        // An event is what it is first met as, so those that say the most go first.
+        // An id keeps the kind and name that it is first given, so the rows that say the most about it go first.
         let writes: [Int32] = recording.changes.map { event($0.id, .property, $0.property, writer: $0.writer) }
         let targets: [Int32] = recording.edges.map { event($0.targetID, .view, $0.target) }
         let explained = Set<Recording.Text>(recording.edges.lazy.map(\.target))
@@ -80,7 +83,7 @@ package struct CauseChains {
             writer: key.z < 0 ? nil : texts[key.z])
     }
 
-    /// With no id it is an event of its own.
+    /// The index of the event with this id, which is added if it is new. A nil id always adds an event.
     private mutating func event(
         _ id: UInt32?, _ kind: CauseGraph.Kind, _ name: Recording.Text, writer: Recording.Text = -1
     ) -> Int32 {
@@ -93,10 +96,12 @@ package struct CauseChains {
         return number
     }
 
-    private mutating func join(_ cause: Int32, to target: Int32, _ effect: Effect) {
-        let earlier = SIMD2<Int32>(events[Int(target)].steps.x, events[Int(cause)].steps.y)
-        events[Int(target)].steps.x = Int32(steps.count)
-        events[Int(cause)].steps.y = Int32(steps.count)
-        steps.append(Step(ends: SIMD2(cause, target), effect: effect, earlier: earlier))
+    private mutating func join(_ source: Int32, to target: Int32, _ effect: Effect) {
+        let step = Step(
+            source: source, target: target, effect: effect, previousIn: events[Int(target)].lastStepIn,
+            previousOut: events[Int(source)].lastStepOut)
+        events[Int(target)].lastStepIn = Int32(steps.count)
+        events[Int(source)].lastStepOut = Int32(steps.count)
+        steps.append(step)
     }
 }

@@ -130,8 +130,8 @@ package struct UpdateFindings: Sendable {
             let short: [Int] = updates.starting(in: coverage.add(whole, on: hitch.thread), on: hitch.thread).indices
                 .filter { own[$0] <= Recording.Update.long }
             guard short.count >= many, short.reduce(0, { $0 + own[$1] }) > whole.duration / 2 else { continue }
-            frames = frames + 1
-            count = count + short.count
+            frames += 1
+            count += short.count
             for place in short { byView[updates[place].view, default: 0] += own[place] }
         }
         guard let top = byView.max(by: { ($0.value, $1.key) < ($1.value, $0.key) }) else { return nil }
@@ -141,12 +141,10 @@ package struct UpdateFindings: Sendable {
     }
 
     private static func fanOuts(in recording: Recording) -> [FanOut] {
-        var effects: [UInt32: SIMD3<Int>] = [:]
+        var effects: [UInt32: WriteEffects] = [:]
         for edge in recording.edges where edge.kind == .change || edge.kind == .unknown {
             guard let id = edge.sourceID else { continue }
-            let isCheck: Bool = edge.outcome == .check
-            effects[id, default: .zero] &+= SIMD3(
-                isCheck ? 0 : 1, edge.outcome == .unnecessary ? 1 : 0, isCheck ? 1 : 0)
+            effects[id, default: WriteEffects()].add(edge.outcome)
         }
         var found: [SIMD2<Int32>: FanOut] = [:]
         for change in recording.changes {
@@ -155,17 +153,35 @@ package struct UpdateFindings: Sendable {
             var total: FanOut =
                 found[key]
                 ?? FanOut(property: recording[change.property] ?? "unnamed", writer: recording[change.writer])
-            total.writes = total.writes + 1
-            total.widest = max(total.widest, effect.x + effect.z)
-            total.updates = total.updates + effect.x
-            total.unnecessary = total.unnecessary + effect.y
-            total.checks += effect.z
+            total.writes += 1
+            total.widest = max(total.widest, effect.updates + effect.checks)
+            total.updates += effect.updates
+            total.unnecessary += effect.unnecessary
+            total.checks += effect.checks
             found[key] = total
         }
         return found.values.filter { $0.widest >= many }.sorted {
             ($1.updates + $1.checks, $0.property, $0.writer ?? "") < (
                 $0.updates + $0.checks, $1.property, $1.writer ?? ""
             )
+        }
+    }
+}
+
+/// What one write led to.
+private struct WriteEffects {
+    var updates: Int = 0
+    /// How many of the updates gave the same result as their last run.
+    var unnecessary: Int = 0
+    var checks: Int = 0
+
+    mutating func add(_ outcome: Recording.Edge.Outcome) {
+        switch outcome {
+        case .update: updates += 1
+        case .unnecessary:
+            updates += 1
+            unnecessary += 1
+        case .check: checks += 1
         }
     }
 }
