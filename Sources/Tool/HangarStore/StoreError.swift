@@ -1,3 +1,5 @@
+import HangarModel
+
 package struct StoreError: Error, CustomStringConvertible {
     package enum Cause: Sendable { case damage, fullDisk, other }
 
@@ -22,6 +24,10 @@ package struct StoreError: Error, CustomStringConvertible {
     }
 
     static func damagedRow(at location: String) -> StoreError { damaged("a row cannot be read", at: location) }
+
+    static func damagedSymbols(_ file: StoredSymbols, at location: String) -> StoreError {
+        damaged("its copy of the symbols for \(file.name), \(file.id), is missing or has changed", at: location)
+    }
 
     static func newer(format: Int, than known: Int, at location: String) -> StoreError {
         StoreError(

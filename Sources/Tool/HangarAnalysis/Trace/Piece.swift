@@ -30,6 +30,15 @@ extension Recording {
         sampled(in: span, on: thread) + waits(in: span, on: thread)
     }
 
+    /// The pieces of all these spans, which must come by thread and start. Time that several hold counts once.
+    func pieces<Item: Timed>(during items: [Item]) -> [Piece] {
+        var coverage = Coverage()
+        return items.flatMap { (item: Item) -> [Piece] in
+            let span: Span = coverage.add(item.span, on: item.thread)
+            return pieces(in: span, on: item.thread)
+        }
+    }
+
     /// The time in system calls that no sample stands for. A profile leaves waiting threads out, but a call has a stack.
     func waits(in span: Span, on thread: Int32) -> [Piece] {
         guard thread >= 0 else { return [] }

@@ -18,7 +18,7 @@ package struct StateTotals: Sendable {
     package private(set) var waits: [ThreadState: Double] = [:]
 
     /// Nil where no state overlaps the span.
-    init?(_ states: ArraySlice<Recording.State>, in span: Span = Span(start: 0, duration: 2 * Span.limit)) {
+    init?(_ states: ArraySlice<Recording.State>, in span: Span = .allTime) {
         guard !states.isEmpty else { return nil }
         basis = .measured
         var starved: Double = 0

@@ -14,7 +14,7 @@ package struct CallTotal: Sendable {
 
     /// Longest first. Only the time inside `span` counts.
     static func all(
-        _ calls: ArraySlice<Recording.Call>, in span: Span = Span(start: 0, duration: 2 * Span.limit),
+        _ calls: ArraySlice<Recording.Call>, in span: Span = .allTime,
         of recording: Recording, names: StackNames
     ) -> [CallTotal] {
         Dictionary(grouping: calls.indices) { calls[$0].name }.map { name, places in

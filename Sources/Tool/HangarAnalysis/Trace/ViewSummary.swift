@@ -55,12 +55,7 @@ package struct ViewSummary: Sendable {
             (keys[$0].y, views[Int($0)].rank.0, $0) < (keys[$1].y, views[Int($1)].rank.0, $1)
         }
         for place in byNeed.prefix(viewsLookedInto) {
-            var coverage = Coverage()
-            views[Int(place)].inside = names.blame(
-                long[place, default: []].flatMap { update in
-                    let span: Span = coverage.add(update.span, on: update.thread)
-                    return recording.pieces(in: span, on: update.thread)
-                })
+            views[Int(place)].inside = names.blame(recording.pieces(during: long[place, default: []]))
         }
         return views.sorted { $0.rank < $1.rank }
     }

@@ -8,6 +8,8 @@ extension Nanoseconds {
 package struct Span: Hashable, Sendable {
     /// No reader accepts a start or a duration past this, which is 104 days. So adding a few never overflows.
     package static let limit: Nanoseconds = 1 << 53
+    /// Holds every span that a reader accepts.
+    package static var allTime: Span { Span(start: 0, duration: 2 * Span.limit) }
 
     package var start: Nanoseconds
     package var duration: Nanoseconds

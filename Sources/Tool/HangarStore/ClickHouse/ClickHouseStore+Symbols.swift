@@ -74,8 +74,7 @@ extension ClickHouseStore {
             }
             try copy.synchronize()
             guard digestOfCopy(url) == digest else {
-                throw StoreError.damaged(
-                    "its copy of the symbols for \(file.name), \(file.id), is missing or has changed", at: location)
+                throw StoreError.damagedSymbols(file, at: location)
             }
             guard rename(path, file.path) == 0 else { throw cacheFault(String(cString: strerror(errno))) }
         }

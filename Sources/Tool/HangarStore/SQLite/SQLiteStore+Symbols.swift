@@ -25,8 +25,7 @@ extension SQLiteStore {
     /// The files never leave their paths.
     package func fetch(_ file: StoredSymbols) throws {
         guard !Self.isSound(file) else { return }
-        throw StoreError.damaged(
-            "its copy of the symbols for \(file.name), \(file.id), is missing or has changed", at: location)
+        throw StoreError.damagedSymbols(file, at: location)
     }
 
     /// The file is in place before its row, so a kill between the two leaves nothing that is listed but absent.

@@ -64,7 +64,7 @@ package struct RunTimes: Sendable {
             Piece(stack: $0.key, length: Nanoseconds(min($0.value.rounded(.up), 0x1p60)), state: nil)
         }
         for function in names.blame(pieces) { places[function.label.title] = function }
-        for function in names.blame(recording.piecesOfHangs) where function.label.unnamedIn == nil {
+        for function in names.blame(recording.pieces(during: recording.hangs)) where function.label.unnamedIn == nil {
             run.functionsInHangs[function.label.title, default: 0] += function.seconds
         }
         if !weights.isEmpty { run.figures.values[.time] = run.stacks.values.reduce(0, +) }
@@ -72,7 +72,7 @@ package struct RunTimes: Sendable {
         return run
     }
 
-    /// The node here for one of a run's own.
+    /// The shared tree's node for a node of one run's trie, added with its callers if it is new.
     private mutating func node(_ leaf: Int32, of names: StackNames, known: inout [Int32: Int32]) -> Int32 {
         var unmet: [Int32] = []
         var own: Int32 = leaf
@@ -93,14 +93,6 @@ package struct RunTimes: Sendable {
 }
 
 extension Recording {
-    fileprivate var piecesOfHangs: [Piece] {
-        var coverage = Coverage()
-        return hangs.flatMap { hang in
-            let span = coverage.add(hang.span, on: hang.thread)
-            return pieces(in: span, on: hang.thread)
-        }
-    }
-
     /// The samples and the waits that count, in the samples' unit. Time without a CPU is the machine's doing, and is left out.
     func timeByStack(names: StackNames) -> [Int32: Double] {
         var weights: [Int32: Double] = [:]
