@@ -17,13 +17,13 @@ package struct Repository: Sendable {
 
     package func answer(_ question: CodeQuestion) -> CodeAnswer {
         var answer = CodeAnswer(question: question)
+        guard question.function.file != nil else {
+            answer.notes.append("Its symbols name no source file.")
+            return answer
+        }
         func attempt(_ step: (inout CodeAnswer) throws -> Void) {
             do { try step(&answer) } catch { answer.notes += answer.notes.contains("\(error)") ? [] : ["\(error)"] }
         }
-        attempt { _ in
-            guard question.function.file != nil else { throw RepositoryError("Its symbols name no source file.") }
-        }
-        guard answer.notes.isEmpty else { return answer }
         do {
             let checkout = try Checkout(folder: folder, for: question)
             attempt { try addOwners(from: checkout, to: &$0) }
@@ -58,7 +58,7 @@ package struct Repository: Sendable {
                 String(decoding: bytes.dropLast(bytes.last == UInt8(ascii: "\r") ? 1 : 0), as: UTF8.self).prefix(
                     Self.longestLine))
         }
-        let name = CommitSearch.names(in: function.title).name
+        let name = function.ownerAndName.name
         let isInFunction = SourceFile(content, path: path).declarations.contains { declaration in
             declaration.lines.contains(line) && declaration.words.contains(name)
         }

@@ -92,7 +92,7 @@ final class CommitSearch {
             zip([arrival.function] + chain, chain.prefix(Self.mostCallers)).enumerated().compactMap { place, pair in
                 guard seen.insert(pair.1.title).inserted, let path = try? checkout.path(of: pair.1, at: bad, named: "")
                 else { return nil }
-                let callee = Self.names(in: pair.0.title)
+                let callee = pair.0.ownerAndName
                 return (pair.1, path, (callee.name == "init" ? callee.owner ?? callee.name : callee.name, place + 1))
             }
         }
@@ -103,7 +103,7 @@ final class CommitSearch {
     {
         guard let object = try git.read(["\(bad):\(path)"])[0] else { return nil }
         files[object.id] = files[object.id] ?? SourceFile(object.content, path: path)
-        let (owner, name) = Self.names(in: function.title)
+        let (owner, name) = function.ownerAndName
         let holdsLine: (Declaration) -> Bool = { function.line.map($0.lines.contains) ?? false }
         let fit: (Declaration) -> Int = { declaration in
             let callsCallee = callee.map { declaration.words.dropFirst().contains($0.name) } ?? false
@@ -115,17 +115,6 @@ final class CommitSearch {
         let line = found.tokens.filter { $0.line == function.line }.map(\.text)
         let role: Edit.Role = callee.map { .caller(of: $0.name, distance: $0.distance) } ?? .cause(line: line)
         return Target(title: function.title, path: path, final: found, role: role)
-    }
-
-    /// `Cart` and `total`, from `static Shop.Cart.total(of:)`, `Cart.total.getter`, `-[Cart total:]` or `Cart::total`.
-    static func names(in title: String) -> (owner: String?, name: String) {
-        let accessors: Set<Substring> = ["getter", "setter", "modify", "read", "didset", "willset"]
-        let isMethod = title.hasPrefix("-[") || title.hasPrefix("+[")
-        let head = isMethod ? title.prefix { $0 != ":" } : title.prefix { $0 != "(" }
-        let words = head.split { !$0.utf8.allSatisfy(SourceFile.isInWord) }.filter {
-            !accessors.contains($0) && $0 != "static"
-        }
-        return (words.dropLast().last.map(String.init), String(words.last ?? ""))
     }
 
     // MARK: Following it
