@@ -28,7 +28,7 @@ extension Recording {
     fileprivate func forEachEvent(waits: [Call], stacksAtOnce: Int, _ body: (Event, _ continuesLast: Bool) -> Void) {
         var isInHang = [Bool](repeating: false, count: samples.count)
         var coverage = Coverage()
-        var tree = TreeCutting(self)
+        var tree = CallTreeBuilder(self)
         func add(_ kind: Kind, of process: Int32, duration: Double? = nil, continuesLast: Bool = false) {
             var event: Event = tree.takeEvent(kind)
             event.context.release.app = name(ofProcess: process)
@@ -76,7 +76,7 @@ extension Recording {
 }
 
 /// Gathers some of a recording's stacks into a call tree.
-private struct TreeCutting {
+private struct CallTreeBuilder {
     private static let states: [ThreadState] = ThreadState.allCases
 
     private let stacks: Recording.Stacks

@@ -32,11 +32,11 @@ struct Write {
     private(set) var property: String?
     private(set) var writer: String?
 
-    /// HangarKit's, which has keys in place of properties.
+    /// HangarKit's collection type. It has keys in place of properties, so its writes go by the type's name.
     static let collection: String = "ObservableCollection"
     private static let accessors: [String] = [".setter", ".modify"]
-    /// Those that the property's own observers run in.
-    private static let plumbing: [String] = [".didset", ".willset"]
+    /// The suffixes of a property's own observers, which are never its writer.
+    private static let observers: [String] = [".didset", ".willset"]
 
     /// The labels of a stack, innermost first.
     init(_ labels: some Sequence<Label>) {
@@ -52,7 +52,7 @@ struct Write {
                 borrowed = function.hasPrefix(Self.collection + ".") ? Self.collection : owner ?? borrowed
             } else if let owner, property == nil || property == owner {
                 property = owner
-            } else if !Self.plumbing.contains(where: function.hasSuffix), owner?.contains("._") != true {
+            } else if !Self.observers.contains(where: function.hasSuffix), owner?.contains("._") != true {
                 writer = function
                 return
             }

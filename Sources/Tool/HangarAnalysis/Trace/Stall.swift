@@ -6,7 +6,7 @@ package struct Stall: Sendable {
     package let process: String?
     /// The recorder's word for a hang, or its guess at a hitch's reason.
     package let note: String?
-    /// Nil where the recording has no samples for this process and time, so that none says nothing.
+    /// How many samples fell in it. Nil where its process was not sampled at that time, which is not the same as zero.
     package let samples: Int?
     /// The seconds that have a stack, from a sample or a system call. The causes' shares are of these.
     package let explained: Double

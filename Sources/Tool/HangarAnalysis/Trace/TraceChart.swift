@@ -85,7 +85,7 @@ package struct TraceChart {
 
         let chains = CauseChains(recording)
         graphs = trace.views.prefix(Self.viewLimit).map { ($0, chains.graph(of: $0.name)) }
-        let written: Set<Int32> = Set(graphs.flatMap(\.graph.nodes).map(\.stack)).subtracting([-1])
+        let written = Set<Int32>(graphs.flatMap(\.graph.nodes).map(\.stack)).subtracting([-1])
         writerStacks = Dictionary(uniqueKeysWithValues: written.map { ($0, names.calls(in: $0)) })
     }
 }
@@ -112,11 +112,16 @@ extension Recording {
             let isMain: Bool = thread >= 0 && threads[Int(thread)].isMain
             let marked: Int =
                 hangs.all(on: thread).count + hitches.all(on: thread).count + updates.all(on: thread).count
-            // Writes are kept under the unknown thread.
-            return (
-                marked > 0 ? (isMain ? 0 : 1) : isMain ? 2 : thread < 0 ? 3 : 4, -marked,
-                -samples.all(on: thread).count, thread
-            )
+            let tier: Int
+            if marked > 0 {
+                tier = isMain ? 0 : 1
+            } else if isMain {
+                tier = 2
+            } else {
+                // The unknown thread comes before the others, since writes are kept under it.
+                tier = thread < 0 ? 3 : 4
+            }
+            return (tier, -marked, -samples.all(on: thread).count, thread)
         }
         return (-1..<Int32(threads.count)).map(rank).sorted(by: <).map(\.3)
     }

@@ -1,9 +1,9 @@
 import HangarModel
 
-/// The answer to `hangar trace`. A list says nothing by being empty unless the recording has a table for it.
+/// The answer to `hangar trace`. An empty list means that nothing happened only if the recording has a table for it.
 package struct TraceSummary: Sendable {
     package let recording: Recording
-    /// The hangs, and below them the hitches, are in order of time.
+    /// Both `hangs` and `hitches` are in order of time.
     package let hangs: [Stall]
     package let hitches: [Stall]
     /// The causes of the hangs, and of the other samples.

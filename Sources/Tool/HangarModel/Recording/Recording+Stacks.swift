@@ -2,7 +2,7 @@ extension Recording {
     /// Every distinct stack, stored once. A stack is the number of its innermost node, which comes after its caller's.
     package struct Stacks: Sendable {
         package var binaries = Interner<Binary>()
-        /// What the frames' `name` counts in.
+        /// A frame's `name` is an index into these.
         package var names: [CarriedName] = []
         package var frames = Interner<Frame>()
         private var nodes = RowInterner<SIMD2<Int32>>()

@@ -38,7 +38,7 @@ package struct Recording: Sendable {
 
     package var context: Context
     package var setup = Setup()
-    /// What was read. A list below says nothing by being empty unless its part has a table here.
+    /// What was read. An empty list below means that nothing happened only if its part has a table here.
     package var tables: [Table] = []
 
     package var texts = Interner<String>()

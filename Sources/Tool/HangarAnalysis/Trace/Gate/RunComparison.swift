@@ -24,7 +24,8 @@ package struct RunComparison: Sendable {
 
     /// The chances of a false alarm, which come to 4%: for each figure, for the whole time, and for all functions together.
     private static let tails: (figure: Double, time: Double, functions: Double) = (0.0012, 0.004, 0.03)
-    /// A function's change counts from this share of the whole time, and a gross one from the second.
+    /// A function's change counts from `leastShare` of the whole time. Where the noise is unknown, it must reach both
+    /// `grossShare` of that time and `grossSamples` samples.
     private static let leastShare: Double = 0.01
     private static let grossShare: Double = 0.05
     private static let grossSamples: Double = 20
@@ -36,7 +37,7 @@ package struct RunComparison: Sendable {
     private static let scaleInHangs = RunChange.Scale(quantum: 0.01, gross: 0.1)
 
     package let tolerance: Double
-    /// Each run's, about its updates.
+    /// What was found in each run's updates.
     package let findings: Pair<[UpdateFindings]>
     package let runs: Pair<Int>
     package let figuresOfCandidate: [RunFigures]
@@ -101,8 +102,9 @@ package struct RunComparison: Sendable {
         return verdicts.allSatisfy { $0 == .same } ? .same : .inconclusive
     }
 
-    /// Whether the changes in one direction are more than code that was renamed, inlined or split off. Each list has first
-    /// the change of a function that is on both sides, or of the opposite one that is not.
+    /// Whether the changes in one direction are more than code that was renamed, inlined or split off: over a quarter of
+    /// them must be left once the opposite changes are taken away. `these[1]` is offset by `opposite[1]`, down to zero at
+    /// most, and then the whole by `opposite[0]`.
     private func outweighs(_ these: [CauseShift.Change], _ opposite: [CauseShift.Change]) -> Bool {
         let sum: (CauseShift.Change) -> Double = { change in
             functions.reduce(0) { $0 + ($1.change == change ? abs($1.measured.difference) : 0) }
