@@ -55,7 +55,7 @@ package struct Collector {
         ready: (_ url: String) -> Void
     ) throws {
         let log = Log(say)
-        let counters = Locked<Counters>(Counters())
+        let counters = Locked(Counters())
         let (listener, url) = try address.listen()
         let store = try openStore()
         let (tokens, notes) = try access(to: store, at: url)

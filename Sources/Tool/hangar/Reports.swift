@@ -5,6 +5,7 @@ import HangarPipeline
 import HangarRender
 import HangarRepository
 import HangarServer
+import HangarStore
 import HangarSymbols
 
 /// Where a command's reports are: in files, in a store, or with a collector.
@@ -95,7 +96,7 @@ struct Reports {
             throw Failure("--symbols \(path) does not exist.")
         }
         query.symbols = SymbolIndex(paths: arguments[.symbols])
-        if let path = paths.first(where: { FileManager.default.fileExists(atPath: "\($0)/hangar.sqlite") }),
+        if let path = paths.first(where: { FileManager.default.fileExists(atPath: "\($0)/\(StoreFolder.databaseName)") }),
             !arguments.has(.store)
         {
             throw Failure("\(path) is a store: pass it with --store.")

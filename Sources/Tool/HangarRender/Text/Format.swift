@@ -95,5 +95,5 @@ package enum Format {
 }
 
 extension String {
-    var sentenceCased: String { prefix(1).uppercased() + dropFirst() }
+    package var sentenceCased: String { prefix(1).uppercased() + dropFirst() }
 }

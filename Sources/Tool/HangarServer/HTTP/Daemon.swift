@@ -33,7 +33,7 @@ final class Daemon {
                 guard let path, let method, let count, let slot else { return .NO }
                 let body = UnsafeRawBufferPointer(start: bytes, count: count.pointee)
                 count.pointee = 0
-                let daemon: Daemon = Daemon.at(context)
+                let daemon = Daemon.at(context)
                 guard let known = slot.pointee else {
                     let request = HTTPRequest(
                         connection, method: String(cString: method), path: String(cString: path))

@@ -36,9 +36,7 @@ struct Views {
                 case ..<500: "That cannot be shown"
                 default: "Try again shortly"
                 }
-            var response = Response.page(
-                site.notice(title, refusal.reason.prefix(1).uppercased() + refusal.reason.dropFirst()),
-                status: refusal.status)
+            var response = Response.page(site.notice(title, refusal.reason.sentenceCased), status: refusal.status)
             response.headers.merge(refusal.headers) { $1 }
             return response
         }

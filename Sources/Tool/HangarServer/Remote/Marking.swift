@@ -46,8 +46,7 @@ struct Marking {
                 return .redirect(to: site.address)
             } catch {
                 let refusal = Refusal(error)
-                let reason = refusal.reason.prefix(1).uppercased() + refusal.reason.dropFirst()
-                return .page(site.notice("Nothing was changed", reason), status: refusal.status)
+                return .page(site.notice("Nothing was changed", refusal.reason.sentenceCased), status: refusal.status)
             }
         }
     }

@@ -28,7 +28,7 @@ final class Forwarder: Sendable {
     private let unpackedLimit: Int
     private let counters: Locked<Counters>
     private let log: Log
-    private let queue = Locked<Queue>(Queue())
+    private let queue = Locked(Queue())
     private let arrivals = DispatchSemaphore(value: 0)
     private let running = DispatchGroup()
 

@@ -94,7 +94,7 @@ package struct Site: Sendable {
 }
 
 extension String {
-    private static let unreserved: CharacterSet = CharacterSet(charactersIn: "a"..."z")
+    private static let unreserved = CharacterSet(charactersIn: "a"..."z")
         .union(CharacterSet(charactersIn: "A"..."Z")).union(CharacterSet(charactersIn: "0123456789-._~*,"))
 
     fileprivate var percentEncoded: String { addingPercentEncoding(withAllowedCharacters: Self.unreserved) ?? "" }
