@@ -5,7 +5,7 @@ import HangarPipeline
 /// Fetches what a comparison of two releases rests on. `compare` and `status` share it, and so give the same figures.
 struct ComparisonReader {
     let source: any ReportSource
-    /// It names no release.
+    /// The request's filter, without any release.
     let fleet: Filter
 
     static func groupings(extent: Extent) -> Groupings {

@@ -7,7 +7,7 @@ extension Arguments {
     /// `--store`, else `HANGAR_STORE`, else the user's data folder.
     var placeOfStore: String { self[.store].last ?? Self.environment["HANGAR_STORE"] ?? "\(Self.folders.data)/hangar" }
 
-    /// One of an older format is upgraded first.
+    /// Opens the store, and upgrades it first if its format is an older one.
     func store(creating: Bool) throws -> any Store {
         try upgradedStore(at: placeOfStore, creating ? .creating : .existing)
     }

@@ -78,7 +78,7 @@ struct Reports {
         return Job.Outcome(inputs: reply.inputs, gate: reply.gate, remarks: reply.remarks)
     }
 
-    /// For what is on this machine.
+    /// A query of the files or the store on this machine, never of a collector.
     func query(ownership: Parameters) throws -> Query {
         var query = Query(paths: paths)
         query.ownership = ownership.ownership

@@ -4,6 +4,9 @@ import HangarModel
 
 /// Takes the files of Instruments' bundles out of an archive's entries, as those go by.
 struct BundleGathering {
+    /// One bundle's runs, and notes on what was lost.
+    typealias Runs = (recordings: [Recording], notes: Inputs)
+
     private let archive: String
     private var bundles: [String: BundleFiles] = [:]
     private var faults: [Inputs.Note] = []
@@ -21,8 +24,8 @@ struct BundleGathering {
         return true
     }
 
-    /// Each bundle's runs, and notes on what was lost.
-    func finish() -> [(recordings: [Recording], notes: Inputs)] {
+    /// The runs of each bundle, in the order of their paths.
+    func finish() -> [Runs] {
         var found = bundles.sorted { $0.key < $1.key }.map { $0.value.runs() }
         if !found.isEmpty { found[0].notes.rejected += faults }
         return found

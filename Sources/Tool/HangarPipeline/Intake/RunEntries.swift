@@ -36,9 +36,7 @@ struct RunEntries {
         return warnings + hand(bundles.finish(), to: visitor)
     }
 
-    private func hand(_ bundles: [(recordings: [Recording], notes: Inputs)], to visitor: Unwrapper.Visitor) -> [Inputs
-        .Note]
-    {
+    private func hand(_ bundles: [BundleGathering.Runs], to visitor: Unwrapper.Visitor) -> [Inputs.Note] {
         for (recordings, notes) in bundles {
             for note in notes.rejected { _ = visitor(note.path, .failure(ReadError.badPayload(note.reason))) }
             for recording in recordings {

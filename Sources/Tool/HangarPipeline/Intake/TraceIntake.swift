@@ -114,7 +114,7 @@ package struct TraceIntake {
         inputs[keyPath: wasMeant ? \Inputs.rejected : \Inputs.skipped].append(Inputs.Note(path: path, reason: reason))
     }
 
-    private mutating func add(bundle: (recordings: [Recording], notes: Inputs), at path: String) {
+    private mutating func add(bundle: BundleGathering.Runs, at path: String) {
         inputs.add(notesOf: bundle.notes)
         add(bundle.recordings, at: path)
     }

@@ -4,7 +4,7 @@ import Foundation
 package struct DSN: Sendable {
     let text: String
     let key: String
-    /// All of it that is ever printed.
+    /// The only part of the DSN that is ever printed.
     let host: String
     let envelopeURL: String
 
