@@ -27,8 +27,7 @@ struct Router: Sendable {
         case BatchReply.path:
             try request.expect("POST")
             try accessControl.require(.upload, of: request)
-            guard accessControl.isAdmin(request) else { return try uploads.batchReception(directlyTo: nil) }
-            return try uploads.batchReception { try openStore() }
+            return try uploads.batchReception(isFromAdmin: accessControl.isAdmin(request))
         case JobRequest.path:
             try request.expect("POST")
             // A cookie will not do, so that no other site can have a browser send one.

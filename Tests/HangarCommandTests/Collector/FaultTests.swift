@@ -72,6 +72,16 @@ extension CollectorTests {
             #expect(try server.scratch.json(["report"]).inputs.read.number == 1)
         }
 
+        @Test func theLogSaysWhyAnAdminsBatchWasNotStored() throws {
+            let server = try Served()
+            try server.scratch.shell("rm -r store")
+            let outcome = try server.scratch.run(
+                [program, "ingest", sample[0], "--server", "http://127.0.0.1:\(server.port)"],
+                environment: ["HANGAR_TOKEN": Served.admin])
+            #expect(outcome.status == 2)
+            #expect(server.log.contains("uploads get 503, because"))
+        }
+
         @Test func aCutArchiveOfSymbolsFailsTheReleaseJob() throws {
             let server = try Served()
             try server.scratch.shell(

@@ -15,6 +15,8 @@ final class GroupCommit: @unchecked Sendable {
     /// The most bytes of memory that the uploads waiting for a commit may take.
     private static let backlogLimit: Int = 40_000_000
 
+    let storeLocation: String
+
     // Unchecked: `queue` has the store, and a group once that has left `next`. Its outcome is read after `done`.
     private let queue = DispatchQueue(label: "hangar.commit")
     private let next = Locked<Group?>(nil)
@@ -23,6 +25,7 @@ final class GroupCommit: @unchecked Sendable {
     private let log: Log
 
     init(to store: any Store, counters: Locked<Counters>, log: Log) {
+        storeLocation = store.location
         self.store = store
         self.counters = counters
         self.log = log
@@ -45,6 +48,13 @@ final class GroupCommit: @unchecked Sendable {
         guard joined.isStored else { throw .storeFailed }
     }
 
+    /// Commits the payloads apart from any group, and so can return how many of them were new.
+    func commitAlone(_ payloads: [PreparedPayload]) throws(Refusal) -> Int {
+        let stored: Int? = queue.sync { self.add(payloads) }
+        guard let stored else { throw .storeFailed }
+        return stored
+    }
+
     /// Moves the last uploads from the write-ahead log into the database, as the collector stops.
     func checkpoint() {
         queue.sync {
@@ -56,22 +66,30 @@ final class GroupCommit: @unchecked Sendable {
 
     private func write(_ group: Group) {
         next.with { $0 = nil }
+        group.isStored = add(group.payloads) != nil
+    }
+
+    /// Returns how many were new, or nil if the store failed. It runs on `queue` only.
+    private func add(_ payloads: [PreparedPayload]) -> Int? {
         let start: ContinuousClock.Instant = .now
+        defer {
+            counters.with {
+                $0.commits += 1
+                $0.commitTime += .now - start
+            }
+        }
         do {
-            let stored = try store.add(group.payloads, at: .now)
-            group.isStored = true
+            let stored = try store.add(payloads, at: .now)
             counters.with {
                 $0.stored += stored
-                if stored > 0 { $0.crashes += group.payloads.reduce(0) { $0 + $1.crashCount } }
-                $0.duplicates += group.payloads.count - stored
+                if stored > 0 { $0.crashes += payloads.reduce(0) { $0 + $1.crashCount } }
+                $0.duplicates += payloads.count - stored
             }
+            return stored
         } catch {
             log.fault("uploads get 503, because \(error)")
             counters.with { $0.failedCommits += 1 }
-        }
-        counters.with {
-            $0.commits += 1
-            $0.commitTime += .now - start
+            return nil
         }
     }
 }

@@ -75,8 +75,8 @@ final class ReportUploads: @unchecked Sendable {
         return files[0].bytes
     }
 
-    /// With a store to open, the batch is committed alone, so that its sender learns how many were new.
-    func batchReception(directlyTo openStore: (() throws -> any Store)?) throws(Refusal) -> Reception {
+    /// An admin's batch is committed alone, so that its sender learns how many were new.
+    func batchReception(isFromAdmin: Bool) throws(Refusal) -> Reception {
         try reception { [self] bytes in
             guard largeJobs.begin(mostWaiting: Self.mostWaitingLargeUploads) else {
                 throw Refusal.later("too many large uploads are waiting")
@@ -87,18 +87,12 @@ final class ReportUploads: @unchecked Sendable {
             else {
                 throw Refusal(413, "the batch has too many reports")
             }
-            guard let openStore else {
+            guard isFromAdmin else {
                 if !payloads.isEmpty { try commits.commit(payloads) }
                 return try .encoding(BatchReply(stored: nil, store: nil, rejected: rejected))
             }
-            guard let store = try? openStore(), let stored = try? store.add(payloads, at: .now) else {
-                throw Refusal.storeFailed
-            }
-            counters.with { counters in
-                counters.stored += stored
-                if stored > 0 { counters.crashes += payloads.reduce(0) { $0 + $1.crashCount } }
-            }
-            return try .encoding(BatchReply(stored: stored, store: store.location, rejected: rejected))
+            let stored = try commits.commitAlone(payloads)
+            return try .encoding(BatchReply(stored: stored, store: commits.storeLocation, rejected: rejected))
         }
     }
 
