@@ -25,6 +25,16 @@ import Testing
         #expect(try scratch.json(["marks"]).marks.items.isEmpty)
     }
 
+    @Test func marksAreListedWhenNoReportIsLeft() throws {
+        _ = try scratch.json(["ingest", sample[0]])
+        let id = try #require(scratch.json(["report", "--kind", "crash"]).causes[0].id.text)
+        _ = try scratch.json(["mark", id, "ignored"])
+        _ = try scratch.json(["prune", "--older-than", "0h"])
+        #expect(try scratch.hangar(["report"]).status == 2)
+        #expect(try scratch.hangar(["marks"]).status == 0)
+        #expect(try scratch.json(["marks"]).marks.items.map(\.id.text) == [id])
+    }
+
     @Test(arguments: [
         (["fixed"], "name the release"), (["ignored", "--in", "2"], "for a fix only"),
         (["done"], "fixed, ignored or open"),

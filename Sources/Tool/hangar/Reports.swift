@@ -42,6 +42,7 @@ struct Reports {
             noting(inputs)
             guard inputs.read == 0 else { return }
             guard let store, paths.isEmpty else { throw Failure("found no report to read.") }
+            if job.subject.allowsEmptyStore { return }
             throw Failure("the store at \(store) has no reports: hangar ingest adds them.")
         }
         let result = Result {

@@ -15,6 +15,9 @@ package struct Job: Codable, Sendable {
         case mark
 
         package init(_ view: View) { self = .view(jsonPath: view.jsonPath) }
+
+        /// Whether a store with no reports still has an answer. Marks outlive the reports that they were made on.
+        package var allowsEmptyStore: Bool { self == Subject(View.marks) }
     }
 
     /// What there is to know beside the output.
@@ -60,7 +63,8 @@ package struct Job: Codable, Sendable {
             return { query, write in
                 let answer = try run(query)
                 // What read nothing is an error, and prints no answer.
-                if answer.inputs.read > 0 { write(layout.bytes(of: answer)) }
+                let hasAnswer = answer.inputs.read > 0 || query.paths.isEmpty && subject.allowsEmptyStore
+                if hasAnswer { write(layout.bytes(of: answer)) }
                 return Outcome(inputs: answer.inputs, gate: answer.gate)
             }
         case .events:
