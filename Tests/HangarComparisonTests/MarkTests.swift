@@ -76,6 +76,17 @@ import Testing
         #expect(try status().findings.contains { $0.shape == .fixConfirmed })
     }
 
+    @Test func aFixKeepsTheTimeThatAlertsKnowItByUntilItsReleaseChanges() throws {
+        release("1", hangs: 60)
+        let id = Label(role: .app, binary: "Shop", function: "old1()").causeID
+        marks = [Mark(id: id, function: "old1()", intent: .fixed, release: "2", note: "A typo", time: 1000)]
+        try mark("fixed", in: "2")
+        #expect(try standing().mark.note == nil)
+        #expect(try standing().mark.time == 1000)
+        try mark("fixed", in: "3")
+        #expect(try standing().mark.time > 1000)
+    }
+
     @Test func olderReleasesNeverReopenIt() throws {
         release("1", hangs: 60)
         try mark("fixed", in: "2")

@@ -64,9 +64,13 @@ package struct MarkRequest: Request {
             name = releases.dropLast(alias == .previous ? 1 : 0).last?.name
             guard name != nil else { throw RequestError(.notFound, "there is no \(alias.rawValue) release yet.") }
         }
+        let earlier = marked[cause.id]
+        var markedAt = time
+        // Alerts know a mark by its time, so the same fix with another note keeps that, and is not announced again.
+        if let earlier, intent == .fixed, earlier.release == name { markedAt = earlier.time }
         let mark = fleet.completing(
-            Mark(id: cause.id, function: cause.function, intent: intent, release: name, note: note, time: time),
-            after: marked[cause.id])
+            Mark(id: cause.id, function: cause.function, intent: intent, release: name, note: note, time: markedAt),
+            after: earlier)
         return MarksAnswer(standings: [fleet.standing(of: mark, id: mark.id)], isOfOne: true, inputs: Inputs())
     }
 }
