@@ -6,15 +6,13 @@ struct Command: Sendable {
     let details: String
     let options: [Option]
     let examples: [String]
+    /// The words that a shell offers for one operand, such as `add` and `list`, and which operand that is, from 1.
+    var keywords: (position: Int, words: [String])?
     let run: @Sendable (Arguments) throws -> ExitStatus
 
     static let all: [Command] = [
         .status, .report, .show, .cause, .compare, .trend, .mark, .marks, .record, .trace, .export, .pull, .ingest,
-        .symbols,
-        .prune,
-        .check, .backup,
-        .forget,
-        .migrate, .serve, .mcp, .manual,
+        .symbols, .prune, .check, .backup, .forget, .migrate, .serve, .mcp, .manual,
     ]
 
     /// Nil stands for `hangar` itself.

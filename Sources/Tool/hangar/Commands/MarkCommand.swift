@@ -12,7 +12,8 @@ extension Command {
         examples: [
             "hangar mark c41f09 fixed --in 2.1.1 --note 'One formatter for all rows'", "hangar mark c41f09 ignored",
             "hangar mark c41f09 open",
-        ]
+        ],
+        keywords: (position: 2, words: ["fixed", "ignored", "open"])
     ) { arguments in
         guard arguments.operands.count == 2 else {
             throw Failure(

@@ -14,7 +14,8 @@ extension Command {
         options: [.pulledApp, .folder, .key, .keyID, .issuer, .builds, .origin],
         examples: [
             "hangar pull app-store-connect --app com.example.shop -o apple/ \\\n    --key AuthKey_2X9R4HXF34.p8 --issuer \"$ISSUER_ID\""
-        ]
+        ],
+        keywords: (position: 1, words: ["app-store-connect"])
     ) { arguments in
         guard arguments.operands.map({ $0.lowercased() }) == ["app-store-connect"],
             let app = arguments[.pulledApp].last,

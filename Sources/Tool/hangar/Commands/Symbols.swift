@@ -13,7 +13,8 @@ extension Command {
         details: "add takes dSYMs, archives, ELF files and folders of those. They name the reports that are already "
             + "stored too. With --commit it records what they were built from, for --repo; add --release for a release that may send no diagnostic. missing lists the most valuable first, and takes the filters.",
         options: [.store, .server, .commit, .format, .output, .all, .strict] + View.symbols.parameters.map(Option.init),
-        examples: ["hangar symbols add Shop.xcarchive", "hangar symbols missing --since 30d --format json"]
+        examples: ["hangar symbols add Shop.xcarchive", "hangar symbols missing --since 30d --format json"],
+        keywords: (position: 1, words: ["add", "list", "missing"])
     ) { arguments in
         switch (arguments.operands.first, arguments.operands.count) {
         case ("add", 2...): return try addSymbols(arguments)

@@ -10,6 +10,8 @@ enum Help {
             "HANGAR_UPLOAD_TOKEN, HANGAR_ADMIN_TOKEN",
             "The collector's tokens, for writing reports and for all else. With neither, it makes its own."
         ),
+        ("HANGAR_VIEWER_TOKEN", "A further token of the collector's, which only reads."),
+        ("HANGAR_TOKEN", "The token to send to the collector that --server names."),
         ("HANGAR_ASC_KEY, HANGAR_ASC_TOKEN", "For pull: the text of an App Store Connect key, or a ready token."),
         ("NO_COLOR", "If set, no text is bold."),
     ]

@@ -16,12 +16,16 @@ enum Shell: String, CaseIterable {
                 "        --\($0.name)) words=\(quoted($0.choices)) ;;\n"
             }
             let flags = (command.options + [.help]).map { "--\($0.name)" }
+            var operand = ""
+            if let keywords = command.keywords {
+                let isElsewhere = "$COMP_CWORD != \(keywords.position + 1) || $before == -*"
+                operand = "        [[ \(isElsewhere) ]] || words=\(quoted(keywords.words))\n"
+            }
             return """
                     \(command.name))
                         case "$before" in
-                \(values.joined())        \(command.name)) words=\(quoted(command.verbs)) ;;
-                        esac
-                        [[ "$word" != -* ]] || words=\(quoted(flags))
+                \(values.joined())        esac
+                \(operand)        [[ "$word" != -* ]] || words=\(quoted(flags))
                         ;;
 
                 """
@@ -49,8 +53,9 @@ enum Shell: String, CaseIterable {
                         + (option.value.map { ":\($0.replacing(":", with: "\\:")):\(action)" } ?? "")
                 ])
             }
-            let verbs = command.verbs.isEmpty ? [] : ["'1:what:(\(command.verbs.joined(separator: " ")))'"]
-            return "\(command.name)) _arguments \((flags + verbs).joined(separator: " ")) '*:path:_files' ;;\n"
+            let operand: [String] =
+                command.keywords.map { ["'\($0.position):what:(\($0.words.joined(separator: " ")))'"] } ?? []
+            return "\(command.name)) _arguments \((flags + operand).joined(separator: " ")) '*:path:_files' ;;\n"
         }
         return """
             #compdef hangar
@@ -75,21 +80,14 @@ enum Shell: String, CaseIterable {
                     !option.choices.isEmpty ? " -xa \(quoted(option.choices))" : option.value == nil ? "" : " -r"
                 return "\(start) -l \(option.name)\(value) -d \(quoted([option.help]))"
             }
+            let operand: [String] = command.keywords.map { ["\(start) -a \(quoted($0.words))"] } ?? []
             return ["complete -c hangar -n __fish_use_subcommand -fa \(command.name) -d \(quoted([command.summary]))"]
-                + (command.verbs.isEmpty ? [] : ["\(start) -a \(quoted(command.verbs))"]) + flags
+                + operand + flags
         }.map { $0 + "\n" }.joined()
     }
 
     /// As one word, in a way that all three read alike.
     private static func quoted(_ words: [String]) -> String {
         "'" + words.joined(separator: " ").replacing("'", with: #"'\''"#) + "'"
-    }
-}
-
-extension Command {
-    /// The words that its first operand may be, such as `add` and `list`.
-    fileprivate var verbs: [String] {
-        operands.contains("|")
-            ? operands.split(separator: "|").compactMap { $0.split(separator: " ").first.map(String.init) } : []
     }
 }
