@@ -97,7 +97,8 @@ struct Reports {
             throw Failure("--symbols \(path) does not exist.")
         }
         query.symbols = SymbolIndex(paths: arguments[.symbols])
-        if let path = paths.first(where: { FileManager.default.fileExists(atPath: "\($0)/\(StoreFolder.databaseName)") }),
+        if let path = paths.first(where: { FileManager.default.fileExists(atPath: "\($0)/\(StoreFolder.databaseName)") }
+        ),
             !arguments.has(.store)
         {
             throw Failure("\(path) is a store: pass it with --store.")
