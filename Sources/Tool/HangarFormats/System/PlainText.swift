@@ -1,4 +1,3 @@
-import CSymbolTools
 import HangarFiles
 
 /// A text report as people save and paste it, made regular.
@@ -41,20 +40,5 @@ enum PlainText {
             isInMargin = text.last == UInt8(ascii: "\n")
         }
         return text + [UInt8](repeating: 0, count: ByteStream.padding)
-    }
-}
-
-extension UnsafeRawBufferPointer {
-    /// Tells `{"` and `[{` from the `[INFO]` of a log.
-    var opensJSON: Bool {
-        let start = drop(while: \.isSpace)
-        return start.first.map("{[".utf8.contains) == true
-            && start.dropFirst().first { !$0.isSpace }.map("{\"".utf8.contains) == true
-    }
-
-    /// Where the mark first is, at the speed of memory.
-    func place(of mark: String, from start: Int = 0) -> Int? {
-        guard let base = baseAddress, start < count else { return nil }
-        return hangar_find(base + start, count - start, mark, mark.utf8.count).map { $0 - base }
     }
 }
