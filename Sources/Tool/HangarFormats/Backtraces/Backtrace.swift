@@ -52,7 +52,7 @@ struct Backtrace {
         guard threads.contains(where: { !$0.frames.isEmpty }) else {
             throw .badPayload("has a backtrace with no frames, so it may be cut off")
         }
-        guard threads.count <= Crash.threadLimit else { throw .tooMany("threads", limit: Crash.threadLimit) }
+        try Crash.check(threadCount: threads.count)
         var identity = Identity()
         identity.process = executable
         identity.date = date
@@ -109,7 +109,7 @@ struct Backtrace {
         for frame in frames {
             var own = list.frame(at: frame.address, name: Line((frame.image ?? "").utf8), offset: nil)
             if own.binary.id == nil, let image = frame.image { own.binary = binary(at: image, id: nil) }
-            if isInlined, let inner = written.last, inner.symbols.count < 64 {
+            if isInlined, let inner = written.last, inner.symbols.count < WrittenFrame.inlineLimit {
                 own.symbols = written.removeLast().symbols
             }
             own.isExact = frame.isAsync

@@ -1,4 +1,5 @@
 import CJSON
+import HangarFiles
 import HangarModel
 
 /// simdjson, which needs no recursion. Foundation's parsers give up on a stack of 254 frames.
@@ -18,7 +19,7 @@ final class JSONParser {
     }
 
     func parse(copying text: some Collection<UInt8>) throws(ReadError) -> JSONValue {
-        let padded: [UInt8] = Array(text) + [UInt8](repeating: 0, count: 64)
+        let padded: [UInt8] = Array(text) + [UInt8](repeating: 0, count: ByteStream.padding)
         return try padded.withUnsafeBytes { bytes in
             Result { () throws(ReadError) in try parse(UnsafeRawBufferPointer(rebasing: bytes[..<text.count])) }
         }.get()

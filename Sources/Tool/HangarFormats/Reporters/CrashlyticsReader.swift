@@ -45,7 +45,7 @@ final class CrashlyticsReader: FormatReader {
         if fields["platform"]?.string.lowercased() == "android" { throw .otherReport("a crash of an Android app") }
         var crash = Crash(identity: identity(fields))
         var stacks = stacks(in: lines.filter { !$0.has(prefix: "#") })
-        guard stacks.count <= Crash.threadLimit else { throw .tooMany("threads", limit: Crash.threadLimit) }
+        try Crash.check(threadCount: stacks.count)
         if stacks.contains(where: { $0.heading.contains { $0.has(prefix: "Non-fatal Exception") } }) {
             throw .otherReport("a non-fatal error from Crashlytics")
         }

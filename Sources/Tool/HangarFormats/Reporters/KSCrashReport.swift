@@ -166,7 +166,7 @@ struct KSCrashReport {
 
     private func threads() throws(ReadError) -> (all: [WrittenThread], marked: Int?) {
         let listed = listedThreads
-        guard listed.count <= Crash.threadLimit else { throw .tooMany("threads", limit: Crash.threadLimit) }
+        try Crash.check(threadCount: listed.count)
         let all = try listed.map { thread throws(ReadError) in
             try WrittenThread(
                 name: (thread["name"] ?? thread["dispatch_queue"])?.string,

@@ -20,7 +20,7 @@ struct SentryStacks {
 
     /// The exception's own stack stands for its thread's, which the SDK may leave empty.
     func threads() throws(ReadError) -> (all: [WrittenThread], marked: Int?) {
-        guard listed.count <= Crash.threadLimit else { throw .tooMany("threads", limit: Crash.threadLimit) }
+        try Crash.check(threadCount: listed.count)
         var stacks = listed.map { (name: $0["name"]?.string, frames: $0["stacktrace"]?["frames"].list ?? []) }
         let id = exception?["thread_id"]?.scalarText
         var marked =
@@ -72,7 +72,7 @@ struct SentryStacks {
             let file = (written["abs_path"] ?? written["filename"])?.string
             if file != nil, frame.offset != nil, let inner = frames.last, inner.offset == frame.offset,
                 inner.binary == frame.binary,
-                inner.symbols.count < 64, inner.symbols.last?.function != function
+                inner.symbols.count < WrittenFrame.inlineLimit, inner.symbols.last?.function != function
             {
                 frame.symbols = frames.removeLast().symbols
             }

@@ -35,6 +35,10 @@ struct Crash {
     /// How the system describes the memory at address 0.
     static let nullRegion: String = "0 is not in any region."
 
+    static func check(threadCount: Int) throws(ReadError) {
+        guard threadCount <= threadLimit else { throw .tooMany("threads", limit: threadLimit) }
+    }
+
     func report() -> Report { identity.report([event()]) }
 
     func event() -> Event {

@@ -22,7 +22,7 @@ enum CrashFrames {
             name(&frame, from: naming)
             // Inlined functions share their caller's address. So does recursion, but that repeats a name.
             if address == previous, let symbol = frame.symbols.first, let inner = frames.last?.symbols, !inner.isEmpty,
-                inner.count < 64, !inner.contains(where: { $0.function == symbol.function })
+                inner.count < WrittenFrame.inlineLimit, !inner.contains(where: { $0.function == symbol.function })
             {
                 frame.symbols = inner + [symbol]
                 frames.removeLast()

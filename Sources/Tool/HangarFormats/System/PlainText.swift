@@ -26,7 +26,7 @@ enum PlainText {
     /// `>` and Markdown's backticks around a line are dropped.
     static func padded(_ file: UnsafeRawBufferPointer) -> [UInt8] {
         var text: [UInt8] = []
-        text.reserveCapacity(file.count + 64)
+        text.reserveCapacity(file.count + ByteStream.padding)
         var isInMargin: Bool = true
         for (index, byte) in file.enumerated() {
             let next: UInt8 = index + 1 < file.count ? file[index + 1] : UInt8(ascii: "\n")

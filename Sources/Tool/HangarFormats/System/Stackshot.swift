@@ -30,7 +30,7 @@ enum Stackshot {
         let threads = (process["threadById"]?.members.map(\.value) ?? []).sorted {
             $0["id"]?.unsigned ?? .max < $1["id"]?.unsigned ?? .max
         }
-        guard threads.count <= Crash.threadLimit else { throw .tooMany("threads", limit: Crash.threadLimit) }
+        try Crash.check(threadCount: threads.count)
         guard !threads.isEmpty else { throw .badPayload("is a stackshot whose process has no threads") }
         // The main thread is the oldest, and ids only rise.
         let main = threads.firstIndex { $0["dispatch_queue_label"]?.string == "com.apple.main-thread" } ?? 0

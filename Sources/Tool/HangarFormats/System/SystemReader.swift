@@ -30,7 +30,7 @@ final class SystemReader: FormatReader {
     /// None if the text holds no trace of a report.
     private func findings(in file: UnsafeRawBufferPointer, keepsText: Bool) -> [Finding] {
         let text: [UInt8] = PlainText.padded(file)
-        let end: Int = text.count - 64
+        let end: Int = text.count - ByteStream.padding
         var sequence = ReportSequence(keepsText: keepsText)
         var index: Int = 0
         // Up to here is JSON that is no part of a report, as in a log above one or a message inside it.

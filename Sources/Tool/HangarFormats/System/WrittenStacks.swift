@@ -2,6 +2,9 @@ import HangarModel
 
 /// A frame as a system report has it: with nothing taken off its address, and with whatever name it was given.
 struct WrittenFrame {
+    /// The most functions that are joined into one frame as inlined into each other.
+    static let inlineLimit: Int = 64
+
     var binary: Binary
     var offset: UInt64?
     /// Innermost first.
