@@ -12,6 +12,13 @@ package enum Finding {
         var warnings: [String] = []
         do { self = .report(try read(&warnings), warnings: warnings) } catch { self = .rejected(error) }
     }
+
+    /// The same finding with its report changed. A rejection stays as it is.
+    func updatingReport(_ change: (inout Report) -> Void) -> Finding {
+        guard case .report(var report, let warnings) = self else { return self }
+        change(&report)
+        return .report(report, warnings: warnings)
+    }
 }
 
 /// Something that went wrong in a file, with the line on which its document starts unless that is the file's only one.

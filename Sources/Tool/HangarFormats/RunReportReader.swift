@@ -32,7 +32,7 @@ final class RunReportReader: FormatReader {
             let symbol = written["function"]?.string.map {
                 Symbol(
                     function: $0, file: written["file"]?.string,
-                    line: written["line"]?.unsigned.flatMap(Int.init(exactly:)))
+                    line: written["line"]?.nonNegativeInt)
             }
             if symbol != nil || written["distance"] != nil {
                 frame.name = Int32(event.names.count)

@@ -63,7 +63,7 @@ struct DiagnosticLog {
         frame.isExact = (frame.offset ?? 0) % 2 == 1
         frame.name(
             written["symbolName"]?.string ?? "", distance: nil, file: written["fileName"]?.string,
-            line: written["lineNumber"]?.unsigned.flatMap(Int.init(exactly:)))
+            line: written["lineNumber"]?.nonNegativeInt)
         return frame
     }
 }

@@ -43,7 +43,7 @@ extension Backtrace {
         return Frame(
             address: address, function: written["symbol"]?.string ?? described, image: written["image"]?.string,
             file: written["sourceLocation"]?["file"]?.string,
-            line: written["sourceLocation"]?["line"]?.unsigned.flatMap(Int.init(exactly:)),
+            line: written["sourceLocation"]?["line"]?.nonNegativeInt,
             isInlined: written["inlined"]?.isTrue == true, isAsync: written["kind"]?.string == "asyncResumePoint")
     }
 }

@@ -110,6 +110,9 @@ struct JSONValue {
         }
     }
 
+    /// The same as `unsigned`, where that fits an `Int`.
+    var nonNegativeInt: Int? { unsigned.flatMap { Int(exactly: $0) } }
+
     /// A whole number, or a string with one in decimal or, after `0x`, in hex.
     var address: UInt64? {
         guard let bytes = text?.bytes, bytes.count > 2, bytes[1] | 0x20 == UInt8(ascii: "x") else { return unsigned }

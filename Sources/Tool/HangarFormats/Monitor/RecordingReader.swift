@@ -86,7 +86,7 @@ package final class RecordingReader {
         }
         recording.context = Context(origin: header["origin"])
         let process = Recording.Process(
-            id: header["pid"]?.unsigned.flatMap(Int.init(exactly:)), name: recording.context.release.app ?? "unknown")
+            id: header["pid"]?.nonNegativeInt, name: recording.context.release.app ?? "unknown")
         recording.setup.target = process
         if let rate = header["looksPerSecond"]?.unsigned, (1...1_000_000).contains(rate) {
             recording.context.source = .profiler

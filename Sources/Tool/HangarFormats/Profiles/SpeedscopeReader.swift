@@ -23,7 +23,7 @@ enum SpeedscopeReader {
             return builder.frame(
                 ProfileBuilder.WrittenFrame(
                     function: frame["name"]?.string, binary: isBinary ? path : nil, file: isBinary ? nil : path,
-                    line: frame["line"]?.unsigned.flatMap(Int.init(exactly:))))
+                    line: frame["line"]?.nonNegativeInt))
         }
         let all = file["profiles"].list
         let scale: (JSONValue) -> Double? = { $0["unit"]?.string.flatMap(ProfileBuilder.nanoseconds) }

@@ -58,12 +58,7 @@ final class SentryReader: FormatReader {
             }
         }
         for finding in payloads {
-            guard case .report(var report, let warnings) = finding else {
-                findings.append(finding)
-                continue
-            }
-            report.wrap(in: sender)
-            findings.append(.report(report, warnings: warnings))
+            findings.append(finding.updatingReport { report in _ = report.wrap(in: sender) })
         }
         return findings + [envelope.fault].compactMap { $0.map(Finding.rejected) }
     }
@@ -74,11 +69,7 @@ final class SentryReader: FormatReader {
         var text: [UInt8] = []
         value.write(to: &text, omitting: strangers + value["crashDiagnostics"].list.flatMap(\.personalParts))
         let findings = (try? siftedParser.parse(copying: text)).flatMap(metricKit.read(object:))?.findings ?? []
-        return findings.map { finding in
-            guard case .report(var report, let warnings) = finding else { return finding }
-            report.text = text
-            return .report(report, warnings: warnings)
-        }
+        return findings.map { finding in finding.updatingReport { $0.text = text } }
     }
 
     private func finding(ofEvent event: JSONValue, with attachments: SentryAttachments) -> Finding {

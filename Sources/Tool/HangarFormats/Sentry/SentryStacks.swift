@@ -79,7 +79,7 @@ struct SentryStacks {
             frame.name(
                 function, at: written["instruction_addr"]?.address, startingAt: written["symbol_addr"]?.address,
                 file: file,
-                line: written["lineno"]?.unsigned.flatMap(Int.init(exactly:)))
+                line: written["lineno"]?.nonNegativeInt)
             frames.append(frame)
         }
         return frames

@@ -90,7 +90,7 @@ extension Crash {
             }
             frame.name(
                 item["symbol"]?.string ?? "", distance: item["symbolLocation"]?.unsigned,
-                file: item["sourceFile"]?.string, line: item["sourceLine"]?.unsigned.flatMap(Int.init(exactly:)))
+                file: item["sourceFile"]?.string, line: item["sourceLine"]?.nonNegativeInt)
             frames.append(frame)
             isInlined = item["inline"].isSet
         }

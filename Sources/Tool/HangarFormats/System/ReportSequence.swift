@@ -84,10 +84,11 @@ struct ReportSequence {
     }
 
     private func adding(_ lines: ArraySlice<Line>, to finding: Finding, withHeader: Bool) -> Finding {
-        guard keepsText, case .report(var report, let warnings) = finding else { return finding }
-        let parts = (withHeader && header != nil ? [headerText] : []) + lines
-        report.text = Array(parts.joined(separator: "\n".utf8))
-        return .report(report, warnings: warnings)
+        guard keepsText else { return finding }
+        return finding.updatingReport { report in
+            let parts = (withHeader && header != nil ? [headerText] : []) + lines
+            report.text = Array(parts.joined(separator: "\n".utf8))
+        }
     }
 
     private mutating func fail(_ error: ReadError) {
