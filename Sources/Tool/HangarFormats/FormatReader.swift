@@ -42,7 +42,7 @@ protocol FormatReader: AnyObject {
 struct ObjectFindings {
     var findings: [Finding]
     /// The members that are no part of the format. A team's own pipeline may keep more payloads there.
-    var strangers: [JSONValue] = []
+    var otherMembers: [JSONValue] = []
     /// Where the format itself has the install's id.
     var install: JSONValue?
 }

@@ -6,7 +6,8 @@ extension AsyncSequence where Self: Sendable, Element: Sendable {
         for quiet: Duration, edge: DebounceEdge = .trailing, maximumWait: Duration? = nil,
         clock: some Clock<Duration> = ContinuousClock()
     ) -> PacedSequence<Self> {
-        PacedSequence(base: self, rule: .debounce(quiet: quiet, edge, maximumWait: maximumWait), time: Stopwatch(clock))
+        PacedSequence(
+            base: self, rule: .debounce(quiet: quiet, edge, maximumWait: maximumWait), stopwatch: Stopwatch(clock))
     }
 
     /// The elements that a `Throttler` with these arguments would deliver.
@@ -14,7 +15,7 @@ extension AsyncSequence where Self: Sendable, Element: Sendable {
         for interval: Duration, keeping choice: ThrottleChoice = .latest,
         clock: some Clock<Duration> = ContinuousClock()
     ) -> PacedSequence<Self> {
-        PacedSequence(base: self, rule: .throttle(interval: interval, choice), time: Stopwatch(clock))
+        PacedSequence(base: self, rule: .throttle(interval: interval, choice), stopwatch: Stopwatch(clock))
     }
 }
 
@@ -48,12 +49,12 @@ public struct PacedSequence<Base: AsyncSequence & Sendable>: AsyncSequence, Send
 
     fileprivate let base: Base
     fileprivate let rule: PacingRule
-    fileprivate let time: Stopwatch
+    fileprivate let stopwatch: Stopwatch
 
     public func makeAsyncIterator() -> AsyncIterator {
         let (due, output): (AsyncStream<Element>, AsyncStream<Element>.Continuation) = AsyncStream.makeStream(
             bufferingPolicy: .bufferingNewest(1))
-        let pacing = Pacing<Element>(rule, time: time, output: output)
+        let pacing = Pacing<Element>(rule, stopwatch: stopwatch, output: output)
         let reader = Task<Void, Never> {
             do {
                 for try await element in base {
@@ -76,21 +77,21 @@ public struct PacedSequence<Base: AsyncSequence & Sendable>: AsyncSequence, Send
 /// Gives a `Pacer` a clock and a stream, apart from the loop that reads that stream.
 private actor Pacing<Element: Sendable> {
     private var pacer: Pacer<Element>
-    private let time: Stopwatch
+    private let stopwatch: Stopwatch
     private let output: AsyncStream<Element>.Continuation
     private var timer: Task<Void, any Error>?
     private var ending: Result<Element?, any Error>?
     private var isDropped: Bool = false
 
-    init(_ rule: PacingRule, time: Stopwatch, output: AsyncStream<Element>.Continuation) {
+    init(_ rule: PacingRule, stopwatch: Stopwatch, output: AsyncStream<Element>.Continuation) {
         pacer = Pacer(rule)
-        self.time = time
+        self.stopwatch = stopwatch
         self.output = output
     }
 
     /// An element can be on its way in when the loop is cancelled, and must not start a timer then.
     func receive(_ element: Element) {
-        if !isDropped { deliver(pacer.receive(element, at: time.now)) }
+        if !isDropped { deliver(pacer.receive(element, at: stopwatch.now)) }
     }
 
     func end(_ result: Result<Element?, any Error>) {
@@ -107,11 +108,11 @@ private actor Pacing<Element: Sendable> {
     /// An error is thrown once.
     func takeEnding() -> Result<Element?, any Error> { ending.take() ?? .success(nil) }
 
-    private func wake() { deliver(pacer.takeDue(at: time.now)) }
+    private func wake() { deliver(pacer.takeDue(at: stopwatch.now)) }
 
     private func deliver(_ due: [Element]) {
         timer?.cancel()
-        timer = pacer.deadline.map { time.timer(at: $0) { await self.wake() } }
+        timer = pacer.deadline.map { stopwatch.timer(at: $0) { await self.wake() } }
         for element in due { output.yield(element) }
         if ending != nil, pacer.deadline == nil { output.finish() }
     }

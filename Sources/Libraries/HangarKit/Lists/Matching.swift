@@ -37,7 +37,7 @@
         func id(_ index: Int) -> ID { index < old.count ? old[index] : new[index - old.count] }
         let hashes = (0..<count).map { Int32(truncatingIfNeeded: id($0).hashValue) }
         return (0..<count).map { index in
-            var slot: Int = Int(hashes[index]) & mask
+            var slot = Int(hashes[index]) & mask
             while table[slot] >= 0 {
                 let other = Int(table[slot])
                 if hashes[other] == hashes[index], id(other) == id(index) { return table[slot] }

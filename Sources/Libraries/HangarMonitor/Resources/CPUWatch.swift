@@ -52,7 +52,7 @@ struct CPUWatch {
         defer {
             reset()
             history = []
-            reports = reports + 1
+            reports += 1
         }
         var binaries = BinaryList()
         var tree = TreeBuilder()

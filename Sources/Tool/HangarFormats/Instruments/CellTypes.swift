@@ -33,7 +33,7 @@ struct CellTypes {
 
     mutating func entry(for tag: XMLTag) -> Entry {
         let hash: UInt64 = tag.hash
-        let slot: Int = Int(hash >> 32) & 1023
+        let slot = Int(hash >> 32) & 1023
         if recent[slot].hash != hash {
             let name: String = tag.name
             recent[slot] = Entry(hash: hash, role: Self.roles[name] ?? (wanted.contains(name) ? .wanted : .other))

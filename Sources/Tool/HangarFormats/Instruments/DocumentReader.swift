@@ -79,7 +79,7 @@ struct DocumentReader {
             return
         }
         let name: String = names.removeLast()
-        let value: String = String(decoding: text, as: UTF8.self).trimmingCharacters(in: .whitespacesAndNewlines)
+        let value = String(decoding: text, as: UTF8.self).trimmingCharacters(in: .whitespacesAndNewlines)
         if isContents { return contents.close(name, parent: names.last, text: value) }
         switch (name, schema.columns.indices.last) {
         case ("mnemonic", let last?): schema.columns[last].mnemonic = value

@@ -81,7 +81,7 @@ struct JSONValue {
 
     var text: Text? {
         guard type == "\"" else { return nil }
-        let start: UnsafeRawPointer = UnsafeRawPointer(strings) + Int(tape[index] & 0x00ff_ffff_ffff_ffff)
+        let start = UnsafeRawPointer(strings) + Int(tape[index] & 0x00ff_ffff_ffff_ffff)
         return Text(bytes: UnsafeRawBufferPointer(start: start + 4, count: Int(start.loadUnaligned(as: UInt32.self))))
     }
 

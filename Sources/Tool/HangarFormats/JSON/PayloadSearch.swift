@@ -95,7 +95,7 @@ final class PayloadSearch {
     ) {
         envelopes.enter(object, isPayload: true)
         defer { envelopes.leave(to: envelopes.depth - 1) }
-        let nested = payload.strangers.filter { looksInside && search($0, layer: layer, isInPayload: true, found) }
+        let nested = payload.otherMembers.filter { looksInside && search($0, layer: layer, isInPayload: true, found) }
 
         for finding in payload.findings {
             guard case .report(var report, var warnings) = finding else {

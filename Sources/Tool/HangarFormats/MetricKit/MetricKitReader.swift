@@ -42,7 +42,7 @@ enum PayloadShape {
     }
 
     /// The members of an old payload that Apple did not write. A team's envelope may keep more payloads there.
-    func strangers(in payload: JSONValue) -> [JSONValue] {
+    func otherMembers(in payload: JSONValue) -> [JSONValue] {
         switch self {
         case .metricPayload, .diagnosticPayload:
             payload.members.compactMap { key, value in
@@ -159,6 +159,6 @@ final class MetricKitReader: FormatReader {
             _ = fields.takeWarnings()
             findings.append(.rejected(error))
         }
-        return ObjectFindings(findings: findings, strangers: shape.strangers(in: object))
+        return ObjectFindings(findings: findings, otherMembers: shape.otherMembers(in: object))
     }
 }

@@ -65,9 +65,9 @@ final class SentryReader: FormatReader {
 
     /// Some apps attach MetricKit's own payloads by hand, and those are MetricKit's like any others.
     private func wholePayload(_ value: JSONValue) -> [Finding] {
-        guard value.isObject, let strangers = metricKit.read(object: value)?.strangers else { return [] }
+        guard value.isObject, let otherMembers = metricKit.read(object: value)?.otherMembers else { return [] }
         var text: [UInt8] = []
-        value.write(to: &text, omitting: strangers + value["crashDiagnostics"].list.flatMap(\.personalParts))
+        value.write(to: &text, omitting: otherMembers + value["crashDiagnostics"].list.flatMap(\.personalParts))
         let findings = (try? siftedParser.parse(copying: text)).flatMap(metricKit.read(object:))?.findings ?? []
         return findings.map { finding in finding.updatingReport { $0.text = text } }
     }

@@ -48,7 +48,8 @@ struct Crash {
         // Old watchdog reports disclaim being crashes too, but then the process was killed. EXC_RESOURCE and EXC_GUARD
         // can have a termination code without one.
         let isSurvived: Bool = isDisclaimed && (ending.code == nil || [11, 12].contains(ending.machException))
-        var event: Event = identity.event(isSurvived ? ending.kind == .cpu ? .cpu : .profile : ending.kind)
+        let kindIfSurvived: Kind = ending.kind == .cpu ? .cpu : .profile
+        var event: Event = identity.event(isSurvived ? kindIfSurvived : ending.kind)
         event.termination = isSurvived ? nil : ending
         event.setStacks(threads, exception: exceptionStack)
         // The watchdog waits for the main thread, whichever thread the signal happened to reach.
@@ -95,7 +96,7 @@ struct Crash {
     /// The words that say most about the ending: what the process left as it crashed, or the system's reason for a kill.
     private func message(for ending: Termination) -> String? {
         let described = ending.namespace == "SIGNAL" || ending.watchdog != nil ? [] : description
-        let lines = Self.telling(ending.kind == .crash ? information + described : described)
+        let lines = Self.informative(ending.kind == .crash ? information + described : described)
         return lines.isEmpty ? nil : ending.message ?? lines.prefix(2).joined(separator: " ")
     }
 
@@ -120,10 +121,11 @@ struct Crash {
         let lines: [Line?] =
             [isSurvived ? exceptionType : nil, exceptionSubtype, exceptionMessage]
             + (isTold ? [] : Array(termination.dropFirst())) + information
-        return Self.telling(lines.compactMap(\.self))
+        return Self.informative(lines.compactMap(\.self))
     }
 
-    private static func telling(_ lines: [Line]) -> [String] {
+    /// The first few lines that are not commonplaces, each cut to a readable length.
+    private static func informative(_ lines: [Line]) -> [String] {
         lines.lazy.map(\.trimmed)
             .filter { line in !line.isEmpty && !commonplaces.contains(where: line.has(prefix:)) }
             .prefix(8).map { $0.count > 600 ? $0.prefix(600).string + "…" : $0.string }

@@ -41,7 +41,7 @@ struct MeasurementText {
     private static func parts(of text: String) -> [(number: String, word: String)] {
         var parts: [(number: String, word: String)] = []
         var gap: String = ""
-        let trimmed: CharacterSet = CharacterSet.whitespaces.union(.controlCharacters).union([","])
+        let trimmed = CharacterSet.whitespaces.union(.controlCharacters).union([","])
         for scalar in text.unicodeScalars {
             guard scalar.properties.numericType == .decimal, let digit = scalar.properties.numericValue else {
                 gap.unicodeScalars.append(scalar)
