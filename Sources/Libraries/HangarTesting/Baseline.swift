@@ -1,6 +1,6 @@
 /// How long some code took when it was last found acceptable.
 package struct Baseline: Codable, Equatable {
-    /// It is judged on so many rounds of runs, and saved from as many.
+    /// How many rounds of runs a baseline is made from, and how many tries later code has to meet it.
     private static let rounds: Int = 3
 
     /// Seconds: the median of its runs, and their median distance from that.

@@ -15,7 +15,7 @@ package enum RunReport {
         return Array(try JSONSerialization.data(withJSONObject: report.compactMapValues(\.self), options: .sortedKeys))
     }
 
-    /// With only the binaries and names that its own frames have.
+    /// An event as a JSON object, with only the binaries and names that its frames use.
     private static func members(of event: Event) -> [String: Any] {
         var binaries = Interner<Binary>()
         var frames = Interner<Frame>()

@@ -13,7 +13,7 @@ import HangarLifecycle
 public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked Sendable {
     @usableFromInline typealias Entry = (value: Value, expiry: Duration?)
 
-    // Unchecked: the lock guards the shelf and the loads. A value's `deinit` may use the cache, so values are released
+    // Unchecked: the lock guards the values and the loads. A value's `deinit` may use the cache, so values are released
     // outside the lock.
     @usableFromInline let lock = NSLock()
     /// Behind a pointer, to spare each hit the run-time check of exclusive access that a stored property has.

@@ -9,7 +9,7 @@
 
     @inlinable package mutating func touch(_ key: Key) -> Value? { queue.touch(key)?.value }
 
-    /// The key must not be on the shelf.
+    /// The key must not be in the list.
     package mutating func add(_ value: Value, cost: Int, for key: Key) {
         queue.append((value, cost), for: key)
         totalCost += cost

@@ -12,7 +12,7 @@ struct SlidingWindow {
         self.length = length
     }
 
-    /// The time from which `count` more fit, which must be within the limit. Nil if they always have.
+    /// When `count` more requests will fit, or nil if no earlier one is in their way. `count` must be within the limit.
     func opening(for count: Int) -> Duration? {
         let displaced = admitted - (limit - count) - 1
         return count == 0 || displaced < 0 ? nil : times[displaced % limit] + length

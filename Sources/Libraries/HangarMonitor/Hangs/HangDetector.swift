@@ -54,7 +54,7 @@ struct HangDetector {
         self.countsInRate = countsInRate
     }
 
-    /// Those for the blocked tasks that the last look at the pool found.
+    /// New detectors for the blocked tasks that the last look at the pool found.
     var offspring: [HangDetector] {
         (pulse as? PoolPulse)?.newPulses.map { HangDetector($0, cadence: cadence, countsInRate: countsInRate) } ?? []
     }

@@ -27,7 +27,7 @@ final class Sampler {
         self.handle = handle
     }
 
-    /// One that a new thread has opened for itself, while a recording is on.
+    /// A sampler that a new thread has opened for itself, while a recording is on.
     static func adopt() -> (sampler: Sampler, thread: HangarThread)? {
         var thread: HangarThread = 0
         return hangar_sampler_adopt(&thread).map { (Sampler($0), thread) }

@@ -21,7 +21,7 @@ struct CPUWatch {
     private var nextSample: Double = 0
     private var threadTimes: [HangarThread: Double] = [:]
     private var busy: [HangarThread: Busy] = [:]
-    /// Those of the window only: a program may stay just under the limit for days, doing other work.
+    /// Only the samples within the window are kept: a program may stay just under the limit for days, doing other work.
     private var samples: [(time: Double, addresses: [UInt64], weight: Double)] = []
 
     init(limit: Double, window: Double) {

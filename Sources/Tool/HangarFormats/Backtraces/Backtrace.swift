@@ -88,7 +88,7 @@ struct Backtrace {
 
     private var isLinux: Bool { platform.hasPrefix("Linux") || images.contains { $0.path.contains(".so") } }
 
-    /// Linux cuts a thread's name to 15 bytes, so that comes last.
+    /// The program's name. The first thread's name is the last resort, because Linux cuts it to 15 bytes.
     private var executable: String? {
         let names = images.map(\.path) + threads.flatMap(\.frames).compactMap(\.image)
         let own = names.lazy.map { binary(at: $0, id: nil) }.first { binary in

@@ -3,7 +3,7 @@ import HangarModel
 
 /// Reads the XML of `xctrace export`, a document after another, into one recording.
 package final class InstrumentsReader: XMLHandler {
-    /// Each text reads on from a file's name.
+    /// Each text is worded to follow a file's name.
     package enum Problem: Equatable {
         case warning(String)
         case refusal(String)

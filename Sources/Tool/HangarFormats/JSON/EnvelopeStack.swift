@@ -26,7 +26,7 @@ struct EnvelopeStack {
     private struct Level {
         let object: JSONValue
         let isPayload: Bool
-        /// With what it inherits.
+        /// What the object says of its payloads, with what it inherits from outer envelopes. Nil until asked for.
         var reading: Reading?
         /// Its other members as text, each followed by a comma.
         var fields: [UInt8]?

@@ -22,7 +22,7 @@ package final class RecordingReader {
     private var signposts: [SIMD4<Int64>: Recording.Signpost] = [:]
     private var frames: [FrameRow] = []
     private var processes: [Int32] = []
-    /// Each thread's latest call, by its place in the recording's.
+    /// For each thread, the index of its latest call in `recording.calls`.
     private var lastCalls: [Int32: Int] = [:]
     private var symbols: [Frame: [Symbol]] = [:]
     private var reached: Nanoseconds = 0
@@ -64,7 +64,7 @@ package final class RecordingReader {
             .updates: recording.updates.count, .updateGroups: recording.updateGroups.count,
             .updateCauses: recording.edges.count, .changes: recording.changes.count,
         ]
-        // These take calls from the app, and without any there is no telling how it did.
+        // The app has to report these itself, so no rows means that they were not measured, and they get no table.
         var optional: Set<Recording.Part> = [.hitches, .signposts, .updates, .updateGroups, .updateCauses, .changes]
         if recording.isSampledFromOutside { optional.insert(.hangs) }
         recording.tables = Recording.Part.allCases.compactMap { part in

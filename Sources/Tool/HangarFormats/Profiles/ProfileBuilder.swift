@@ -55,7 +55,7 @@ struct ProfileBuilder {
         let isSwift = written.contains { $0.function.map(Self.isSwift) == true }
         for (number, frame) in written.enumerated() {
             let binary = recording.stacks.binaries.number(for: Self.binary(of: frame, amongSwift: isSwift))
-            // Its own name, even where that is empty, gives each frame the number that the stacks know it by.
+            // A name of its own, even an empty one, keeps each frame distinct, so it keeps the number that stacks use.
             _ = recording.stacks.frames.number(for: Frame(binary: binary, offset: nil, name: Int32(number)))
             let symbol = frame.function.map { Symbol(function: $0, file: frame.file, line: frame.line) }
             recording.stacks.names.append(CarriedName(symbols: symbol.map { [$0] } ?? []))

@@ -57,7 +57,7 @@ package enum ProfileFormat: CaseIterable {
         return bytes
     }
 
-    /// Those that are not empty. A folded stack is one line, however deep.
+    /// Skips empty lines. The limit is high because a folded stack is one line, however deep.
     private static func forEachLine(of file: ByteStream, _ body: (Line) throws -> Void) throws {
         let lineLimit: Int = 16 << 20
         while case let window = file.fill(to: lineLimit), !window.isEmpty {

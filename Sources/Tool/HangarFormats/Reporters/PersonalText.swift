@@ -4,7 +4,7 @@ import Foundation
 enum PersonalText {
     private static let homes: [String] = ["/Users/", "/home/"]
 
-    /// A quick look, which most paths and names pass.
+    /// A quick test that is false for most paths and names, which then need no closer look.
     static func mayBeIn(_ text: UnsafeRawBufferPointer) -> Bool {
         var marks = 0
         for index in text.indices {

@@ -16,7 +16,7 @@ struct SentryEnvelope {
     private static let itemLimit: Int = 10_000
     private static let headerKeys: Set<String> = ["event_id", "sent_at", "sdk", "dsn", "trace"]
 
-    /// It costs other JSON next to nothing.
+    /// Whether a file starts as an envelope does. Other JSON is mostly turned down without being parsed.
     static func opens(_ head: UnsafeRawBufferPointer, parser: JSONParser) -> Bool {
         var rest = UnsafeRawBufferPointer(rebasing: head.prefix(headerLimit * 2))
         let first = nextLine(in: &rest)

@@ -29,7 +29,7 @@ struct SentryEvent {
         ])
     private static let thread: Sieve = .members(["id", "crashed", "main"], words: ["name"], ["stacktrace": stack])
 
-    /// It has no user, request, breadcrumbs, extra data, variables or registers.
+    /// What is kept of an event: no user, request, breadcrumbs, extra data, variables or registers.
     static let sieve: Sieve = .members(
         ["event_id", "timestamp", "platform", "level", "release", "dist", "environment"],
         [

@@ -114,7 +114,7 @@ private struct SentryAttachments {
 }
 
 extension JSONValue {
-    /// Those of one of MetricKit's diagnostics. An exception's message may hold what a user typed.
+    /// The members of a MetricKit diagnostic that are not kept: an exception's message may hold what a user typed.
     fileprivate var personalParts: [JSONValue] {
         let reason = self["diagnosticMetaData"]?["objectiveCexceptionReason"]
         return [reason?["composedMessage"], reason?["arguments"]].compactMap(\.self)

@@ -17,7 +17,7 @@ final class SystemReader: FormatReader {
         return findings.isEmpty ? nil : findings
     }
 
-    /// It costs a MetricKit payload next to nothing.
+    /// Only the first kilobyte of JSON is searched, so that a MetricKit payload is turned down quickly.
     func recognises(file head: UnsafeRawBufferPointer) -> Bool {
         let opensJSON = head.opensJSON
         let marks: [String] = [
