@@ -18,8 +18,8 @@ expect_no_race() {
 }
 
 # One test limits the size of files, which cuts short a file that the sanitizer maps at its start. The large fleet would take
-# minutes, and has no threads that the small ones lack.
-declare -r skipped='ClickHouse|aFullDiskGets503|aLargeFleet'
+# minutes, and has no threads that the small ones lack. Nor have the tests that damage a file in many ways. Exports are read on one thread.
+declare -r skipped='ClickHouse|aFullDiskGets503|aLargeFleet|mutated|CutAnywhere|aFlippedBit|TraceReadingTests|TraceCorpusTests'
 status=0
 swift test --scratch-path "$scratch" --sanitize thread --filter "$suites" --skip "$skipped" "$@" || status=$?
 expect_no_race

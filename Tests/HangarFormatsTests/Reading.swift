@@ -23,7 +23,7 @@ struct Reading {
         }
     }
 
-    private mutating func add(_ finding: Finding) {
+    private mutating func add(_ finding: ReadResult) {
         switch finding {
         case .report(let report, let found):
             reports.append(report)

@@ -30,13 +30,13 @@ import Testing
     private func ask(
         title: String = "Cart.total()", file: String = "/Users/ci/work/Shop/Cart.swift", line: Int = 3,
         good: String = "1.0",
-        bad: CodeQuestion.Version = .init(version: "1.1", build: "11"), in folder: String = "repo"
+        bad: CodeQuery.Version = .init(version: "1.1", build: "11"), in folder: String = "repo"
     ) throws -> CodeAnswer {
-        let function = CodeQuestion.Function(title: title, file: file, line: line)
-        let arrival = CodeQuestion.Arrival(
+        let function = CodeQuery.Function(title: title, file: file, line: line)
+        let arrival = CodeQuery.Arrival(
             lastGood: .init(version: good), firstBad: bad, function: function, callers: [])
         return try Repository(folder: scratch[folder]).answer(
-            CodeQuestion(function: function, release: bad, arrival: arrival))
+            CodeQuery(function: function, release: bad, arrival: arrival))
     }
 
     private func makeHistory() throws {

@@ -92,6 +92,9 @@ func startLockHolder() {
     }
 }
 
+/// The semaphore's `wait` has neither call frame information nor a frame record.
+@inline(never) func awaitSignal() { timed("awaitSignal()") { _ = asked.wait(timeout: .now() + 0.5) } }
+
 @main enum Planted {
     static func main() async {
         let words = ProcessInfo.processInfo.arguments
@@ -111,6 +114,7 @@ func startLockHolder() {
                     render(100 * 300_000)
                 }
             }
+        case "semaphore": awaitSignal()
         case "serve": serve(rounds: count)
         default: idle(threads: count)
         }

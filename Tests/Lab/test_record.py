@@ -45,6 +45,11 @@ class RecordTests(Case):
                 found = sum(int(count) for stack, count in stacks if any(callers + name in stack for name in spent))
                 self.assertGreaterEqual(found / sum(weights.values()), 0.95)
 
+    def test_a_wait_on_a_semaphore_keeps_its_caller(self):
+        for flags in [(), ("-g", "-Xcc", "-fno-omit-frame-pointer")]:
+            self.hangar("record", "-o", "run.hangar", "--", planted(*flags), "semaphore", 1)
+            self.assertGreater(self.shares("trace", "run.hangar").get("awaitSignal()", 0), 0.5)
+
     def test_epoll_wait_never_ends_early(self):
         outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", planted(), "serve", 800)
         self.assertEqual(json.loads(outcome.stdout)["interrupted"], 0)

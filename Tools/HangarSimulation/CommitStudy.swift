@@ -19,8 +19,8 @@ package enum CommitStudy {
             try Shell.output(of: "git \($0)", in: folder).split(separator: "\n").map(String.init)
         }
         let range = try git("rev-list --first-parent --max-count=200 HEAD")
-        let good = CodeQuestion.Version(version: range.last ?? "")
-        let bad = CodeQuestion.Version(version: range.first ?? "")
+        let good = CodeQuery.Version(version: range.last ?? "")
+        let bad = CodeQuery.Version(version: range.first ?? "")
         let paths = try git("ls-files 'Sources/*.swift'")
         let repository = try Repository(folder: folder)
         return try stride(from: 0, to: paths.count, by: max(1, paths.count / files)).flatMap { index -> [Int?] in
@@ -35,9 +35,9 @@ package enum CommitStudy {
                     let first = try git("log --follow --format=%H '-S\(call.text)(' \(good.version)..HEAD -- '\(path)'")
                         .first
                 else { return [] }
-                let function = CodeQuestion.Function(
+                let function = CodeQuery.Function(
                     title: "\(declaration.owner ?? "").\(declaration.name)()", file: path, line: call.line)
-                let question = CodeQuestion(
+                let question = CodeQuery(
                     function: function, release: bad,
                     arrival: .init(lastGood: good, firstBad: bad, function: function, callers: []))
                 let commits = repository.answer(question).commits ?? []

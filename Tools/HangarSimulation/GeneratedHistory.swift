@@ -57,16 +57,16 @@ package struct GeneratedHistory {
     }
 
     /// What the reports of the second release would say.
-    package var question: CodeQuestion {
+    package var question: CodeQuery {
         let chain = functions.prefix(4).map { function in
             let lines = text(of: function.file).split(separator: "\n", omittingEmptySubsequences: false)
-            return CodeQuestion.Function(
+            return CodeQuery.Function(
                 title: "Part\(function.file).\(function.name)(_:)", file: "/build/agent/\(paths[function.file])",
                 line: lines.firstIndex { $0.contains("slowWork") }.map { $0 + 1 })
         }
-        let bad = CodeQuestion.Version(version: "1.1")
-        let callers = chain.dropFirst().map { CodeQuestion.Function(title: $0.title, file: $0.file) }
-        return CodeQuestion(
+        let bad = CodeQuery.Version(version: "1.1")
+        let callers = chain.dropFirst().map { CodeQuery.Function(title: $0.title, file: $0.file) }
+        return CodeQuery(
             function: chain[0], release: bad,
             arrival: .init(lastGood: .init(version: "1.0"), firstBad: bad, function: chain[0], callers: [callers]))
     }

@@ -59,10 +59,14 @@ static bool readWord(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *unw
 }
 
 static bool setRegisters(Dwfl_Thread *thread, void *argument) {
-    const HangarRegisters *registers = ((HangarUnwinder *)argument)->registers;
-    dwfl_thread_state_register_pc(thread, registers->pc);
-    return registers->hasValues ? dwfl_thread_state_registers(thread, 0, RegisterCount, registers->values)
-                                : dwfl_thread_state_registers(thread, StackRegister, 1, &registers->stackPointer);
+    const WalkStart *start = &((HangarUnwinder *)argument)->start;
+    dwfl_thread_state_register_pc(thread, start->pc);
+    for (int number = 0; number < RegisterCount; number++) {
+        if (start->isKnown[number] && !dwfl_thread_state_registers(thread, number, 1, &start->values[number])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void listImages(HangarUnwinder *unwinder) {
@@ -117,10 +121,31 @@ typedef struct {
     uint64_t *frames;
     size_t capacity, depth;
     bool leftImages;
+    /// Whether libdw must start again, from the caller of a frame that it cannot step over.
+    bool startsAgain;
     /// The innermost piece of an async function, and the depth just past it.
     PieceFrame piece;
     size_t pieceEnd;
 } Walk;
+
+static bool startAfterBareFrame(HangarUnwinder *unwinder, Dwfl_Frame *frame, uint64_t address) {
+    uint64_t stackPointer, back;
+    if (dwfl_frame_reg(frame, StackRegister, &stackPointer) != 0) {
+        return false;
+    }
+    uint64_t size = hangar_size_of_bare_frame(unwinder, address, stackPointer);
+    if (size == 0 || !hangar_unwinder_word(unwinder, stackPointer + size - 8, &back)) {
+        return false;
+    }
+    WalkStart *start = &unwinder->start;
+    for (unsigned number = 0; number < RegisterCount; number++) {
+        start->isKnown[number] = dwfl_frame_reg(frame, number, &start->values[number]) == 0;
+    }
+    start->values[StackRegister] = stackPointer + size;
+    // libdw takes a first address as it is, so it must lie inside the call.
+    start->pc = back - 1;
+    return true;
+}
 
 static int visit(Dwfl_Frame *frame, void *argument) {
     Walk *walk = argument;
@@ -144,12 +169,23 @@ static int visit(Dwfl_Frame *frame, void *argument) {
             dwfl_frame_reg(frame, number, &walk->piece.registers[number]);
         }
     }
-    return walk->depth < walk->capacity ? DWARF_CB_OK : DWARF_CB_ABORT;
+    if (walk->depth >= walk->capacity) {
+        return DWARF_CB_ABORT;
+    }
+    walk->startsAgain = startAfterBareFrame(walk->unwinder, frame, address);
+    return walk->startsAgain ? DWARF_CB_ABORT : DWARF_CB_OK;
 }
 
 static Walk walkStack(HangarUnwinder *unwinder, uint64_t *frames, size_t capacity) {
-    Walk walk = {unwinder, frames, capacity, .leftImages = !unwinder->isAttached};
-    if (unwinder->isAttached) {
+    const HangarRegisters *registers = unwinder->registers;
+    unwinder->start.pc = registers->pc;
+    for (int number = 0; number < RegisterCount; number++) {
+        unwinder->start.values[number] = number == StackRegister ? registers->stackPointer : registers->values[number];
+        unwinder->start.isKnown[number] = number == StackRegister || registers->hasValues;
+    }
+    Walk walk = {unwinder, frames, capacity, .leftImages = !unwinder->isAttached, .startsAgain = unwinder->isAttached};
+    while (walk.startsAgain) {
+        walk.startsAgain = false;
         dwfl_getthread_frames(unwinder->dwfl, unwinder->thread, visit, &walk);
     }
     return walk;

@@ -3,7 +3,7 @@
 
 #include <elfutils/libdwfl.h>
 
-enum { PageSize = 4096, CachedPages = 32 };
+enum { PageSize = 4096, CachedPages = 32, CachedRules = 1021 };
 
 // DWARF's numbers for the registers. Swift passes an async function its context in one of them.
 #if defined(__x86_64__)
@@ -21,12 +21,22 @@ typedef struct PieceTable {
     } pieces[];
 } PieceTable;
 
+/// Where libdw starts a walk.
+typedef struct {
+    uint64_t pc;
+    uint64_t values[RegisterCount];
+    bool isKnown[RegisterCount];
+} WalkStart;
+
 struct HangarUnwinder {
     Dwfl *dwfl;
     Elf *architecture;
     pid_t process, thread;
     bool isAttached;
     const HangarRegisters *registers;
+    WalkStart start;
+    /// Addresses that were lately found to have call frame information.
+    uint64_t withRules[CachedRules];
     /// How many more stacks must pass before the process's images are listed again.
     int restingStacks;
     PieceTable *tables;
@@ -45,6 +55,9 @@ typedef struct {
 
 bool hangar_unwinder_word(HangarUnwinder *unwinder, uint64_t address, uint64_t *word);
 Dwfl_Module *hangar_unwinder_module(HangarUnwinder *unwinder, uint64_t address);
+
+/// The size of a frame that has neither call frame information nor a frame record, with its return address; otherwise 0.
+uint64_t hangar_size_of_bare_frame(HangarUnwinder *unwinder, uint64_t pc, uint64_t stackPointer);
 
 /// The start of the piece that holds an address, or 0.
 uint64_t hangar_piece_at(HangarUnwinder *unwinder, uint64_t address);

@@ -29,6 +29,7 @@ public final class ImageLoader: Sendable {
     ///   - folder: Where originals are kept, each with its URL, once they have decoded. Give each loader its own. By
     ///     default none are kept. Trouble with the disk never fails a load.
     ///   - diskLimit: In bytes of those files.
+    ///   - decoder: Turns the bytes into thumbnails, within its own limits.
     ///   - fetch: Gets an image's bytes, as from `URLSession`. It runs off the main actor.
     public init(
         memoryLimit: Int = 32_000_000, folder: URL? = nil, diskLimit: Int = 200_000_000,

@@ -38,10 +38,13 @@
     /// Asks for time before it returns, and runs `work` off the main actor.
     ///
     /// - Parameters:
+    ///   - name: What the system and the monitor call the task.
     ///   - needed: With less time than this left, or if the source refuses, `onDefer` is called at once in place of
     ///     the work. The default is 5 seconds, below which iOS may never call the expiry handler.
+    ///   - onDefer: Leaves the work for later.
     ///   - onExpiry: Called when time runs out, after the work has been cancelled. The task is ended as this returns,
     ///     without waiting for the work, so keep it short. The monitor times it as a signpost.
+    ///   - work: It should end soon after it is cancelled.
     /// - Returns: A task that completes when the work has returned. Cancelling it cancels the work.
     @discardableResult
     public func start(

@@ -10,22 +10,22 @@ struct CodeReader {
     let reader: MarkReader
 
     /// Nil for a cause that is in no named release.
-    func question(about shown: CauseDetail) throws -> CodeQuestion? {
+    func question(about shown: CauseDetail) throws -> CodeQuery? {
         guard let history = try reader.fleet().history(of: shown), let detail = history.detail else { return nil }
         let title = detail.cause.label.title
-        func function(in release: Release, of detail: CauseDetail) -> CodeQuestion.Function {
+        func function(in release: Release, of detail: CauseDetail) -> CodeQuery.Function {
             let own = detail.lines.first { $0.item.releases.contains(release) }?.item.line
-            return CodeQuestion.Function(title: title, file: own?.file ?? detail.cause.line?.file, line: own?.line)
+            return CodeQuery.Function(title: title, file: own?.file ?? detail.cause.line?.file, line: own?.line)
         }
         let withLines = Set(shown.lines.flatMap(\.item.releases))
         let having = shown.cause.releases.filter { $0.events > 0 && $0.release.version != nil }.map(\.release)
         guard let newest = having.last(where: withLines.contains) ?? having.last else { return nil }
 
         let callers = detail.callers.prefix(Self.mostChains).map { chain in
-            chain.item.map { CodeQuestion.Function(title: $0, file: detail.callerFiles[$0]) }
+            chain.item.map { CodeQuery.Function(title: $0, file: detail.callerFiles[$0]) }
         }
         let arrival = try history.arrival.map { releases in
-            CodeQuestion.Arrival(
+            CodeQuery.Arrival(
                 lastGood: try version(of: releases.base), firstBad: try version(of: releases.candidate),
                 function: function(in: releases.candidate, of: detail), callers: callers)
         }
@@ -33,12 +33,12 @@ struct CodeReader {
         if let line = shown.cause.line,
             shown.lines.contains(where: { $0.item.line == line && $0.item.releases.contains(newest) })
         {
-            blamed = CodeQuestion.Function(title: title, file: line.file, line: line.line)
+            blamed = CodeQuery.Function(title: title, file: line.file, line: line.line)
         }
-        return CodeQuestion(function: blamed, release: try version(of: newest), arrival: arrival)
+        return CodeQuery(function: blamed, release: try version(of: newest), arrival: arrival)
     }
 
-    private func version(of release: Release) throws -> CodeQuestion.Version {
+    private func version(of release: Release) throws -> CodeQuery.Version {
         let recorded = reader.source.annotations.commits
         var commit =
             recorded.last { $0.release == release.name }
@@ -50,7 +50,7 @@ struct CodeReader {
                 $0.builds.contains(where: builds.contains) && ($0.release == nil || $0.release == release.version)
             }
         }
-        return CodeQuestion.Version(version: release.version ?? "", build: release.build, commit: commit?.commit)
+        return CodeQuery.Version(version: release.version ?? "", build: release.build, commit: commit?.commit)
     }
 
     /// The UUIDs in a few of its reports.

@@ -6,7 +6,8 @@ import HangarPipeline
 package struct TraceRequest {
     package static let parameters: [Parameter] = [against, ComparisonRequest.tolerance, budget, cause, run]
     package static let run = Parameter(
-        name: "run", placeholder: "NUMBER", help: "Which of a bundle's runs: the last unless set.")
+        name: "run", placeholder: "NUMBER",
+        help: "Only this one of a bundle's runs. A timeline is of the last unless set.")
 
     private static let against = Parameter(
         name: "against", placeholder: "PATH", help: "Compare with these runs, and exit with 1 if it is worse. Repeats.")

@@ -2,7 +2,7 @@ import HangarFiles
 import HangarModel
 
 /// What a reader finds in a file or in a JSON value.
-package enum Finding {
+package enum ReadResult {
     /// With a warning for each value that had to count as unknown.
     case report(Report, warnings: [String])
     case rejected(ReadError)
@@ -14,7 +14,7 @@ package enum Finding {
     }
 
     /// The same finding with its report changed. A rejection stays as it is.
-    func updatingReport(_ change: (inout Report) -> Void) -> Finding {
+    func updatingReport(_ change: (inout Report) -> Void) -> ReadResult {
         guard case .report(var report, let warnings) = self else { return self }
         change(&report)
         return .report(report, warnings: warnings)
@@ -33,14 +33,14 @@ protocol FormatReader: AnyObject {
     /// A quick look at the start of a file.
     func recognises(file head: UnsafeRawBufferPointer) -> Bool
     /// Nil, with nothing consumed, if the file turns out to be something else.
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]?
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]?
     /// Nil unless the object is of this format.
     func read(object: JSONValue) -> ObjectFindings?
 }
 
 /// What a reader made of a JSON object.
 struct ObjectFindings {
-    var findings: [Finding]
+    var findings: [ReadResult]
     /// The members that are no part of the format. A team's own pipeline may keep more payloads there.
     var otherMembers: [JSONValue] = []
     /// Where the format itself has the install's id.
@@ -49,7 +49,7 @@ struct ObjectFindings {
 
 extension FormatReader {
     func recognises(file head: UnsafeRawBufferPointer) -> Bool { false }
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? { nil }
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? { nil }
     func read(object: JSONValue) -> ObjectFindings? { nil }
 }
 

@@ -28,7 +28,7 @@ final class RecordingNotice: FormatReader {
 
     func recognises(file head: UnsafeRawBufferPointer) -> Bool { format.recognises(head) }
 
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? {
         [.rejected(.otherReport("a recording, which hangar trace reads"))]
     }
 }

@@ -60,7 +60,7 @@ package final class ReportReader {
         return hand(findings + (isCut ? [.rejected(.tooLarge(limit: sizeLimit))] : []), of: file, to: found)
     }
 
-    private func hand(_ findings: [Finding], of file: ByteStream, to found: Receiver) -> [ReadFault] {
+    private func hand(_ findings: [ReadResult], of file: ByteStream, to found: Receiver) -> [ReadFault] {
         var faults = file.failure.map { [ReadFault(error: $0)] } ?? []
         for finding in findings {
             switch finding {

@@ -6,7 +6,7 @@ final class RunReportReader: FormatReader {
 
     func read(object: JSONValue) -> ObjectFindings? {
         guard let version = object["hangarRun"] else { return nil }
-        let finding = Finding { _ throws(ReadError) in
+        let finding = ReadResult { _ throws(ReadError) in
             guard version.unsigned == RunReport.version else {
                 throw .badPayload("is from a newer Hangar than this one")
             }

@@ -14,7 +14,7 @@ final class Checkout {
         return chosen?.last.flatMap { Forge(remote: String($0)) }
     }()
 
-    init(folder: String, for question: CodeQuestion) throws(RepositoryError) {
+    init(folder: String, for question: CodeQuery) throws(RepositoryError) {
         git = try Git(folder: folder)
         remote = try git.start(["config", "--get-regexp", #"^remote\..*\.url$"#])
         let functions = [question.function] + (question.arrival.map { [$0.function] + $0.callers.joined() } ?? [])
@@ -22,7 +22,7 @@ final class Checkout {
     }
 
     /// The file whose path has the longest ending in common with the function's. `release` names the commit in messages.
-    func path(of function: CodeQuestion.Function, at commit: String, named release: String) throws(RepositoryError)
+    func path(of function: CodeQuery.Function, at commit: String, named release: String) throws(RepositoryError)
         -> String
     {
         if paths[commit] == nil { paths[commit] = Git.paths(in: try git.startListing(commit).output(), named: names) }

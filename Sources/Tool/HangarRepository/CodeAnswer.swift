@@ -26,7 +26,7 @@ package struct CodeAnswer: Codable, Equatable, Sendable {
         package let url: String?
     }
 
-    package let question: CodeQuestion
+    package let question: CodeQuery
     package internal(set) var source: Source?
     /// Nil where there is no `CODEOWNERS`, and empty where it gives the file none.
     package internal(set) var owners: [String]?

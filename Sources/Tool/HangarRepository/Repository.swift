@@ -15,7 +15,7 @@ package struct Repository: Sendable {
         self.folder = folder
     }
 
-    package func answer(_ question: CodeQuestion) -> CodeAnswer {
+    package func answer(_ question: CodeQuery) -> CodeAnswer {
         var answer = CodeAnswer(question: question)
         guard question.function.file != nil else {
             answer.notes.append("Its symbols name no source file.")

@@ -32,10 +32,12 @@ public final class Cache<Key: Hashable & Sendable, Value: Sendable>: @unchecked 
     /// By default nothing is limited and nothing expires.
     ///
     /// - Parameters:
+    ///   - countLimit: The most values that it keeps.
     ///   - costLimit: The most that all values may cost together. A value that costs more on its own is not kept, and
     ///     pushes no other out.
     ///   - lifetime: How long a value is served after it was stored. Reading it does not extend that. A value that nobody
     ///     asks for again is freed within another half of this.
+    ///   - clock: Measures the lifetime.
     ///   - cost: A value's cost, such as its bytes in memory; 1 by default. Less than 0 counts as 0.
     public convenience init(
         countLimit: Int = .max, costLimit: Int = .max, lifetime: Duration? = nil,

@@ -12,7 +12,10 @@ public final class Debouncer<Value> {
 
     /// - Parameters:
     ///   - quiet: A burst ends after this long without input.
+    ///   - edge: Whether the first value of a burst is delivered, the last, or both.
     ///   - maximumWait: Under steady input, a value is still delivered about this often. By default there is no limit.
+    ///   - clock: Measures the waits.
+    ///   - action: Gets each value that is delivered, on the actor that sent it.
     public init(
         for quiet: Duration, edge: DebounceEdge = .trailing, maximumWait: Duration? = nil,
         clock: some Clock<Duration> = ContinuousClock(), action: @escaping (Value) -> Void

@@ -26,6 +26,8 @@ import HangarLifecycle
 
     /// - Parameters:
     ///   - lookahead: How many rows past the visible ones `show` asks for. Use 0 where a view makes the requests.
+    ///   - clock: Measures how long each row takes.
+    ///   - prepare: Does the work for one row.
     ///   - cancel: Undoes `prepare` for a row that will not be shown after all.
     public init(
         lookahead: Int = 10, clock: some Clock<Duration> = ContinuousClock(),

@@ -35,6 +35,9 @@ public final class RestorableState<Value: Codable & Sendable>: Sendable {
     /// Reads the file before it returns. The value is `initial` if there is none, or if it is set aside.
     ///
     /// - Parameters:
+    ///   - file: Where the state is kept, as JSON.
+    ///   - version: Saved beside the state. Raise it when the state changes shape.
+    ///   - initial: The value before anything is saved.
     ///   - migrate: Reads the state of an older version, given that version. If it throws, the file is set aside.
     ///   - onError: Told when a save on going to the background fails.
     /// - Throws: If the system will not let the file be read or renamed, as before an iPhone's first unlock. The file is

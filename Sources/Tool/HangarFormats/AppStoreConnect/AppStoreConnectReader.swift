@@ -6,7 +6,7 @@ final class AppStoreConnectReader: FormatReader {
     func read(object: JSONValue) -> ObjectFindings? {
         if let header = object["appStoreConnect"], header.isObject {
             return ObjectFindings(findings: [
-                Finding { _ throws(ReadError) in try Self.report(header, response: object["response"]) }
+                ReadResult { _ throws(ReadError) in try Self.report(header, response: object["response"]) }
             ])
         }
         if let products = object["productData"], products.isArray {
@@ -14,10 +14,10 @@ final class AppStoreConnectReader: FormatReader {
         }
         guard let data = object["data"] else { return nil }
         if data["type"]?.string == "betaCrashLogs" {
-            return ObjectFindings(findings: [Finding { _ throws(ReadError) in try Self.testersCrash(in: object) }])
+            return ObjectFindings(findings: [ReadResult { _ throws(ReadError) in try Self.testersCrash(in: object) }])
         }
         guard data.items.first(where: { _ in true })?["type"]?.string == "diagnosticSignatures" else { return nil }
-        let finding = Finding { warnings throws(ReadError) in
+        let finding = ReadResult { warnings throws(ReadError) in
             if object["links"]?["next"]?.string != nil {
                 warnings.append("is one page of a list, and each page counts as a build. hangar pull joins them")
             }
@@ -77,7 +77,7 @@ final class AppStoreConnectReader: FormatReader {
 
     // MARK: Bare answers
 
-    private static func findings(in response: JSONValue, _ products: JSONValue) -> [Finding] {
+    private static func findings(in response: JSONValue, _ products: JSONValue) -> [ReadResult] {
         var report = Report(fingerprint: response.fingerprint)
         if products.items.contains(where: { $0["metricCategories"] != nil }) {
             report.published = PublishedFigures(response, app: nil, revision: 0)
@@ -86,7 +86,7 @@ final class AppStoreConnectReader: FormatReader {
         }
         let logs = DiagnosticLog.all(in: response)
         guard !logs.isEmpty else { return [.rejected(.notKept("an answer from App Store Connect with no data yet"))] }
-        let finding = Finding { _ throws(ReadError) in
+        let finding = ReadResult { _ throws(ReadError) in
             report.events = try logs.map { log throws(ReadError) in try log.event() }
             return report
         }

@@ -15,7 +15,7 @@ final class SwiftBacktraceReader: FormatReader {
     }
 
     /// `ReportReader` searches a long file itself, as that goes by.
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? {
         guard file.isExhausted else { return nil }
         let log = LogExcerpts()
         log.take(file.window)
@@ -29,7 +29,7 @@ final class SwiftBacktraceReader: FormatReader {
         return ObjectFindings(findings: [finding(of: object, message: nil, opening: nil)])
     }
 
-    func findings(in excerpts: [[UInt8]]) -> [Finding] {
+    func findings(in excerpts: [[UInt8]]) -> [ReadResult] {
         excerpts.flatMap { excerpt in
             let lines = LogLine.all(in: excerpt, parser: parser)
             let starts = Self.starts(in: lines)
@@ -78,11 +78,11 @@ final class SwiftBacktraceReader: FormatReader {
     }
 
     /// `clock` is a log's time with no year, which is no date but still tells one crash from the next.
-    private func finding(in lines: [Line], message: Line?, date: Timestamp?, clock: Line) -> Finding {
+    private func finding(in lines: [Line], message: Line?, date: Timestamp?, clock: Line) -> ReadResult {
         guard let start = lines.prefix(Self.linesBeforeOpening).firstIndex(where: { $0.has(prefix: "{") }),
             !lines[..<start].contains(where: { $0.has(LogExcerpts.openings[1]) })
         else {
-            return Finding { _ throws(ReadError) in
+            return ReadResult { _ throws(ReadError) in
                 var backtrace = Backtrace(lines: lines)
                 backtrace.message = message
                 backtrace.date = date
@@ -101,8 +101,8 @@ final class SwiftBacktraceReader: FormatReader {
         return finding(of: object, message: message, opening: lines[0])
     }
 
-    private func finding(of object: JSONValue, message: Line?, opening: Line?) -> Finding {
-        Finding { _ throws(ReadError) in
+    private func finding(of object: JSONValue, message: Line?, opening: Line?) -> ReadResult {
+        ReadResult { _ throws(ReadError) in
             var backtrace = Backtrace(json: object)
             backtrace.message = message
             var report = try backtrace.report()
@@ -113,6 +113,6 @@ final class SwiftBacktraceReader: FormatReader {
     }
 }
 
-extension Finding {
+extension ReadResult {
     fileprivate var isReport: Bool { if case .report = self { true } else { false } }
 }

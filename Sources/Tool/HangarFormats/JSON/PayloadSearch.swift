@@ -21,7 +21,7 @@ final class PayloadSearch {
     var usedKeys: Set<String> { envelopes.usedKeys }
 
     /// Throws, with nothing found, if the text is not one JSON document. The 64 bytes after it must be readable.
-    func read(_ text: UnsafeRawBufferPointer, found: (Finding) -> Void) throws(ReadError) {
+    func read(_ text: UnsafeRawBufferPointer, found: (ReadResult) -> Void) throws(ReadError) {
         let root = try parsers[0].parse(text)
         if Self.isTestFlightFeedback(root) { return found(.rejected(.notKept("a tester's feedback"))) }
 
@@ -43,7 +43,7 @@ final class PayloadSearch {
     /// Returns whether the value held any report, sound or not. `wholeText` is the value's own text, where that is at hand.
     private func search(
         _ value: JSONValue, layer: Int, isInPayload: Bool = false, wholeText: UnsafeRawBufferPointer? = nil,
-        _ found: (Finding) -> Void
+        _ found: (ReadResult) -> Void
     ) -> Bool {
         let depth = envelopes.depth
         defer { envelopes.leave(to: depth) }
@@ -77,7 +77,7 @@ final class PayloadSearch {
         return nil
     }
 
-    private func search(embedded text: Data, layer: Int, _ found: (Finding) -> Void) -> Bool {
+    private func search(embedded text: Data, layer: Int, _ found: (ReadResult) -> Void) -> Bool {
         do {
             return search(try parsers[layer].parse(copying: text), layer: layer, found)
         } catch {
@@ -91,7 +91,7 @@ final class PayloadSearch {
     /// A payload is an envelope too: a team may add its keys to Apple's, and may keep more payloads one level inside.
     private func take(
         _ payload: ObjectFindings, from object: JSONValue, layer: Int, looksInside: Bool,
-        wholeText: UnsafeRawBufferPointer?, _ found: (Finding) -> Void
+        wholeText: UnsafeRawBufferPointer?, _ found: (ReadResult) -> Void
     ) {
         envelopes.enter(object, isPayload: true)
         defer { envelopes.leave(to: envelopes.depth - 1) }

@@ -151,7 +151,7 @@ final class MetricKitReader: FormatReader {
 
     func read(object: JSONValue) -> ObjectFindings? {
         guard let shape = PayloadShape(of: object) else { return nil }
-        var findings: [Finding] = []
+        var findings: [ReadResult] = []
         do throws(ReadError) {
             let report = try fields.report(object, shape: shape) { findings.append(.rejected($0)) }
             findings.append(.report(report, warnings: fields.takeWarnings()))

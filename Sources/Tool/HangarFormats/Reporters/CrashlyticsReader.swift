@@ -11,7 +11,7 @@ final class CrashlyticsReader: FormatReader {
             || ["Crashed: ", "Fatal Exception: "].contains { head.starts(with: $0.utf8) }
     }
 
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? {
         let lines: [Line]
         do { lines = try PlainText.lines(of: file).map(Self.plain).filter { !$0.isEmpty } } catch {
             return [.rejected(error)]
@@ -23,7 +23,7 @@ final class CrashlyticsReader: FormatReader {
         }
         let bounds = (titles.isEmpty ? [0] : titles) + [lines.count]
         return zip(bounds, bounds.dropFirst()).map { start, end in
-            Finding { _ throws(ReadError) in
+            ReadResult { _ throws(ReadError) in
                 var report = try Self.crash(in: lines[start..<end]).report()
                 if keepsText { report.text = Array(lines[start..<end].joined(separator: "\n".utf8)) }
                 return report

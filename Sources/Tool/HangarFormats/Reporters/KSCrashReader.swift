@@ -47,7 +47,7 @@ final class KSCrashReader: FormatReader {
         // the minimal one is about the reporter.
         let inner = object["recrash_report"].flatMap { $0["crash"]?["error"] == nil ? nil : $0 }
         let file = inner?["report"]?["type"]?.string == "minimal" ? object : inner ?? object
-        let finding = Finding { warnings throws(ReadError) in
+        let finding = ReadResult { warnings throws(ReadError) in
             let text = Self.sieve.text(of: file)
             var report = try KSCrashReport(parser.parse(copying: text)).report()
             report.text = text

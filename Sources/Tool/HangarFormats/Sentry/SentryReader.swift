@@ -10,7 +10,7 @@ final class SentryReader: FormatReader {
 
     func recognises(file head: UnsafeRawBufferPointer) -> Bool { SentryEnvelope.opens(head, parser: parser) }
 
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? {
         let text = file.fill(to: ReportReader.sizeLimit + 1)
         guard text.count <= ReportReader.sizeLimit else { return [.rejected(.tooLarge(limit: ReportReader.sizeLimit))] }
         let findings = SentryEnvelope.all(in: text, parser: parser).flatMap(findings)
@@ -26,10 +26,10 @@ final class SentryReader: FormatReader {
         return ObjectFindings(findings: [finding(ofEvent: object, with: attachments)])
     }
 
-    private func findings(in envelope: SentryEnvelope) -> [Finding] {
-        var findings: [Finding] = []
+    private func findings(in envelope: SentryEnvelope) -> [ReadResult] {
+        var findings: [ReadResult] = []
         var attachments = SentryAttachments()
-        var payloads: [Finding] = []
+        var payloads: [ReadResult] = []
         for item in envelope.items where item.type == "attachment" {
             let isFlameGraph = item.attachmentType == "event.flamegraph"
             guard isFlameGraph || item.fileName?.hasPrefix("MX") == true else { continue }
@@ -60,11 +60,11 @@ final class SentryReader: FormatReader {
         for finding in payloads {
             findings.append(finding.updatingReport { report in _ = report.wrap(in: sender) })
         }
-        return findings + [envelope.fault].compactMap { $0.map(Finding.rejected) }
+        return findings + [envelope.fault].compactMap { $0.map(ReadResult.rejected) }
     }
 
     /// Some apps attach MetricKit's own payloads by hand, and those are MetricKit's like any others.
-    private func wholePayload(_ value: JSONValue) -> [Finding] {
+    private func wholePayload(_ value: JSONValue) -> [ReadResult] {
         guard value.isObject, let otherMembers = metricKit.read(object: value)?.otherMembers else { return [] }
         var text: [UInt8] = []
         value.write(to: &text, omitting: otherMembers + value["crashDiagnostics"].list.flatMap(\.personalParts))
@@ -72,8 +72,8 @@ final class SentryReader: FormatReader {
         return findings.map { finding in finding.updatingReport { $0.text = text } }
     }
 
-    private func finding(ofEvent event: JSONValue, with attachments: SentryAttachments) -> Finding {
-        Finding { warnings throws(ReadError) in
+    private func finding(ofEvent event: JSONValue, with attachments: SentryAttachments) -> ReadResult {
+        ReadResult { warnings throws(ReadError) in
             let text = attachments.added(to: SentryEvent.sieve.text(of: event))
             var report = try SentryEvent(siftedParser.parse(copying: text)).report(warnings: &warnings)
             report.text = text

@@ -10,7 +10,7 @@ enum SentrySession {
         value["sid"] != nil && value["started"] != nil && value["attrs"] != nil
     }
 
-    static func finding(in session: JSONValue) -> Finding {
+    static func finding(in session: JSONValue) -> ReadResult {
         guard let status = session["status"]?.string, status != "ok" else {
             return .rejected(.notKept("a Sentry session that goes on"))
         }

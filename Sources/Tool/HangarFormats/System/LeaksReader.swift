@@ -26,13 +26,13 @@ final class LeaksReader: FormatReader {
         PlainText.starts(head, withOneOf: [Self.mark, Self.totalMark])
     }
 
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? {
         let lines: [Line]
         do { lines = try PlainText.lines(of: file) } catch { return [.rejected(error)] }
         let runs = Self.runs(in: lines)
         let leaking = runs.filter { run in !run.contains { $0.has(" 0" + Self.totalMark) } }
         return (leaking.isEmpty ? Array(runs.prefix(1)) : leaking).map { run in
-            Finding { warnings throws(ReadError) in
+            ReadResult { warnings throws(ReadError) in
                 var report = try Self.report(in: run, warnings: &warnings)
                 if keepsText { report.text = Array(run.joined(separator: "\n".utf8)) }
                 return report

@@ -11,9 +11,9 @@ struct ReportSequence {
     private let keepsText: Bool
     private var header: Identity?
     private var headerText: Line = []
-    private var findings: [Finding] = []
+    private var findings: [ReadResult] = []
     /// The text half of a Translated Report, which stands in if the JSON half cannot be read.
-    private var translation: [Finding] = []
+    private var translation: [ReadResult] = []
 
     /// The reports that Hangar has no use for, by `bug_type`.
     private static let otherTypes: [String?: String] = [
@@ -47,22 +47,22 @@ struct ReportSequence {
         return true
     }
 
-    mutating func finish() -> [Finding] {
+    mutating func finish() -> [ReadResult] {
         endReport()
         keepTranslation()
         return findings
     }
 
     /// Nil unless the value is the body of a JSON report.
-    static func finding(in body: JSONValue, header: Identity = Identity()) -> Finding? {
+    static func finding(in body: JSONValue, header: Identity = Identity()) -> ReadResult? {
         if Jetsam.isBody(body) {
-            return Finding { _ throws(ReadError) in try Jetsam.report(body: body, header: header) }
+            return ReadResult { _ throws(ReadError) in try Jetsam.report(body: body, header: header) }
         }
         if Stackshot.isBody(body) {
-            return Finding { _ throws(ReadError) in try Stackshot.report(body: body, header: header) }
+            return ReadResult { _ throws(ReadError) in try Stackshot.report(body: body, header: header) }
         }
         guard Crash.isBody(body) else { return nil }
-        return Finding { warnings throws(ReadError) in
+        return ReadResult { warnings throws(ReadError) in
             try Crash(body: body, header: header, warnings: &warnings).report()
         }
     }
@@ -83,7 +83,7 @@ struct ReportSequence {
         lines = []
     }
 
-    private func adding(_ lines: ArraySlice<Line>, to finding: Finding, withHeader: Bool) -> Finding {
+    private func adding(_ lines: ArraySlice<Line>, to finding: ReadResult, withHeader: Bool) -> ReadResult {
         guard keepsText else { return finding }
         return finding.updatingReport { report in
             let parts = (withHeader && header != nil ? [headerText] : []) + lines
@@ -105,7 +105,7 @@ struct ReportSequence {
 
     /// Each text report has one `Date/Time`, among the fields that it starts with.
     private static func findings(in lines: ArraySlice<Line>, header: Identity) -> [(
-        finding: Finding, lines: ArraySlice<Line>, isFirst: Bool
+        finding: ReadResult, lines: ArraySlice<Line>, isFirst: Bool
     )] {
         let dates: [Int] = lines.indices.filter { lines[$0].trimmed.has(prefix: "Date/Time:") }
         let starts: [Int] = zip([lines.startIndex] + dates.map { $0 + 1 }, dates).map { earliest, date in
@@ -126,18 +126,18 @@ struct ReportSequence {
         }
     }
 
-    private static func finding(in part: ArraySlice<Line>, header: Identity) -> Finding? {
+    private static func finding(in part: ArraySlice<Line>, header: Identity) -> ReadResult? {
         let has: ([String]) -> Bool = { marks in part.contains { marks.contains(where: $0.trimmed.has(prefix:)) } }
         if has(["Exception Type:", "Crashed Thread:", "Triggered by Thread:"])
             || part.contains(where: { $0.trimmed.has(prefix: "Thread ") && $0.has(" Crashed:") })
         {
-            return Finding { warnings throws(ReadError) in
+            return ReadResult { warnings throws(ReadError) in
                 try Crash(lines: part, header: header, warnings: &warnings).report()
             }
         }
         guard has(["Call graph:", "Heaviest stack for"]) || has(["Steps:"]) && has(["Command:", "Data Source:"])
         else { return nil }
-        return Finding { warnings throws(ReadError) in
+        return ReadResult { warnings throws(ReadError) in
             try SampledReport(lines: part, header: header).report(warnings: &warnings)
         }
     }

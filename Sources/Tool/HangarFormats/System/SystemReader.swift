@@ -10,7 +10,7 @@ final class SystemReader: FormatReader {
         ReportSequence.finding(in: object).map { ObjectFindings(findings: [$0]) }
     }
 
-    func read(file: ByteStream, keepsText: Bool) -> [Finding]? {
+    func read(file: ByteStream, keepsText: Bool) -> [ReadResult]? {
         let text = file.fill(to: PlainText.sizeLimit + 1)
         guard text.count <= PlainText.sizeLimit else { return [.rejected(.tooLarge(limit: PlainText.sizeLimit))] }
         let findings = findings(in: text, keepsText: keepsText)
@@ -28,7 +28,7 @@ final class SystemReader: FormatReader {
     }
 
     /// None if the text holds no trace of a report.
-    private func findings(in file: UnsafeRawBufferPointer, keepsText: Bool) -> [Finding] {
+    private func findings(in file: UnsafeRawBufferPointer, keepsText: Bool) -> [ReadResult] {
         let text: [UInt8] = PlainText.padded(file)
         let end: Int = text.count - ByteStream.padding
         var sequence = ReportSequence(keepsText: keepsText)

@@ -25,7 +25,8 @@ extension ReportDimension {
         name: "source", title: "Source", scope: .account,
         prompt: Prompt(
             placeholder: "SOURCE",
-            help: "Only this source: metrickit, system, monitor, sentry, kscrash, crashlytics or appStoreConnect.",
+            help:
+                "Only this source: metrickit, system, monitor, sentry, kscrash, crashlytics, appStoreConnect, instruments or profiler.",
             choices: Source.allCases.filter { $0.name == $0.rawValue }.map(\.name)),
         value: { $0.source.name })
 

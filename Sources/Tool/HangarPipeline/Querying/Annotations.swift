@@ -5,7 +5,7 @@ import HangarStore
 
 /// What a team has added to its reports.
 package struct Annotations {
-    package typealias CodeLookUp = (CodeQuestion) -> CodeAnswer?
+    package typealias CodeLookUp = (CodeQuery) -> CodeAnswer?
 
     /// Oldest first.
     package var marks: [Mark] = []

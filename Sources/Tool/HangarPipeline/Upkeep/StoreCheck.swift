@@ -51,7 +51,7 @@ package struct StoreCheck {
     /// The store should have been opened for salvaging.
     package mutating func repair(_ store: any Store, with rereader: Rereader) throws {
         payloads = try store.reread(with: rereader)
-        lost = rereader.damaged.map { $0.prefix(1).uppercased() + $0.dropFirst() }
+        lost = rereader.damaged.map(\.sentenceCased)
         for file in try store.symbolFiles() {
             do {
                 try store.fetch(file)
@@ -100,7 +100,7 @@ package struct StoreCheck {
             return try step()
         } catch let error as StoreError where error.cause == .damage {
             let detail = error.reason.trimmingPrefix(StoreError.damageOpening)
-            let fault = detail.prefix(1).uppercased() + detail.dropFirst()
+            let fault = String(detail).sentenceCased
             if !faults.contains(fault) { faults.append(fault) }
             return nil
         }

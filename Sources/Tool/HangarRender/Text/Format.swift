@@ -93,7 +93,3 @@ package enum Format {
             ? shown.joined() : shown.dropLast().joined(separator: ", ") + " and " + shown[shown.count - 1]
     }
 }
-
-extension String {
-    package var sentenceCased: String { prefix(1).uppercased() + dropFirst() }
-}

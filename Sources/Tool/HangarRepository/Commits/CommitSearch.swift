@@ -17,7 +17,7 @@ final class CommitSearch {
     /// A function under another name, or in another file, is the same one if it is this much alike.
     private static let leastLikeness: Double = 0.7
 
-    private let arrival: CodeQuestion.Arrival
+    private let arrival: CodeQuery.Arrival
     private let checkout: Checkout
     private let good: String
     private let bad: String
@@ -27,7 +27,7 @@ final class CommitSearch {
 
     private var git: Git { checkout.git }
 
-    init(_ arrival: CodeQuestion.Arrival, in checkout: Checkout) throws {
+    init(_ arrival: CodeQuery.Arrival, in checkout: Checkout) throws {
         self.arrival = arrival
         self.checkout = checkout
         bad = try checkout.git.commit(of: arrival.firstBad)
@@ -86,7 +86,7 @@ final class CommitSearch {
     // MARK: What to follow
 
     /// A caller whose file is not in the repository is passed over.
-    private var callers: [(function: CodeQuestion.Function, path: String, callee: (name: String, distance: Int))] {
+    private var callers: [(function: CodeQuery.Function, path: String, callee: (name: String, distance: Int))] {
         var seen: Set<String> = [arrival.function.title]
         return arrival.callers.prefix(Self.mostChains).flatMap { chain in
             zip([arrival.function] + chain, chain.prefix(Self.mostCallers)).enumerated().compactMap { place, pair in
@@ -98,7 +98,7 @@ final class CommitSearch {
         }
     }
 
-    private func target(_ function: CodeQuestion.Function, in path: String, callee: (name: String, distance: Int)?)
+    private func target(_ function: CodeQuery.Function, in path: String, callee: (name: String, distance: Int)?)
         throws -> Target?
     {
         guard let object = try git.read(["\(bad):\(path)"])[0] else { return nil }
@@ -191,8 +191,9 @@ final class CommitSearch {
         let others = try git.changes(in: change.commit).filter {
             $0.before != nil && $0.path != change.path && $0.path.hasSuffix(ending)
         }
-        try load(Array(others.prefix(200)))
-        return others.lazy.compactMap { other in
+        let searched = Array(others.prefix(200))
+        try load(searched)
+        return searched.lazy.compactMap { other in
             Self.vanished(
                 like: added, from: self.declarations(in: other.before), leaving: self.declarations(in: other.after)
             ).map { ($0, other.path) }

@@ -1,4 +1,4 @@
-extension CodeQuestion.Function {
+extension CodeQuery.Function {
     /// `Cart` and `total`, from `static Shop.Cart.total(of:)`, `Cart.total.getter`, `-[Cart total:]` or `Cart::total`.
     var ownerAndName: (owner: String?, name: String) {
         let accessors: Set<Substring> = ["getter", "setter", "modify", "read", "didset", "willset"]

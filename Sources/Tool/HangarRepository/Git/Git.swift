@@ -57,7 +57,7 @@ final class Git {
     }
 
     /// The one that was given with its symbols, or else its tag's. A version may also be a commit's own name.
-    func commit(of release: CodeQuestion.Version) throws(RepositoryError) -> String {
+    func commit(of release: CodeQuery.Version) throws(RepositoryError) -> String {
         let builds = release.build.map { ["\(release.version)+\($0)", "\(release.version)-\($0)"] } ?? []
         let tags = (builds + [release.version]).filter(Self.isPlainName).flatMap {
             ["refs/tags/\($0)", "refs/tags/v\($0)"]

@@ -77,9 +77,9 @@ final class GitProcess {
     /// Returns false at the end.
     private func receive() throws(RepositoryError) -> Bool {
         var wanted = pollfd(fd: channel, events: Int16(POLLIN), revents: 0)
-        guard poll(&wanted, 1, Int32(Self.patience * 1000)) != 0 else {
-            throw RepositoryError("Git was silent for \(Self.patience) s.")
-        }
+        let ready = poll(&wanted, 1, Int32(Self.patience * 1000))
+        guard ready != 0 else { throw RepositoryError("Git was silent for \(Self.patience) s.") }
+        if ready < 0 { return errno == EINTR }
         guard received.count < Self.mostBytes else { throw RepositoryError("Git's answer is over 200 MB.") }
         return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 1 << 16) { buffer in
             let count = read(channel, buffer.baseAddress, buffer.count)

@@ -17,7 +17,7 @@ struct Jobs {
             try runner.run(with: request.job.parameters.ownership) { given in
                 var query = given
                 var output = Data()
-                var questions: [CodeQuestion] = []
+                var questions: [CodeQuery] = []
                 reply.store = query.store?.location ?? ""
                 switch request.code {
                 case .none: query.code = nil

@@ -35,7 +35,7 @@ package struct JobReply: Codable, Sendable {
     /// Why there is no answer. With a gate that is `unchecked`, it is a check that could not be made.
     package var error: String?
     /// The client is to answer these from its repository, and ask again.
-    package var questions: [CodeQuestion] = []
+    package var questions: [CodeQuery] = []
     package var store: String = ""
 }
 

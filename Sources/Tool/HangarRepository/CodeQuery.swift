@@ -1,5 +1,5 @@
 /// What the reports know of a cause's place in the code. A repository answers it.
-package struct CodeQuestion: Codable, Equatable, Sendable {
+package struct CodeQuery: Codable, Equatable, Sendable {
     /// A release, by which a commit is found.
     package struct Version: Codable, Equatable, Sendable {
         package let version: String
