@@ -51,7 +51,7 @@ build-landmarks:
 	@scripts/setup.sh build images
 	swift build -c release --product Landmarks $(SWIFT_FLAGS)
 
-# ONLY and FIXED name problems, with commas between: see docs/landmarks.md.
+# ONLY and FIXED name problems, with commas between: see Examples/Landmarks/README.md.
 landmarks: build build-landmarks
 	.build/release/Landmarks --only '$(ONLY)' --fixed '$(FIXED)' --record .build/landmarks.hangar
 	$(HANGAR) trace .build/landmarks.hangar --symbols .build/release/Landmarks

@@ -109,7 +109,7 @@ let package = Package(
 
         .executableTarget(
             name: "Landmarks", dependencies: ["HangarMonitor", "HangarKit", "HangarImages", "CZlib"],
-            path: "Examples/Landmarks"),
+            path: "Examples/Landmarks", exclude: ["README.md"]),
 
         // For development only.
         .target(name: "HangarFleet", path: "Tools/HangarFleet"),

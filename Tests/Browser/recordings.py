@@ -14,7 +14,7 @@ def nanoseconds(time):
 
 
 class Recording:
-    """Writes what docs/recording-format.md describes, for one thread."""
+    """Writes what HangarMonitor.docc/RecordingFormat.md describes, for one thread."""
 
     def __init__(self, app="Generated"):
         self.rows = [{"hangarRecording": 1, "pid": 7, "origin": {"app": app}}, ["thread", -1]]

@@ -12,7 +12,7 @@ extension Simulate {
         (FixStudy(works: false, installs: 100, days: 28), 200),
     ]
 
-    /// Prints the figures in docs/marks.md, and returns the claims that failed.
+    /// Prints the figures in docs/project/accuracy.md, and returns the claims that failed.
     static func studyFixes(share: Double) throws -> [String] {
         row(["The fix", "Installs", "Ids", "Days", "Trials", "Ever confirmed", "Ever called failed or returned"])
         return try fixPlan.compactMap { study, planned in
@@ -33,7 +33,7 @@ extension Simulate {
         }
     }
 
-    /// Prints the figures in docs/code.md, and returns the claims that failed.
+    /// Prints the figures in docs/project/accuracy.md, and returns the claims that failed.
     static func studyCommits(share: Double) throws -> [String] {
         func describe(_ name: String, _ places: [Int?]) {
             row(

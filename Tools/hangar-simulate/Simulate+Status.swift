@@ -19,7 +19,7 @@ extension Simulate {
         (RolloutStudy(.crashLoop, installs: 100, hasIDs: false), 60, 0),
     ]
 
-    /// Prints the figures in docs/status.md, and returns the claims that failed.
+    /// Prints the figures in docs/project/accuracy.md, and returns the claims that failed.
     static func studyStatus(share: Double) throws -> [String] {
         let header = ["Scenario", "Installs", "Ids", "Trials", "Found", "A false finding", "Which"]
         row(header)

@@ -2,7 +2,11 @@ import Foundation
 import HangarModel
 
 /// A run's hangs and profiles as one report, which a store can keep. A bundle itself is too large for that, and has its
-/// author's device and processes in it. docs/trace.md describes the format.
+/// author's device and processes in it.
+///
+/// It is a JSON object: `hangarRun` (the version, 1), `source`, `device`, `os` and `events`. An event has `kind`,
+/// `app`, `duration`, `binaries` (name, id and place), `frames` (`binary`, `offset`, `function`, `distance`, `file`,
+/// `line`) and `nodes` (parent, frame, samples and state).
 package enum RunReport {
     static let version: UInt64 = 1
 

@@ -3,7 +3,11 @@ import HangarFiles
 import HangarFormats
 
 /// A file that a pull saves: one of Apple's answers as it came, under a header that says what the answer does not.
-/// docs/app-store-connect.md describes it.
+///
+/// Each is `{"appStoreConnect": HEADER, "response": ANSWER}`, and is written whole or not at all. The header has what
+/// Apple's answer lacks: `holds`, `app`, `id`, `buildID`, `version`, `build`, `diagnosticType`, `signature`, `weight`,
+/// and `listedWeight`, which is that of all the build's signatures of this type. A signature that Apple no longer lists
+/// keeps its file, with no `weight`. `revision` rises with each change, so that a store keeps the newest copy.
 struct SavedAnswer: Equatable {
     struct Header: Codable, Equatable {
         enum Content: String, Codable { case signature, metrics, crash }

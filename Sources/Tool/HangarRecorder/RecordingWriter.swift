@@ -2,7 +2,7 @@
     import Foundation
     import HangarModel
 
-    /// Writes the rows of docs/recording-format.md as they come, so that a recorder that is killed leaves a file that opens.
+    /// Writes the rows of HangarMonitor.docc/RecordingFormat.md as they come, so that a recorder that is killed leaves a file that opens.
     final class RecordingWriter {
         /// An address, as it is looked up.
         struct Place: Hashable {

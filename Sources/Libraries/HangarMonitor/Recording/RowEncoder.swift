@@ -1,7 +1,7 @@
 import CHangarSystem
 import HangarPlatform
 
-/// Turns rows into the lines of docs/recording-format.md. A text, binary, stack or thread is defined before its first
+/// Turns rows into the lines of HangarMonitor.docc/RecordingFormat.md. A text, binary, stack or thread is defined before its first
 /// use, and goes by its number from then on.
 struct RowEncoder {
     private struct Node: Hashable {

@@ -1,4 +1,4 @@
-/// One file of the report folder, as docs/monitor-format.md describes it. Keys may be added, and none may change.
+/// One file of the report folder, as HangarMonitor.docc/ReportFormat.md describes it. Keys may be added, and none may change.
 struct ReportFile: Codable {
     /// What is true of a whole run. It is stamped on a report when the run begins, not when the report is written.
     struct Origin: Codable, Equatable {

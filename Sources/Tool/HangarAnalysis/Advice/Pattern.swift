@@ -38,6 +38,24 @@ package struct Advice: Hashable, Sendable {
 }
 
 /// Where several match a stack, the first wins: decoding an image also draws and reads a file.
+///
+/// | Pattern | Without system symbols, known by |
+/// |---|---|
+/// | `modelInference`, `captureSession` | Core ML; a wait in AVFoundation's capture |
+/// | `formatter`, `regularExpression`, `collation` | ICU fits all three. Swift's own regex library fits only the second |
+/// | `htmlImport`, `runLoopWait`, `sleep` | Each has libraries that fit `fileIO` too |
+/// | `imageDecoding` | ImageIO and the codecs |
+/// | `database` | SQLite, Core Data, SwiftData |
+/// | `synchronousRequest` | CFNetwork, Network, DNS |
+/// | `synchronousIPC` | XPC |
+/// | `lockWait` | The kernel, called from libdispatch, pthread or the unfair lock |
+/// | `jsonParsing` | The standard library calling Foundation, under Foundation itself or the app's `init(from:)` or `encode(to:)` |
+/// | `fileIO` | The kernel, called from Foundation or the app |
+/// | `layout` | Auto Layout, SwiftUI's attribute graph, text layout |
+/// | `drawing` | Core Graphics, Core Image |
+/// | `paging` | A page fault among the kernel's frames |
+/// | `manyThreads` | 64 threads or more, or the report's word that it reached that limit |
+/// | `recursion` | A stack overflow |
 package enum Pattern: String, CaseIterable, Sendable {
     case modelInference, captureSession, htmlImport, formatter, regularExpression, collation, imageDecoding, database
     case synchronousRequest, synchronousIPC, sleep, lockWait, runLoopWait, jsonParsing, fileIO, layout, drawing

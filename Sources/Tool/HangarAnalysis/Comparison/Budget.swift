@@ -1,6 +1,11 @@
 import HangarModel
 
 /// A limit on one of a release's figures, such as `hangRate.p90=20`.
+///
+/// A release is small if it has under 30 payloads, and another has over twice as many. Its figure is then lowered by
+/// what chance could have added, with 95% confidence: by the Dvoretzky–Kiefer–Wolfowitz bound for a metric, and by
+/// Poisson's for exits. While the latest release is unknown, or has under 5 payloads, those before it can still break
+/// the budget, back to one that is not small.
 package struct Budget: Equatable, Sendable {
     package enum Part: String, CaseIterable, Sendable {
         case p50, p90, mean

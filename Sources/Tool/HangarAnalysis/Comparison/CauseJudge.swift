@@ -5,6 +5,17 @@ import HangarModel
 // uncertainty of both.
 
 /// Decides which of one group's causes changed, by share times rate.
+///
+/// A cause's rate is its share of the diagnostics times the kind's rate on the common mix: the hang rate,
+/// or the exits behind crashes, watchdog kills and memory kills. Its interval counts the noise of both, with its own
+/// Bonferroni rule. It has changed if it is worse or better as a metric would be, has 5 reports, and moved by 2% of the
+/// kind's rate. It must also have moved by its share of the reports on like device models and major OS versions, so
+/// that neither one long hang nor a shift in those blames it. It is *new* or *gone* if one side has no report of it,
+/// else *grown* or *shrunk*; and *returned*, not new, if an earlier release had it. *Same* means only that no change
+/// was shown. Unattributed time is judged in the same way.
+///
+/// **Short hangs.** MetricKit has stacks only from 1 s, so a hang cause must have moved by the rate of those hangs too.
+/// Where that rate has clearly moved otherwise than the whole, causes' rates are of it alone, and the output says so.
 struct CauseJudge {
     /// A cause with fewer reports than this, over both sides, is not tested.
     private static let leastEvents: Int = 5

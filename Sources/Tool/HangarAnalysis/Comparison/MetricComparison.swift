@@ -1,6 +1,33 @@
 import HangarModel
 
 /// One figure in both releases.
+///
+/// The method, for payloads with no install ids:
+///
+/// 1. **Figures.** Hang rate, both hitch rates, launch time, peak and suspended memory, and each exit reason but
+///    `normal` per foreground hour, with the crash rate as a whole where it has several reasons. Each is total over
+///    total, from the first source that both releases have. A hang or launch counts as 60 s at most. Payloads that say
+///    that they span two versions, as OS 27's do, are left out and counted.
+/// 2. **One mix of devices.** Payloads are grouped by model and OS version. Both releases' group means are averaged
+///    with Mantel–Haenszel weights, 1 / (1 / base use + 1 / candidate use), so thin groups count for little. A group
+///    that one side lacks is left out, and its share of use is reported. Where that would cost a model over three
+///    quarters of its weight on a major OS version, its minor versions are pooled. Models and major versions never are.
+/// 3. **Variance** comes from each payload's distance to its group's level, times the ratio seen in the other groups.
+///    Exit counts are squared as they are, so 500 exits in one payload are one observation. Each side is taken to be at
+///    least as uneven as both together.
+/// 4. **Repeats.** Without ids, devices are not linked from day to day, so each group's variance is multiplied by 1 +
+///    (days covered − 1) / 2. A day is covered if the figure was above zero on it. Undated payloads count as different
+///    days, up to 28.
+/// 5. **The interval** treats each side as mean² / variance independent events, and is Clopper and Pearson's for two
+///    counts, widened by Student's t. So it holds at zero: 0 exits against 40 on as many devices is worse, and 0
+///    against 1 is not. By Bonferroni's rule, all the intervals hold together with 95% confidence.
+/// 6. **A small side**, worth fewer than 10 independent payloads, can be shown to be worse, but not the same or better.
+///    There is no interval with under 3 payloads, or where nothing varies.
+/// 7. **Extreme payloads.** Sums are kept by model, OS version and day. Where a figure's interval is too wide for a
+///    verdict, Hangar looks for such cells, on either side, that each have more squared distance from the mean than all
+///    the rest together, and that hold at most 20% of the payloads in which the figure is above zero. If the figure is
+///    worse without them, that is its verdict. Any other verdict needs all the payloads. The output says what it found,
+///    and gives the figure both ways.
 package struct MetricComparison: Sendable {
     /// Why a verdict is inconclusive.
     package enum Doubt: String, Sendable {

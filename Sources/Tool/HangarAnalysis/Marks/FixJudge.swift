@@ -5,6 +5,20 @@ import HangarModel
 // that the fixing release was used, against the same in the releases before it. Older releases are only ever the baseline.
 
 /// Decides whether a fix has worked, and whether it has lasted.
+///
+/// A cause's rate is its hang time, or its crashes, for each foreground hour. The baseline is the newest earlier
+/// release that had it, and those before it with a like rate, up to 30 reports. All of an install's reports are one
+/// observation; without ids, one device in a loop can pass for a return. Each end of the interval leaves a chance of
+/// 0.5%, since people look every day. Whatever is unsure counts against the verdict:
+///
+/// | Where | Hangar |
+/// |---|---|
+/// | Diagnostics come before the hours, or stop while the hours go on | Also measures use by the release's other diagnostics, and takes the figure that is less favourable |
+/// | The release is so far on other models or systems than the cause was | Counts its use for that much less |
+/// | A side has no metric payloads | Confirms nothing |
+/// | The release lacks its symbols | Waits, since the function could be hiding as an address |
+/// | The cause has stopped in the older releases too, or had gone before | Does not credit the fix |
+/// | A new cause came as this one went | Confirms, and says that it may be the same code under another name |
 struct FixJudge {
     /// The chance beyond each end of an interval. It is small because people look every day.
     private static let tail: Double = 0.005

@@ -2,6 +2,24 @@ import Foundation
 import HangarModel
 
 /// Looks through one figure's days for incidents: in each model and OS version, and then in the whole fleet.
+///
+/// Hangar looks through the last 42 days of each figure for a run of days that is higher than the days before it,
+/// allowing for the mix of releases and devices. It must show both within the releases and in the whole fleet, because
+/// people who move between releases can shift either one alone. Its size is the whole fleet's rise against the week
+/// before or, where a release moved the same figure, the rise within the releases. Its interval takes in both.
+///
+/// | An incident needs | |
+/// |---|---|
+/// | History | 3 days before it, and 5 metric payloads a day |
+/// | Size | 1.3 times the days before; or 1.8 times with under a week of those, when it could be the weekend |
+/// | Certainty | An interval above 1.1. A chance of error of 0.5% is shared among all the figures, runs of days and looks |
+///
+/// The 60 models and OS versions with the most use are searched first. An OS version that has just come has no days
+/// before, so it is held against the others on the same releases, models and days. A burst of crashes or kills in
+/// releases that were already out is found on its own day, from diagnostics alone.
+///
+/// A finding names the functions whose share of the reports rose with it. One install counts for little, so its crash
+/// loop is no finding. Nor is a day without data, or a few reports whose clocks put them after the fleet's last day.
 package struct IncidentSearch {
     /// An incident with the run of days that it was found on.
     private struct Found {

@@ -1,6 +1,13 @@
 import HangarModel
 
 /// Which of one app's releases were in use on which days, and so which are to be judged.
+///
+/// A new release does not bury an earlier regression. The release before the latest is judged too while it is under 28
+/// days old, and so is the one in the last 42 days with which the hang or crash rate made its steepest lasting rise, if
+/// that was 25% or more. In a large fleet that is skipped where the plain figures are within 5% of the base's. Their
+/// regressions are listed with how much of them is still in the latest. Such a one gives status 1 only where most
+/// people get it with the latest, because that is another build of its version or it never had half of the use; or
+/// where the latest cannot be checked yet.
 package struct Rollout: Sendable {
     /// Status looks this many days back.
     package static let daysInView: Day = 42

@@ -1,6 +1,9 @@
 import HangarModel
 
 /// A line for each stack, as `flamegraph.pl` reads it: `main;load();read 1500`.
+///
+/// In every format a control character in a name is spelled out, as `\u{1b}`. In folded stacks `;` becomes `\u{3b}`,
+/// and a space before a number that ends a name becomes `\u{20}`, so that the number is not read as a weight.
 package enum FoldedStacks {
     private struct Node: Hashable {
         let parent: Int

@@ -2,6 +2,18 @@ import Foundation
 import HangarModel
 
 /// Reads the XML of `xctrace export`, a document after another, into one recording.
+///
+/// | Limit | |
+/// |---|--:|
+/// | Size of an export | None. Memory follows its rows and distinct values: see Performance |
+/// | A zipped bundle's tables and names; one of a bundle's files, unpacked | 2 GB each |
+/// | A pprof or speedscope file; a line of another profile | 256 MB; 16 MB |
+/// | Depth of elements, attributes and size of a tag | 64, 256, 16 MB |
+/// | Tables in all, columns in one | 1,000 each |
+/// | Frames in a stack, distinct calls in all stacks | 50,000, 50 million |
+/// | How far an id may run ahead of those before it | 10 million |
+/// | A cell's text | Cut at 16 kB |
+/// | A time | 104 days; a row with a later one is left out, with a warning |
 package final class InstrumentsReader: XMLHandler {
     /// Each text is worded to follow a file's name.
     package enum Problem: Equatable {

@@ -146,6 +146,27 @@ extension FieldReader {
 }
 
 /// Reads MetricKit's JSON, in any of its shapes.
+///
+/// Old payloads are localised: `5.400 Sek.`, `79 041 кБ`, `1,830秒`. An unknown unit word stands for the unit that its
+/// key has always had. A kilobyte is 1,000 bytes. Where `1.250` could be either of two numbers, it is a thousand and
+/// more for milliseconds and kilobytes; for seconds, the payload's region decides, or a point is decimal if the system
+/// is one that no longer localises. Apple has not been seen to write a fraction at all.
+///
+/// Apple documents little of this JSON. These readings come from others' reports or from inference, not from device
+/// data:
+///
+/// - Hang, launch and disk-write trees start at the outermost frame. One that plainly ends with dyld calling the app is
+///   turned round.
+/// - A hang or launch is its attributed thread, or else its first. Other threads are not counted.
+/// - Sampled callers' offsets already have 1 taken off, as in real CPU trees. On arm64, Hangar takes it off where they
+///   do not.
+/// - In sampled system reports, an async caller's offset is the first byte of the part that will resume. Where symbols
+///   show such a start, the offset is kept as it is.
+/// - OS 27 trees follow the old conventions, and only the longest interval of a metric report counts: the others
+///   overlap it.
+/// - From OS 26, a crash may repeat an address once for each function inlined there. Such a run is shown once when its
+///   length is exactly that number.
+/// - The keys of `diskSpaceUsageMetrics` are its API's property names.
 final class MetricKitReader: FormatReader {
     private var fields = FieldReader()
 

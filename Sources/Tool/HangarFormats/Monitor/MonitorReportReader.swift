@@ -1,6 +1,6 @@
 import HangarModel
 
-/// Reads the files that `HangarMonitor` writes, as docs/monitor-format.md describes them.
+/// Reads the files that `HangarMonitor` writes, as HangarMonitor.docc/ReportFormat.md describes them.
 final class MonitorReportReader: FormatReader {
     func read(object: JSONValue) -> ObjectFindings? {
         guard object["hangarMonitor"] != nil else { return nil }

@@ -4,7 +4,7 @@ import HangarModel
 // and referred to by number afterwards, so every number is checked before it is used, and a file that was cut off is
 // good up to the cut.
 
-/// Reads the monitor's recordings a line at a time, as docs/recording-format.md describes them.
+/// Reads the monitor's recordings a line at a time, as HangarMonitor.docc/RecordingFormat.md describes them.
 package final class RecordingReader {
     package static let lineLimit: Int = 1 << 16
 

@@ -1,6 +1,14 @@
 import HangarModel
 
 /// Ranks the commits between two releases by what they did to a cause's function and to its callers.
+///
+/// | Likeliest first | A commit that |
+/// |---|---|
+/// | 1 | Added a call that is on the blamed line, or the function with that line in it |
+/// | 2 | Put that call into a loop, moved it to another thread, or raised a number in it; or made a caller call the function |
+/// | 3 | Did one of the first three to a caller's call, which counts for less the further away that is |
+/// | 4 | Otherwise changed the blamed line, or what a caller passes |
+/// | 5 | Changed anything else in the function or in a caller |
 final class CommitSearch {
     /// A function to follow back from the bad release.
     private struct Target {

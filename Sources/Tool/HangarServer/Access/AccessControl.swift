@@ -3,6 +3,14 @@ import HangarModel
 import HangarRender
 
 /// Decides who may do what, and signs browsers in and out.
+///
+/// A browser signs in with the viewer token or the admin token, and gets a cookie. Only after the admin token can it
+/// mark a cause, and only by a form that holds a key of its own session, which no other site can read. The cookie is
+/// `HttpOnly`, `SameSite=Lax` and, over HTTPS, `Secure`. It lasts 7 days and does not hold the token. Signing out
+/// removes it from that browser; changing the token ends its sessions.
+///
+/// Tokens are compared in constant time, and requests are not logged. No path or address inside a report is opened, and
+/// no name in an archive is written to.
 struct AccessControl {
     /// To change is to add symbols or to mark a cause.
     enum Right { case upload, read, change }

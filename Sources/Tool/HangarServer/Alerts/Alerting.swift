@@ -7,6 +7,14 @@ import HangarStore
 
 /// Looks for findings, and tells each webhook of those that it has not heard. The looking has a thread, and so has each
 /// webhook, so a receiver that is dead or slow holds up nothing else.
+///
+/// | | |
+/// |---|---|
+/// | It looks | At its start, every hour, 5 minutes after any upload, and 3 s after five crashes or a mark. On a large store it rests for ten times as long as a look takes, up to the hour |
+/// | Once | The store remembers what each webhook has been told, across restarts and for all collectors that share it. A collector that is killed between the receiver's answer and that note sends the finding again |
+/// | A receiver that fails | Has 10 s to answer with a 2xx status. It is tried again after 2 s, then twice as long each time, up to 15 minutes. It holds up no upload, page or other webhook. Redirects are not followed |
+/// | Names from reports | Are escaped, or set as code, so that they link to nothing and mention nobody |
+/// | The URL | Is a secret: only its host is printed, and only its digest is stored |
 final class Alerting: Sendable {
     private static let tick: TimeInterval = 0.25
 

@@ -1,6 +1,19 @@
 import HangarModel
 
 /// Reads the facts of a store in ClickHouse. Each shard chooses its rows and groups them, and Hangar adds up the shards.
+///
+/// Each day is a partition, and facts are ordered by app, day and release. A question about one day reads the payloads
+/// whose periods touch it, and no other partition.
+///
+/// | | In ClickHouse | In Hangar |
+/// |---|---|---|
+/// | Filters | Rows are chosen by numbers | Patterns are matched against the dictionary, so that no user's text enters SQL |
+/// | Rates, exits and signposts | Sums and bins for each group; in a store of up to 32,768 metric payloads, the values | Percentiles, from those |
+/// | `compare` | Sums, squares and products for each day, model and system | Intervals and verdicts |
+/// | Causes | Weights for each distinct blame | The ranking. Events whose cached blame is out of date are fetched and named |
+///
+/// Sums are made of integers, in pieces, so they agree with a folder's to the last bit. There are no roll-ups, so a
+/// question scans the days that it asks for, and more shards divide that scan.
 struct ClickHouseFacts: FactEngine {
     private let cluster: Cluster
 

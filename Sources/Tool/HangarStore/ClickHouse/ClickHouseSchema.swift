@@ -1,4 +1,14 @@
 /// The tables on each shard, and the check that the shards are this store's.
+///
+/// | Table | Holds |
+/// |---|---|
+/// | `payload_originals`, `payloads` | Each payload, compressed as in a folder; and which are whole, in their richest copies |
+/// | `metric_facts`, `event_facts` | What was read from them. Each is a `ReplacingMergeTree`, read with `FINAL` |
+/// | `dictionary`, `census` | What the numbers in those rows stand for, and a cache of each partition's counts |
+/// | `settings` | As in a folder |
+/// | `tokens` | A collector's own tokens: `SELECT upload, admin FROM tokens ORDER BY made LIMIT 1` |
+/// | `symbol_files`, `symbol_pieces`, `names` | The symbol files, and a cache of the names found in them |
+/// | `libraries`, `ranges` | The system's names |
 struct ClickHouseSchema {
     static let version: Int = 2
     /// The tables that only format 1 had. While a shard has the first, the store has not been upgraded.

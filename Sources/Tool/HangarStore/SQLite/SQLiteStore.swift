@@ -6,6 +6,11 @@ import HangarModel
 /// Commits go to SQLite's write-ahead log, and a checkpoint moves them into the database. Up to version 3.51.2, SQLite can
 /// lose commits when a checkpoint races a write from another connection: its documentation calls that the WAL-reset bug.
 /// So every checkpoint happens under the writers' lock. The automatic ones do, since they run inside a commit.
+///
+/// When a command or a collector ends, `hangar.sqlite` alone holds every report. If a long read by another process
+/// prevents that for 10 s, the command says so. SQLite up to 3.51.2 can lose commits when a checkpoint races a write,
+/// so Hangar checkpoints only under its writers' lock, which other programs do not take: do not write to the database
+/// with those. On macOS it syncs with `fullfsync`, which is untried.
 package final class SQLiteStore: Store {
     package enum Opening {
         /// A folder that holds no store is an error.

@@ -1,9 +1,21 @@
 import CSQLite
 
-/// The tables of a store in a folder. docs/store.md says what each holds.
+/// The tables of a store in a folder.
 ///
 /// An upgrade writes a new database from the old one's originals, so only the present format has its tables here. A change
 /// to them, or to what `Packer` writes, needs a new version, and `Rebuild` must go on reading the older ones' originals.
+///
+/// | Table | Holds |
+/// |---|---|
+/// | `originals`, `payloads` | Each payload with its path, labels and install, compressed by Zstandard with a fixed dictionary; its fingerprint, age, and how rich that copy is |
+/// | `metric_facts`, `event_facts`, `event_stacks` | What was read from them, by release, day and the other dimensions. An event's blame is cached beside it |
+/// | `rollups` | A cache: each release's sums and bins by day, by each dimension, and by both. Up to 8 label keys a release get them, if they have 200 values at most |
+/// | `dictionary`, `accounts`, `tally` | What the numbers in those rows stand for, and counts of the rows |
+/// | `symbol_files`, `names` | The symbol files, and a cache of the names found in them |
+/// | `libraries`, `ranges` | The system's names that stored reports carried. Pruning and rereading leave them |
+/// | `settings` | The key for install ids, what the cached blame was worked out under, which alerts have been sent, the marks, and the commits that were given with symbols |
+///
+/// A question that no roll-up fits, such as one with filters on both model and region, adds up the facts that match.
 enum Schema {
     static let version: Int = 2
     /// "Hngr", by which `file` and Hangar know the database.

@@ -2,6 +2,23 @@ import Foundation
 import HangarModel
 
 /// Compares one figure by install: paired where enough installs were on both releases, and clustered otherwise.
+///
+/// With ids, the ratio is that of a Poisson model with a level for each install or device group and for each day or
+/// weekday, and its variance is clustered by install. Past 40,000 payloads it rests on a sample of up to 1,500 of the
+/// candidate's installs, unless that has too few of a rare exit.
+///
+/// **Days.** Releases are compared on the days that they share, where that costs little precision or shows that the
+/// change was the date's (Hausman's test). Otherwise each has its own days, and those on which a figure moved within
+/// the releases are held only against each other. Either way an incident lands on neither. Without ids, the shared days
+/// can clear a release but do not add to the case against it, since there those who updated meet those who did not.
+///
+/// **Who updated.** A change is inconclusive, as `adoptersDiffer`, where the whole fleet's level did not follow the
+/// rollout; where the candidate's users have other habits and the fleet does not confirm it; or where a small paired
+/// fall may be people who updated after a bad spell.
+///
+/// **Looking every day.** With ids, the chance of error is shared among six independent looks, which is about what four
+/// weeks of daily ones are worth, and the hang rate gets half of it. Without ids, the allowance for repeats in
+/// `MetricComparison` is wide enough to cover that.
 struct LinkedDesigns {
     private struct Reading {
         let install: Int

@@ -1,6 +1,6 @@
 import HangarModel
 
-/// Whether a candidate's runs are worse than a base's. docs/gate.md has the method.
+/// Whether a candidate's runs are worse than a base's. docs/reference/gate.md has the method.
 package struct RunComparison: Sendable {
     /// Why it cannot vouch for the candidate.
     package enum Gap: String, Sendable {
