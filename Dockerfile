@@ -1,4 +1,4 @@
-# The collector. Run `make package` on Debian 12 first: see docs/guides/collector.md.
+# The collector. Run `make package` on Debian 12 first: see docs/guides/running-the-collector.md.
 # Docker has never built this. `make test-install` runs its RUN lines in a bare Debian.
 FROM debian:12-slim
 

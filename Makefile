@@ -129,7 +129,7 @@ lint:
 	@scripts/setup.sh lint
 	test -x .build/ruff/bin/ruff || PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --target .build/ruff ruff==0.17.8
 	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients Tests/Lab \
-		scripts/check_api.py
+		scripts/check_api.py Tests/Manual
 	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh scripts/build-docs.sh
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 

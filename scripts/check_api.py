@@ -4,10 +4,12 @@
 runs the digester that the command runs. It sees what Linux compiles, which leaves out HangarApple.
 """
 
+import json
 import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 ROOT: Path = Path(__file__).resolve().parents[1]
 RELEASE: str = "dadd98c"
@@ -28,6 +30,13 @@ def build_release() -> None:
         run("swift", "build", "--quiet", "--target", library, folder=WORK)
 
 
+def without_internals(node: dict[str, Any]) -> dict[str, Any]:
+    """The digester also lists what is only `package`, which no app can name."""
+    if "children" in node:
+        node["children"] = [child for child in node["children"] if not child.get("isInternal")]
+    return node
+
+
 def describe(package: Path, output: Path) -> None:
     """Writes the public API of a built package."""
     built = package / ".build" / "debug"
@@ -35,6 +44,7 @@ def describe(package: Path, output: Path) -> None:
     flags = [word for path in maps for word in ("-Xcc", f"-fmodule-map-file={path}")]
     modules = [word for library in LIBRARIES for word in ("-module", library)]
     run("swift-api-digester", "-dump-sdk", "-abort-on-module-fail", "-I", built / "Modules", *flags, *modules, "-o", output)
+    output.write_text(json.dumps(json.loads(output.read_text(), object_hook=without_internals)))
 
 
 def find_breaks() -> list[str]:
@@ -48,15 +58,15 @@ def find_breaks() -> list[str]:
 
 
 def broken_name(line: str) -> str:
-    """`Func Debouncer.send(_:) has ...` is about `Debouncer`, and `Func traceCheck(_:) has ...` about `traceCheck`."""
-    return re.findall(r"\w+", line.split(": ", 1)[-1])[1]
+    """`Func Debouncer.send(_:) has ...` gives `Debouncer.send`."""
+    return line.split(": ", 1)[-1].split()[1].split("(")[0]
 
 
 def main() -> int:
     steps = (ROOT / "CHANGELOG.md").read_text().split("### What needs a step from you")[1].split("\n### ")[0]
     breaks = find_breaks()
     print(*breaks, sep="\n")
-    lacking = sorted({name for name in map(broken_name, breaks) if not re.search(rf"`{name}\b", steps)})
+    lacking = sorted({name for name in map(broken_name, breaks) if not re.search(rf"`{re.escape(name)}[`(]", steps)})
     if lacking:
         print(f"CHANGELOG.md has no upgrade step for {', '.join(lacking)}.", file=sys.stderr)
         return 1

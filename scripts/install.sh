@@ -34,8 +34,8 @@ install -m 644 LICENSE README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md "$pref
 # An earlier release may have left pages that are gone.
 rm -rf "$prefix/share/doc/hangar/docs"
 cp -R docs "$prefix/share/doc/hangar"
-install -d "$prefix/share/doc/hangar/Sample"
-install -m 644 Sample/README.md "$prefix/share/doc/hangar/Sample"
+tar c Sample/README.md Examples/Landmarks/README.md Tests/Corpus.md Sources/Libraries/*/*.docc |
+    tar x --no-same-owner -C "$prefix/share/doc/hangar"
 write man man/man1/hangar.1
 write bash bash-completion/completions/hangar
 write zsh "zsh/${ZSH_FUNCTIONS:-site-functions}/_hangar"

@@ -6,28 +6,43 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import textwrap
 import unittest
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parents[2]
-PAGES: list[Path] = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL: list[Path] = sorted(ROOT.glob("docs/*/*.md"))
+PAGES: list[Path] = [
+    *sorted(ROOT.glob("*.md")), *MANUAL, *sorted(ROOT.glob("Sources/Libraries/*/*.docc/*.md")), ROOT / "Examples/Landmarks/README.md",
+    ROOT / "Tests/Corpus.md"]
 APPLE_ONLY: re.Pattern[str] = re.compile(r"import (HangarApple|MetricKit|SwiftUI|UIKit)|MetricManager")
 
 
 def blocks(page: Path, language: str) -> list[str]:
-    return [text for word, text in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.M | re.S) if word == language]
+    return [text for word, text in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL) if word == language]
 
 
 def commands(page: Path) -> str:
-    typed: list[str] = [line for text in blocks(page, "console") for line in re.findall(r"^\$ (.*\n)", text, re.M)]
+    """All that the page has its reader type, in order, and the steps of its workflows."""
+    script: str = ""
+    for language, text in re.findall(r"^```(sh|console|yaml)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL):
+        if language == "console":
+            text = "".join(re.findall(r"^\$ (.*\n)", text, re.MULTILINE))
+        elif language == "yaml":
+            steps: list[tuple[str, str]] = re.findall(r"run: \|\n(( +).*\n(?:\2.*\n)*)", text)
+            text = "be_a_runner\n" + "".join(textwrap.dedent(step) for step, _ in steps)
+        script += text
     # Folders stand in for the reader's own machine and database. `make test-clickhouse` runs those commands on a real one.
-    text: str = "".join(typed + blocks(page, "sh")).replace("/var/lib/hangar", "store")
-    return re.sub(r"http://\S*example\.com\S*", "database", text)
+    return re.sub(r"http://\S*example\.com\S*", "database", script.replace("/var/lib/hangar", "store"))
+
+
+def shown_output(page: Path) -> list[str]:
+    return [line for text in blocks(page, "console") for line in text.splitlines() if line != "..." and not line.startswith("$ ")]
 
 
 def doc_examples(source: Path) -> list[str]:
-    comments: str = "".join(re.findall(r"^ */// ?(.*\n)", source.read_text(), re.M))
-    return re.findall(r"^```swift\n(.*?)^```$", comments, re.M | re.S)
+    comments: str = "".join(re.findall(r"^ */// ?(.*\n)", source.read_text(), re.MULTILINE))
+    return re.findall(r"^```swift\n(.*?)^```$", comments, re.MULTILINE | re.DOTALL)
 
 
 def library_flags() -> list[str]:
@@ -38,13 +53,13 @@ def library_flags() -> list[str]:
 
 
 def anchors(page: Path) -> set[str]:
-    headings: list[str] = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    headings: list[str] = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 class ManualTests(unittest.TestCase):
-    def check(self, words: list[str], folder: str) -> None:
-        """Whatever it leaves running, such as a collector, is ended."""
+    def check(self, words: list[str], folder: str) -> str:
+        """Returns its output. Whatever it leaves running, such as a collector, is ended."""
         with tempfile.TemporaryFile("w+", errors="replace") as output:
             process: subprocess.Popen[bytes] = subprocess.Popen(
                 words, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True,
@@ -57,15 +72,18 @@ class ManualTests(unittest.TestCase):
                 except ProcessLookupError:
                     pass
             output.seek(0)
-            self.assertEqual(status, 0, output.read()[-3000:])
+            text: str = output.read()
+            self.assertEqual(status, 0, text[-3000:])
+            return text
 
-    def test_commands_run(self) -> None:
+    def test_commands_run_and_print_what_is_shown(self) -> None:
         pages: list[Path] = [page for page in PAGES if commands(page)]
         self.assertGreater(len(pages), 8)
         for page in pages:
             with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
                 script: str = f'source "$ROOT/Tests/Manual/reader.sh"\n{commands(page)}'
-                self.check(["bash", "-euxo", "pipefail", "-c", script], folder)
+                output: str = self.check(["bash", "-euxo", "pipefail", "-c", script], folder)
+                self.assertEqual([line for line in shown_output(page) if line not in output], [])
 
     def test_the_examples_in_doc_comments_compile(self) -> None:
         libraries: list[str] = ["HangarImages", "HangarKit", "HangarLifecycle", "HangarMonitor", "HangarTesting", "HangarUpload"]
@@ -100,7 +118,7 @@ class ManualTests(unittest.TestCase):
 
     def test_the_payload_saver_takes_deliveries_off_the_main_actor(self) -> None:
         """New Xcode projects isolate everything to the main actor, and MetricKit calls on a queue of its own."""
-        saver: str = next(text for text in blocks(ROOT / "docs/data.md", "swift") if "class PayloadSaver" in text)
+        saver: str = next(text for text in blocks(ROOT / "docs/reference/libraries.md", "swift") if "class PayloadSaver" in text)
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "Saver.swift").write_text(saver.replace("import MetricKit", "import Foundation"))
             shutil.copy(ROOT / "Tests/Manual/Delivery.swift", folder)
@@ -116,5 +134,6 @@ class ManualTests(unittest.TestCase):
                     self.assertTrue(not anchor or anchor in anchors(target))
 
     def test_the_readme_lists_every_page(self) -> None:
-        readme: str = PAGES[0].read_text()
-        self.assertEqual([page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme], [])
+        readme: str = (ROOT / "README.md").read_text()
+        self.assertGreater(len(MANUAL), 20)
+        self.assertEqual([page.name for page in MANUAL if f"({page.relative_to(ROOT)})" not in readme], [])
