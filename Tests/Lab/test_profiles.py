@@ -67,6 +67,11 @@ class ProfileTests(Case):
         self.hangar("export", *sample, "--kind", "diskWrite", "-o", "writes.pb.gz")
         self.assertIn("not of time", self.hangar("trace", "writes.pb.gz", status=2).stderr)
 
+    def test_what_needs_another_step_says_which(self):
+        self.assertIn("--against", self.hangar("trace", self.write("diff", "main;a;hot 70 90\nmain;warm 30 10\n"), status=2).stderr)
+        self.assertIn("perf script", self.hangar("trace", self.write("perf.data", b"PERFILE2h" + bytes(99)), status=2).stderr)
+        self.assertIn("load()", self.shares("trace", self.write("numbered", "main;load();worker 2 10\nmain;load() 30\n")))
+
     def test_damage_never_crashes_it(self):
         self.hangar("export", self.write("perf.txt", PERF), "--format", "pprof", "-o", "a.pb.gz")
         files = [FOLDED.encode(), PERF.encode(), gzip.decompress((self.folder / "a.pb.gz").read_bytes())]

@@ -64,10 +64,41 @@ class RecordTests(Case):
             zeros = (self.folder / "out").read_bytes().count(0) / (48 << 20)
             self.assertAlmostEqual(zeros, 1 if device == "zero" else 1 / 256, delta=0.0002)
 
-    def test_each_short_write_is_told_and_loses_nothing(self):
-        writer = "import os, sys\nshort = 0\nfor _ in range(40):\n  rest = memoryview(bytes(1 << 23))\n  while rest := rest[os.write(1, rest):]: short += 1\nprint(short, file=sys.stderr)"
-        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", f"{sys.executable} -c '{writer}' | wc -c")
-        self.assertEqual(int(outcome.stdout), 40 << 23)
+    def writer(self, call, rounds):
+        """Writes numbered blocks of 4 MB, and prints how many came back short."""
+        text = f"import os, sys\nprint(sum({call} < 1 << 22 for block in (bytes([n % 256]) * (1 << 22) for n in range({rounds}))), file=sys.stderr)"
+        return f"{sys.executable} {self.write('writer.py', text)}"
+
+    def test_a_program_that_ignores_a_writes_count_keeps_its_output(self):
+        pipeline = self.writer("os.write(1, block)", 60) + " | cksum"
+        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline)
+        self.assertEqual(outcome.stdout, subprocess.run(pipeline, shell=True, cwd=self.folder, capture_output=True, text=True, check=True).stdout)
+        self.assertNotIn("vdso", self.hangar("export", "run.hangar").stdout)
+
+    def test_long_transfers_on_sockets_and_of_random_bytes_are_whole(self):
+        self.write("pair.py", """
+import os, socket, threading
+near, far = socket.socketpair()
+block, sent = os.getrandom(1 << 22), []
+thread = threading.Thread(target=lambda: sent.extend(near.send(block) for _ in range(40)))
+thread.start()
+whole = sum(far.recv(1 << 22, socket.MSG_WAITALL) == block for _ in range(40))
+thread.join()
+print(whole, set(sent), {len(os.getrandom(1 << 22)) for _ in range(10)})
+""")
+        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", sys.executable, "pair.py")
+        self.assertEqual(outcome.stdout, "40 {4194304} {4194304}\n")
+
+    def test_a_write_that_was_resumed_outlives_its_recorder(self):
+        pipeline = self.writer("os.write(1, block)", 300) + " | cksum"
+        recorder = self.start(PROGRAM, "record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.wait_for_rows()
+        recorder.kill()
+        self.assertEqual(recorder.stdout.read(), subprocess.run(pipeline, shell=True, cwd=self.folder, capture_output=True, text=True, check=True).stdout)
+
+    def test_each_transfer_that_cannot_be_resumed_is_told(self):
+        pipeline = self.writer("os.writev(1, [block])", 60) + " | cksum"
+        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline)
         told = re.findall(r"\((\d+) in all\)", outcome.stderr) or ["0"]
         self.assertEqual(told, outcome.stderr.split()[:1])
 

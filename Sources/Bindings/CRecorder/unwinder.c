@@ -1,5 +1,6 @@
 #ifdef __linux__
 #define _GNU_SOURCE
+#include "transfers.h"
 #include "unwinder.h"
 
 #include <fcntl.h>
@@ -183,6 +184,7 @@ static Walk walkStack(HangarUnwinder *unwinder, uint64_t *frames, size_t capacit
         unwinder->start.values[number] = number == StackRegister ? registers->stackPointer : registers->values[number];
         unwinder->start.isKnown[number] = number == StackRegister || registers->hasValues;
     }
+    hangar_place_before_resumption(unwinder->thread, &unwinder->start.pc, &unwinder->start.values[StackRegister]);
     Walk walk = {unwinder, frames, capacity, .leftImages = !unwinder->isAttached, .startsAgain = unwinder->isAttached};
     while (walk.startsAgain) {
         walk.startsAgain = false;

@@ -153,8 +153,8 @@
             if let doubt = writer.cpuTime.doubt { outcome.warnings.append(doubt) }
             if writer.shortTransfers > 0 {
                 outcome.warnings.append(
-                    "a look came during a large write or receive, which then returned a short count, as after Ctrl-Z "
-                        + "(\(writer.shortTransfers) in all). A program that checks the count loses nothing.")
+                    "a look cut short a large transfer of several buffers, such as a writev (\(writer.shortTransfers) in all). "
+                        + "If the program ignores the count that such a call returns, it has lost data.")
             }
             for (id, reason) in family.refusals.sorted(by: { $0.key < $1.key }) {
                 let sentence = "cannot attach to process \(id): \(reason)"

@@ -29,12 +29,9 @@ bool hangar_recorder_registers(pid_t thread, HangarRegisters *_Nonnull registers
 /// Lets a thread go on, with any signal that it stopped for. `status` is what `waitpid` gave.
 void hangar_recorder_release(pid_t thread, int status);
 
-/// A stop ends a transfer that is under way, as a signal does. Where that was a read of zeros or of random bytes, this puts the
-/// rest into the stopped thread's buffer, and gives its call the whole count. It does nothing but on x86-64.
-///
-/// Returns false where a write, or a `recv` with `MSG_WAITALL`, comes back short. Going on with that for the program would
-/// repeat or lose bytes if this process were killed meanwhile.
-bool hangar_recorder_finish_transfer(pid_t thread);
+/// A stop ends a long transfer with a short count, as a signal does, and some programs then lose the rest. This has the stopped
+/// thread go on with it once released. Returns false where it cannot, as for `writev`. It does nothing but on x86-64.
+bool hangar_recorder_resume_transfer(pid_t thread);
 
 /// Returns how many bytes could be read.
 size_t hangar_recorder_read(pid_t process, uint64_t address, void *_Nonnull bytes, size_t count);

@@ -5,6 +5,7 @@ struct FoldedReader {
     private var builder = ProfileBuilder()
     private var frames: [Line: Int32] = [:]
     private var strayLines: Int = 0
+    private var hasSingleWeight: Bool = false
 
     /// Any list can have a number at each line's end, so some stack must have a caller. A title may stand on top.
     static func opens(_ lines: [Line]) -> Bool {
@@ -27,11 +28,16 @@ struct FoldedReader {
             strayLines += builder.recording.samples.isEmpty ? 0 : 1
             return
         }
+        if Self.parts(of: stack) == nil { hasSingleWeight = true }
         let numbers = stack.split(separator: UInt8(ascii: ";")).map { frames[$0] ?? add($0) }
         try builder.addSample(of: builder.stack(outermostFirst: numbers), weight: weight)
     }
 
-    consuming func finish() -> ProfileBuilder {
+    consuming func finish() throws(ReadError) -> ProfileBuilder {
+        guard hasSingleWeight else {
+            throw .badPayload(
+                "has two weights on each line, as difffolded.pl writes. Give the two profiles to trace --against")
+        }
         builder.recording.weightUnit = .samples
         builder.recording.setup.hasClock = false
         if strayLines > 0 { builder.warnings.append("has \(strayLines) lines with no weight, which were left out") }

@@ -44,7 +44,7 @@ package enum ProfileFormat: CaseIterable {
         case .folded:
             var reader = FoldedReader()
             try Self.forEachLine(of: file) { try reader.read(line: $0) }
-            builder = reader.finish()
+            builder = try reader.finish()
         }
         if let failure = file.failure { builder.warnings.append("\(failure); the samples before that are used") }
         return try builder.finish(path: path, isWhole: file.failure == nil)

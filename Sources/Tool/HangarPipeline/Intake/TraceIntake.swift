@@ -72,6 +72,15 @@ package struct TraceIntake {
         return isFound
     }
 
+    private static func reasonForPassingOver(_ stream: ByteStream) -> String {
+        if let failure = stream.failure { return "\(failure)" }
+        if stream.window.isEmpty { return "is empty" }
+        if stream.window.starts(with: "PERFILE2".utf8) {
+            return "is perf's own file. Give Hangar the output of perf script -F +pid"
+        }
+        return "is no recording, profile or XML from xctrace export"
+    }
+
     private static func start(of stream: ByteStream) -> Int? {
         InstrumentsReader.start(in: stream.fill(to: InstrumentsReader.headLength))
     }
@@ -108,9 +117,7 @@ package struct TraceIntake {
             inputs.warnings += warnings.map { Inputs.Note(path: path, reason: $0) }
             return add([recording], at: path)
         }
-        let reason =
-            stream.failure.map { "\($0)" }
-            ?? (stream.window.isEmpty ? "is empty" : "is no recording, profile or XML from xctrace export")
+        let reason = Self.reasonForPassingOver(stream)
         inputs[keyPath: wasMeant ? \Inputs.rejected : \Inputs.skipped].append(Inputs.Note(path: path, reason: reason))
     }
 

@@ -31,9 +31,9 @@ struct AccessControl {
         }
         if isUploader { throw Refusal(403, "the upload token can only upload reports; this needs HANGAR_ADMIN_TOKEN") }
         if isViewer { throw Refusal(403, "the viewer token can only read; this needs HANGAR_ADMIN_TOKEN") }
-        throw Refusal(
-            401, "send \(right == .upload ? "HANGAR_UPLOAD_TOKEN" : "HANGAR_ADMIN_TOKEN") as Authorization: Bearer",
-            headers: ["WWW-Authenticate": "Bearer"])
+        var wanted = right == .upload ? "HANGAR_UPLOAD_TOKEN" : "HANGAR_ADMIN_TOKEN"
+        if right == .read { wanted = "HANGAR_VIEWER_TOKEN or " + wanted }
+        throw Refusal(401, "send \(wanted) as Authorization: Bearer", headers: ["WWW-Authenticate": "Bearer"])
     }
 
     /// For a reporter that cannot set that header, and sends the upload token as `key` instead.
