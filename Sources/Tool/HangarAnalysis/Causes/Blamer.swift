@@ -18,6 +18,12 @@ package struct EventBlame {
 /// Decides, for one event at a time, which functions its weight goes to and what else its stacks show.
 ///
 /// An event's shares depend on that event and its symbols alone, and never on which others have been seen.
+///
+/// - `Shop.debug.dylib` is `Shop`. A binary with a UUID and no name goes by the UUID's first digits.
+/// - **The entry point** is the run of app frames directly under dyld. Once it calls UIKit, AppKit, SwiftUI or Core
+///   Foundation, it is not blamed for what follows. On Linux it begins at `main`, and hands over where Foundation's run
+///   loop serves the main queue.
+/// - Unattributed time is split by its innermost library, looking past the language runtimes.
 package final class Blamer {
     /// libdispatch stops at 64 busy workers, so a process with this many threads has a pool full of blocked ones.
     static let manyThreads: Int = 64

@@ -1,6 +1,15 @@
 import HangarModel
 
 /// A hang or a hitch, joined to what else the recording has for its thread and time.
+///
+/// - **Running against blocked** is *measured* where there are thread states. Otherwise it is *inferred*: a sample is
+///   so much running time, and the rest is blocked or waiting for a CPU. With no samples of that process, or past the
+///   end of a profile that was cut off, it is unknown.
+/// - **A hitch runs from when its frame was due.** The work began a frame or two earlier, so the samples of a short
+///   hitch may show the next frame. Rows with the same display and swap id are one hitch. Where two stalls of a thread
+///   overlap, the shared time goes to the first.
+/// - Samples outside hangs are the `profile` kind, for each process and over all its threads. Those of `cpu-profile`
+///   count by their cycles; in a hang, each stands for the gap since the one before, up to 2 ms.
 package struct Stall: Sendable {
     package let span: Span
     package let process: String?
