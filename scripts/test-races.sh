@@ -17,11 +17,14 @@ expect_no_race() {
     fi
 }
 
-# One test limits the size of files, which cuts short a file that the sanitizer maps at its start. The large fleet would take
-# minutes, and has no threads that the small ones lack. Nor have the tests that damage a file in many ways. Exports are read on one thread.
-declare -r skipped='ClickHouse|aFullDiskGets503|aLargeFleet|mutated|CutAnywhere|aFlippedBit|TraceReadingTests|TraceCorpusTests'
+# One test limits the size of files, which cuts short a file that the sanitizer maps at its start.
+skipped='ClickHouse|aFullDiskGets503'
+# These would take minutes, and have no threads that the smaller tests lack.
+skipped+='|aLargeFleet|aFleetsStore|randomQuestions|theStatusAndPaired|mutated|CutAnywhere|aFlippedBit|changedBytes'
+# Exports are read on one thread.
+skipped+='|TraceReadingTests|TraceCorpusTests'
 status=0
-swift test --scratch-path "$scratch" --sanitize thread --filter "$suites" --skip "$skipped" "$@" || status=$?
+swift test --scratch-path "$scratch" --disable-index-store --sanitize thread --filter "$suites" --skip "$skipped" "$@" || status=$?
 expect_no_race
 [[ "$status" == 0 ]]
 
