@@ -27,7 +27,7 @@ Architecture: $architecture
 Maintainer: The Hangar project
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${libraries#*=}, llvm
-Recommends: git, ca-certificates
+Recommends: git, curl, ca-certificates
 Section: devel
 Priority: optional
 Description: says why a Swift app hangs, hitches and gets killed
