@@ -14,6 +14,7 @@ enum DevTool {
             store                         1,100,000 payloads, against the files
             releases                      50,000 hangs in 300 releases, against one
             arrays                        a collector that is sent large gzipped arrays
+            repo                          `cause --repo`, against `git log`
             envelopes                     a collector that is sent the same hangs as Sentry's envelopes
             trace                         1 GB Instruments exports, against xmllint
             kit                           list changes, cache hits and thumbnails

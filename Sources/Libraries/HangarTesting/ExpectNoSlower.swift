@@ -2,7 +2,8 @@ import Foundation
 
 /// Fails if the body is slower than its saved baseline, by more than the tolerance and that baseline's own noise.
 ///
-/// Its CPU time is scaled by a reference work's, so that a busy machine neither fails it nor hides a slowdown. It passes as soon
+/// Its CPU time is scaled by a reference work's, so that a busy machine neither fails it nor hides a slowdown. Where the
+/// machine is not at the pace of the baseline, it runs the body for up to 2 s more in each round to meet that. It passes as soon
 /// as the median of `runs` runs is quick enough, and tries three times before it fails. Baselines are kept in
 /// `Baselines/` beside the test's file unless `directory` is given, one for each name and kind of machine and build.
 /// `HANGAR_MACHINE` names the kind of machine. Where there is none yet, it saves one and fails, so that a missing baseline

@@ -69,6 +69,7 @@ struct Bench {
             record(try bench.speed(on: hangs.path, rounds: Self.rounds))
             for outcome in try bench.soak(on: mixed.reports, seconds: options.soakSeconds) { record(outcome) }
             try mixed.remove()
+            try FileManager.default.removeItem(atPath: hangs.path)
         }
         if options.names.contains(.envelopes) {
             let hangs = try generate(options.fileCount, .minified)
