@@ -16,6 +16,15 @@ import Testing
         #expect((excess != nil) == isSlower)
     }
 
+    @Test func aBusySpellDoesNotHideASlowdownInCodeThatItLeavesAlone() {
+        var run = 0
+        let excess = baseline.excess(tolerance: 0.1, runs: 5) {
+            run += 1
+            return Timing(running: 0.015, waiting: 0.002, reference: run <= 20 ? 0.0017 : 0.001)
+        }
+        #expect(excess != nil)
+    }
+
     @Test func oneLuckyRunDoesNotPassAndOneBadRoundDoesNotFail() {
         func isSlower(_ times: [Double]) -> Bool {
             var rest = times[...]
