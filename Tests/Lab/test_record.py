@@ -89,8 +89,9 @@ print(whole, set(sent), {len(os.getrandom(1 << 22)) for _ in range(10)})
         outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", sys.executable, "pair.py")
         self.assertEqual(outcome.stdout, "40 {4194304} {4194304}\n")
 
-    def test_a_write_that_was_resumed_outlives_its_recorder(self):
-        pipeline = self.writer("os.write(1, block)", 300) + " | cksum"
+    def test_a_write_that_was_resumed_gives_a_true_count_without_its_recorder(self):
+        # A kill in the middle of a look leaves that write short, so this writer heeds the count.
+        pipeline = self.writer("open(1, 'wb', closefd=False).write(block)", 300) + " | cksum"
         recorder = self.start(PROGRAM, "record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.wait_for_rows()
         recorder.kill()
