@@ -73,7 +73,9 @@ class RecordTests(Case):
         pipeline = self.writer("os.write(1, block)", 60) + " | cksum"
         outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline)
         self.assertEqual(outcome.stdout, subprocess.run(pipeline, shell=True, cwd=self.folder, capture_output=True, text=True, check=True).stdout)
-        self.assertNotIn("vdso", self.hangar("export", "run.hangar").stdout)
+        # A resumed write has the program's own stack. A look may still find a thread in the vDSO for another reason.
+        stacks = [line.rsplit(" ", 1) for line in self.hangar("export", "run.hangar").stdout.splitlines()]
+        self.assertLess(sum(int(count) for stack, count in stacks if "vdso" in stack), 0.05 * sum(int(count) for _, count in stacks))
 
     def test_long_transfers_on_sockets_and_of_random_bytes_are_whole(self):
         self.write("pair.py", """
