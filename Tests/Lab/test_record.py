@@ -102,8 +102,10 @@ print(whole, set(sent), {len(os.getrandom(1 << 22)) for _ in range(10)})
     def test_each_transfer_that_cannot_be_resumed_is_told(self):
         pipeline = self.writer("os.writev(1, [block])", 60) + " | cksum"
         outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline)
-        told = re.findall(r"\((\d+) in all\)", outcome.stderr) or ["0"]
-        self.assertEqual(told, outcome.stderr.split()[:1])
+        told = sum(map(int, re.findall(r"\((\d+) at most\)", outcome.stderr)))
+        short = int(outcome.stderr.split()[0])
+        self.assertGreaterEqual(told, short)
+        self.assertEqual(told > 0, short > 0)
 
     def test_a_process_that_is_being_debugged_is_refused(self):
         # 0 is PTRACE_TRACEME, which makes this test its debugger.

@@ -16,7 +16,7 @@
         /// With the name in the image's own symbol table, where no better one may be had.
         private(set) var places: [Place: String?] = [:]
         var cpuTime = CPUTimeCheck()
-        /// How often a stop gave the program a short count for a transfer that could not be resumed.
+        /// The stops that found a transfer cut short, and could not resume it. A thread that gets no CPU between two is counted twice.
         var shortTransfers: Int = 0
         /// Why the file could not be written.
         private(set) var failure: Int32?
