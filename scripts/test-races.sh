@@ -24,7 +24,7 @@ skipped+='|aLargeFleet|aFleetsStore|randomQuestions|theStatusAndPaired|mutated|C
 # Exports are read on one thread.
 skipped+='|TraceReadingTests|TraceCorpusTests'
 status=0
-swift test --scratch-path "$scratch" --disable-index-store --sanitize thread --filter "$suites" --skip "$skipped" "$@" || status=$?
+swift test --scratch-path "$scratch" --sanitize thread --filter "$suites" --skip "$skipped" "$@" || status=$?
 expect_no_race
 [[ "$status" == 0 ]]
 
