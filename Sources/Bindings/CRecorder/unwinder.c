@@ -117,6 +117,14 @@ Dwfl_Module *hangar_unwinder_module(HangarUnwinder *unwinder, uint64_t address) 
                : NULL;
 }
 
+Dwarf_Frame *hangar_unwinder_rule(HangarUnwinder *unwinder, uint64_t address) {
+    Dwfl_Module *module = hangar_unwinder_module(unwinder, address);
+    Dwarf_Addr bias;
+    Dwarf_CFI *table = module ? dwfl_module_eh_cfi(module, &bias) : NULL;
+    Dwarf_Frame *rule;
+    return table && dwarf_cfi_addrframe(table, address - bias, &rule) == 0 ? rule : NULL;
+}
+
 typedef struct {
     HangarUnwinder *unwinder;
     uint64_t *frames;
@@ -195,10 +203,8 @@ static Walk walkStack(HangarUnwinder *unwinder, uint64_t *frames, size_t capacit
 
 /// A thread's first function says that it has no return address. libdw also ends, without an error, where it lacks a register.
 static bool isOutermost(HangarUnwinder *unwinder, uint64_t address) {
-    Dwarf_Addr bias;
-    Dwarf_CFI *table = dwfl_module_eh_cfi(hangar_unwinder_module(unwinder, address), &bias);
-    Dwarf_Frame *frame;
-    if (!table || dwarf_cfi_addrframe(table, address - bias, &frame) != 0) {
+    Dwarf_Frame *frame = hangar_unwinder_rule(unwinder, address);
+    if (!frame) {
         return false;
     }
     Dwarf_Op room[3], *operations;

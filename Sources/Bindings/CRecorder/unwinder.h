@@ -56,6 +56,9 @@ typedef struct {
 bool hangar_unwinder_word(HangarUnwinder *unwinder, uint64_t address, uint64_t *word);
 Dwfl_Module *hangar_unwinder_module(HangarUnwinder *unwinder, uint64_t address);
 
+/// The call frame information at an address, which the caller frees; or null.
+Dwarf_Frame *hangar_unwinder_rule(HangarUnwinder *unwinder, uint64_t address);
+
 /// The size of a frame that has neither call frame information nor a frame record, with its return address; otherwise 0.
 uint64_t hangar_size_of_bare_frame(HangarUnwinder *unwinder, uint64_t pc, uint64_t stackPointer);
 

@@ -1,5 +1,6 @@
 #ifdef __linux__
 #define _GNU_SOURCE
+#include "bare_frame.h"
 #include "linux.h"
 
 #include <string.h>
@@ -114,40 +115,20 @@ static uint64_t findFrameRecord(const HangarSnapshot *snapshot, uint64_t sp, uin
 }
 
 #if defined(__x86_64__)
-/// Where the call or jump with this opcode at an address leads; zero if there is none.
-static uint64_t targetOf(uint64_t address, const char *opcode) {
-    uint8_t code[6];
-    size_t length = strlen(opcode);
-    int32_t distance;
-    if (hangar_memory_read(address, code, sizeof code) != sizeof code || memcmp(code, opcode, length) != 0) {
-        return 0;
-    }
-    memcpy(&distance, code + length, sizeof distance);
-    return address + length + sizeof distance + (uint64_t)(int64_t)distance;
+static bool stackWord(void *snapshot, uint64_t address, uint64_t *word) { return load(snapshot, address, word); }
+
+static bool imageWord(void *snapshot, uint64_t address, uint64_t *word) {
+    return hangar_memory_read(address, word, sizeof *word) == sizeof *word;
 }
 
-/// The function that the direct call before a return address led to; or zero. The way may lead through a PLT stub, and
-/// through a function that was merged with another, and only jumps there.
-static uint64_t calleeBefore(uint64_t address) {
-    uint64_t callee = targetOf(address - 5, "\xe8");
-    uint64_t slot = callee ? targetOf(callee, "\xff\x25") : 0;
-    callee = slot ? hangar_word_at(slot) : callee;
-    uint64_t twin = callee ? targetOf(callee, "\xe9") : 0;
-    return twin ? twin : callee;
+static bool hasRule(void *snapshot, uint64_t address) {
+    HangarFrameRule rule;
+    return hangar_frame_rule(address, &rule);
 }
 
-/// Swift's own libraries have small functions with neither a frame record nor a rule, such as a semaphore's `wait`.
-/// Going by the frame pointer would lose their caller. Returns the size of such a frame, found by the return address of a
-/// call to just before `pc`; or zero.
 static uint64_t sizeOfBareFrame(const HangarSnapshot *snapshot, uint64_t pc, uint64_t sp, uint64_t fp) {
-    for (uint64_t place = sp, back; place < sp + 256 && place != fp && load(snapshot, place, &back); place += 8) {
-        uint64_t callee = calleeBefore(back);
-        HangarFrameRule rule;
-        if (callee && pc - callee < 1024 && !hangar_frame_rule(callee, &rule)) {
-            return place + 8 - sp;
-        }
-    }
-    return 0;
+    ProcessReader process = {(void *)snapshot, stackWord, imageWord, hasRule};
+    return findBareFrame(&process, pc, sp, fp).size;
 }
 #endif
 
