@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,20 @@ class Case(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
+
+    def start(self, *words, **options):
+        process = self.enterContext(subprocess.Popen(list(map(str, words)), cwd=self.folder, text=True, **options))
+        self.addCleanup(process.kill)
+        return process
+
+    def wait_for_rows(self):
+        """The recorder writes four times a second."""
+        path = self.folder / "run.hangar"
+        for _ in range(3000):
+            if path.exists() and b'["state"' in path.read_bytes():
+                return
+            time.sleep(0.01)
+        self.fail("nothing was recorded")
 
     def shares(self, *arguments):
         return {cause["function"]: round(cause["share"], 3) for cause in self.json(*arguments)["causes"]}

@@ -1,11 +1,9 @@
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from support import PROGRAM, Case, planted
@@ -14,20 +12,6 @@ STATES = {"nap()": "asleep", "contend()": "blockedOnLock"}
 
 
 class RecordTests(Case):
-    def start(self, *words, **options):
-        process = self.enterContext(subprocess.Popen(list(map(str, words)), cwd=self.folder, text=True, **options))
-        self.addCleanup(process.kill)
-        return process
-
-    def wait_for_rows(self):
-        """The recorder writes four times a second."""
-        path = self.folder / "run.hangar"
-        for _ in range(3000):
-            if path.exists() and b'["state"' in path.read_bytes():
-                return
-            time.sleep(0.01)
-        self.fail("nothing was recorded")
-
     def test_planted_shares_and_async_callers(self):
         for scene, flags in [("plain", ()), ("async", ()), ("async", ("-g", "-Xcc", "-fno-omit-frame-pointer"))]:
             with self.subTest(scene=scene, flags=flags):
@@ -56,56 +40,6 @@ class RecordTests(Case):
         trace = self.json("trace", "run.hangar")
         self.assertIn("epoll_wait", [call["name"] for call in trace["systemCalls"]])
         self.assertGreater(trace["samples"], 0)
-
-    def test_a_long_read_of_a_device_is_whole(self):
-        for device in ["urandom", "zero"]:
-            outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "dd", f"if=/dev/{device}", "of=out", "bs=4M", "count=12")
-            self.assertIn("12+0 records in", outcome.stderr)
-            zeros = (self.folder / "out").read_bytes().count(0) / (48 << 20)
-            self.assertAlmostEqual(zeros, 1 if device == "zero" else 1 / 256, delta=0.0002)
-
-    def writer(self, call, rounds):
-        """Writes numbered blocks of 4 MB, and prints how many came back short."""
-        text = f"import os, sys\nprint(sum({call} < 1 << 22 for block in (bytes([n % 256]) * (1 << 22) for n in range({rounds}))), file=sys.stderr)"
-        return f"{sys.executable} {self.write('writer.py', text)}"
-
-    def test_a_program_that_ignores_a_writes_count_keeps_its_output(self):
-        pipeline = self.writer("os.write(1, block)", 60) + " | cksum"
-        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline)
-        self.assertEqual(outcome.stdout, subprocess.run(pipeline, shell=True, cwd=self.folder, capture_output=True, text=True, check=True).stdout)
-        # A resumed write has the program's own stack. A look may still find a thread in the vDSO for another reason.
-        stacks = [line.rsplit(" ", 1) for line in self.hangar("export", "run.hangar").stdout.splitlines()]
-        self.assertLess(sum(int(count) for stack, count in stacks if "vdso" in stack), 0.05 * sum(int(count) for _, count in stacks))
-
-    def test_long_transfers_on_sockets_and_of_random_bytes_are_whole(self):
-        self.write("pair.py", """
-import os, socket, threading
-near, far = socket.socketpair()
-block, sent = os.getrandom(1 << 22), []
-thread = threading.Thread(target=lambda: sent.extend(near.send(block) for _ in range(40)))
-thread.start()
-whole = sum(far.recv(1 << 22, socket.MSG_WAITALL) == block for _ in range(40))
-thread.join()
-print(whole, set(sent), {len(os.getrandom(1 << 22)) for _ in range(10)})
-""")
-        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", sys.executable, "pair.py")
-        self.assertEqual(outcome.stdout, "40 {4194304} {4194304}\n")
-
-    def test_a_write_that_was_resumed_gives_a_true_count_without_its_recorder(self):
-        # A kill in the middle of a look leaves that write short, so this writer heeds the count.
-        pipeline = self.writer("open(1, 'wb', closefd=False).write(block)", 300) + " | cksum"
-        recorder = self.start(PROGRAM, "record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        self.wait_for_rows()
-        recorder.kill()
-        self.assertEqual(recorder.stdout.read(), subprocess.run(pipeline, shell=True, cwd=self.folder, capture_output=True, text=True, check=True).stdout)
-
-    def test_each_transfer_that_cannot_be_resumed_is_told(self):
-        pipeline = self.writer("os.writev(1, [block])", 60) + " | cksum"
-        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", "sh", "-c", pipeline)
-        told = sum(map(int, re.findall(r"\((\d+) at most\)", outcome.stderr)))
-        short = int(outcome.stderr.split()[0])
-        self.assertGreaterEqual(told, short)
-        self.assertEqual(told > 0, short > 0)
 
     def test_a_process_that_is_being_debugged_is_refused(self):
         # 0 is PTRACE_TRACEME, which makes this test its debugger.

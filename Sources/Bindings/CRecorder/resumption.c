@@ -1,4 +1,4 @@
-// Going on with a transfer takes a second call, and then the sum of both counts. If the recorder added them, its death in between
+// Going on with a transfer takes further calls, and then the sum of their counts. If the recorder added them, its death in between
 // would give the program a wrong count, and bytes would be repeated. So the thread does it by itself, with a few instructions
 // that are put into the unused end of its process's vDSO, the way a debugger sets a breakpoint.
 #ifdef __linux__
@@ -10,43 +10,88 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 
-enum { PageSize = 4096, CodeSize = 64, CallSize = 2, RedZone = 128 };
+enum { PageSize = 4096, CodeSize = 128, RedZone = 128 };
 
-/// What the code keeps on the thread's stack, below the red zone: the program's own arguments, and where it goes on.
+/// What the code keeps on the thread's stack, below the red zone. Once it is there, only the thread changes it.
 typedef struct {
-    uint64_t rdi, rsi, rdx, pc;
+    uint64_t nextPart, endOfParts;
+    /// The count that the program gets if the present buffer is moved to its end.
+    uint64_t count;
+    uint64_t call;
+    /// The program's own arguments, and where it goes on.
+    uint64_t rdi, rsi, rdx, r10, r8, r9, pc;
 } Saved;
-_Static_assert(sizeof(Saved) + RedZone == 0xa0, "the code gives this much of the stack back");
+_Static_assert(sizeof(Saved) + RedZone == 216, "the code gives this much of the stack back");
 
-/// The count so far is how far the buffer's register has moved: `rdi` for `getrandom`, and otherwise `rsi`. A call may change `rcx`,
-/// which leaves that free to hold the way back.
-static const uint8_t code[CodeSize] = {
-    0x0f, 0x05,                                     // syscall
-    0x48, 0x85, 0xc0,                               // test rax, rax
-    0x79, 0x02,                                     // jns past the next: an error leaves the count so far
-    0x31, 0xc0,                                     // xor eax, eax
-    0x48, 0x2b, 0x3c, 0x24,                         // sub rdi, [rsp]
-    0x75, 0x08,                                     // jnz past the next two
-    0x48, 0x89, 0xf7,                               // mov rdi, rsi
-    0x48, 0x2b, 0x7c, 0x24, 0x08,                   // sub rdi, [rsp + 8]
-    0x48, 0x01, 0xf8,                               // add rax, rdi
-    0x48, 0x8b, 0x3c, 0x24,                         // mov rdi, [rsp]
-    0x48, 0x8b, 0x74, 0x24, 0x08,                   // mov rsi, [rsp + 8]
-    0x48, 0x8b, 0x54, 0x24, 0x10,                   // mov rdx, [rsp + 16]
-    0x48, 0x8b, 0x4c, 0x24, 0x18,                   // mov rcx, [rsp + 24]
-    0x48, 0x8d, 0xa4, 0x24, 0xa0, 0x00, 0x00, 0x00, // lea rsp, [rsp + 0xa0]
-    0xff, 0xe1,                                     // jmp rcx
-};
-enum { PlaceOfJump = 53 };
+// It is only data in this process. `rdx` has what is left of the present buffer, and `rcx` is free, since any call may change that.
+// A call that fails or is short ends the transfer with the count so far, as a signal or a closed pipe would have.
+__asm__(".pushsection .rodata\n"
+        ".intel_syntax noprefix\n"
+        "resumptionCode:\n"
+        "    syscall\n"
+        ".Lmoved:\n"
+        "    test rax, rax\n"
+        "    js .Ldone\n"
+        "    sub rdx, rax\n"
+        "    jnz .Ldone\n"
+        ".LnextPart:\n"
+        "    mov rcx, [rsp]\n"
+        "    cmp rcx, [rsp + 8]\n"
+        "    je .Ldone\n"
+        "    add qword ptr [rsp], 16\n"
+        "    mov rsi, [rcx]\n"
+        "    mov rdx, [rcx + 8]\n"
+        "    test rdx, rdx\n"
+        "    jz .LnextPart\n"
+        "    add [rsp + 16], rdx\n"
+        "    mov rax, [rsp + 24]\n"
+        "    jmp resumptionCode\n"
+        // These three have their sizes in other registers.
+        "resumptionOfGetrandom:\n"
+        "    syscall\n"
+        "    mov rdx, rsi\n"
+        "    jmp .Lmoved\n"
+        "resumptionOfSendfile:\n"
+        "    syscall\n"
+        "    mov rdx, r10\n"
+        "    jmp .Lmoved\n"
+        "resumptionOfCopyFileRange:\n"
+        "    syscall\n"
+        "    mov rdx, r8\n"
+        "    jmp .Lmoved\n"
+        ".Ldone:\n"
+        "    mov rax, [rsp + 16]\n"
+        "    sub rax, rdx\n"
+        "    mov rdi, [rsp + 32]\n"
+        "    mov rsi, [rsp + 40]\n"
+        "    mov rdx, [rsp + 48]\n"
+        "    mov r10, [rsp + 56]\n"
+        "    mov r8, [rsp + 64]\n"
+        "    mov r9, [rsp + 72]\n"
+        "    mov rcx, [rsp + 80]\n"
+        "    lea rsp, [rsp + 216]\n"
+        "resumptionExit:\n"
+        "    jmp rcx\n"
+        ".att_syntax\n"
+        // This pads it to `CodeSize`, and fails to assemble if it is longer.
+        ".org resumptionCode + 128\n"
+        ".popsection");
+extern const uint8_t resumptionCode[CodeSize], resumptionExit[];
+extern const uint8_t resumptionOfGetrandom[], resumptionOfSendfile[], resumptionOfCopyFileRange[];
+
+static uint64_t placeOf(const uint8_t *label) { return (uintptr_t)label - (uintptr_t)resumptionCode; }
 
 static bool holds(pid_t thread, uint64_t address, const uint8_t *bytes) {
     uint8_t found[CodeSize];
     return hangar_recorder_read(thread, address, found, CodeSize) == CodeSize && memcmp(found, bytes, CodeSize) == 0;
 }
 
+/// Whether a thread is in the code, with `Saved` on top of its stack.
 static bool isResuming(pid_t thread, uint64_t pc) {
-    return pc % PageSize >= PageSize - CodeSize && pc % CodeSize < PlaceOfJump && holds(thread, pc - pc % CodeSize, code);
+    return pc % PageSize >= PageSize - CodeSize && pc % CodeSize < placeOf(resumptionExit) &&
+           holds(thread, pc - pc % CodeSize, resumptionCode);
 }
 
 static bool poke(pid_t thread, uint64_t address, const void *bytes, size_t count) {
@@ -80,31 +125,74 @@ static uint64_t endOfVDSO(pid_t thread) {
 /// Returns the code's address, or 0 if there is no room for it.
 static uint64_t placeCode(pid_t thread) {
     static const uint8_t unused[CodeSize];
-    uint64_t end = endOfVDSO(thread), start = end - CodeSize;
-    bool isThere = end && (holds(thread, start, code) || (holds(thread, start, unused) && poke(thread, start, code, CodeSize)));
-    return isThere ? start : 0;
+    uint64_t end = endOfVDSO(thread);
+    if (!end) {
+        return 0;
+    }
+    uint64_t start = end - CodeSize;
+    if (holds(thread, start, resumptionCode)) {
+        return start;
+    }
+    return holds(thread, start, unused) && poke(thread, start, resumptionCode, CodeSize) ? start : 0;
 }
 
-bool hangar_resume_call(pid_t thread, struct user_regs_struct *call, unsigned long long *buffer, unsigned long long *size) {
-    uint64_t moved = call->rax;
-    uint64_t start = placeCode(thread);
-    if (!start) {
-        return false;
+/// Moves the registers' stack pointer down over a new `Saved`.
+static bool save(pid_t thread, struct user_regs_struct *registers, Remainder remainder) {
+    Saved saved = {
+        .nextPart = remainder.nextPart,
+        .endOfParts = remainder.endOfParts,
+        .count = registers->rax + remainder.size,
+        .call = remainder.call,
+        .rdi = registers->rdi,
+        .rsi = registers->rsi,
+        .rdx = registers->rdx,
+        .r10 = registers->r10,
+        .r8 = registers->r8,
+        .r9 = registers->r9,
+        .pc = registers->rip,
+    };
+    registers->rsp -= RedZone + sizeof saved;
+    return poke(thread, registers->rsp, &saved, sizeof saved);
+}
+
+/// Returns where in the code that call is made.
+static const uint8_t *setArguments(struct user_regs_struct *registers, Remainder remainder) {
+    switch (remainder.call) {
+    case SYS_getrandom:
+        registers->rdi = remainder.buffer;
+        registers->rsi = remainder.size;
+        return resumptionOfGetrandom;
+    // The kernel has moved the files' offsets on.
+    case SYS_sendfile:
+        registers->r10 = remainder.size;
+        return resumptionOfSendfile;
+    case SYS_copy_file_range:
+        registers->r8 = remainder.size;
+        return resumptionOfCopyFileRange;
+    default:
+        registers->rsi = remainder.buffer;
+        registers->rdx = remainder.size;
+        registers->r10 = remainder.flags;
+        // A stream's address was given, or taken, by the first call.
+        registers->r8 = 0;
+        registers->r9 = 0;
+        return resumptionCode;
     }
-    if (call->rip != start + CallSize) {
-        Saved saved = {call->rdi, call->rsi, call->rdx, call->rip};
-        call->rsp -= RedZone + sizeof saved;
-        if (!poke(thread, call->rsp, &saved, sizeof saved)) {
+}
+
+bool hangar_resume_call(pid_t thread, struct user_regs_struct registers, Remainder remainder) {
+    uint64_t start = registers.rip - registers.rip % CodeSize;
+    if (!isResuming(thread, registers.rip)) {
+        start = placeCode(thread);
+        if (!start || !save(thread, &registers, remainder)) {
             return false;
         }
     }
-    *buffer += moved;
-    *size -= moved;
-    call->rip = start;
-    call->rax = call->orig_rax;
-    call->orig_rax = (unsigned long long)-1;
+    registers.rip = start + placeOf(setArguments(&registers, remainder));
+    registers.rax = remainder.call;
+    registers.orig_rax = (unsigned long long)-1;
     // Nothing that the thread uses has changed until this, which is one step.
-    return ptrace(PTRACE_SETREGS, thread, 0, call) == 0;
+    return ptrace(PTRACE_SETREGS, thread, 0, &registers) == 0;
 }
 
 void hangar_place_before_resumption(pid_t thread, uint64_t *pc, uint64_t *stackPointer) {

@@ -1,6 +1,6 @@
 #ifdef __linux__
 #define _GNU_SOURCE
-#include "CRecorder.h"
+#include "transfers.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -12,7 +12,6 @@
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,15 +19,14 @@ int hangar_recorder_interrupt(pid_t thread) {
     return ptrace(PTRACE_SEIZE, thread, 0, 0) == 0 && ptrace(PTRACE_INTERRUPT, thread, 0, 0) == 0 ? 0 : errno;
 }
 
-/// It fails for a program of another architecture, whose registers have another size.
-static bool readRegisters(pid_t thread, struct user_regs_struct *own) {
+bool hangar_read_registers(pid_t thread, struct user_regs_struct *own) {
     struct iovec room = {own, sizeof *own};
     return ptrace(PTRACE_GETREGSET, thread, NT_PRSTATUS, &room) == 0 && room.iov_len == sizeof *own;
 }
 
 bool hangar_recorder_registers(pid_t thread, HangarRegisters *registers) {
     struct user_regs_struct own;
-    if (!readRegisters(thread, &own)) {
+    if (!hangar_read_registers(thread, &own)) {
         return false;
     }
 #if defined(__x86_64__)
@@ -59,7 +57,7 @@ static void restartInterruptedCall(pid_t thread) {
         SYS_accept4,    SYS_write,       SYS_writev,       SYS_sendto,          SYS_sendmsg,  SYS_io_getevents,
     };
     struct user_regs_struct own;
-    if (!readRegisters(thread, &own) || (long)own.rax != -EINTR) {
+    if (!hangar_read_registers(thread, &own) || (long)own.rax != -EINTR) {
         return;
     }
     for (size_t index = 0; index < sizeof interruptible / sizeof *interruptible; index++) {

@@ -1,30 +1,35 @@
-// Tells which calls a stop has cut short. A regular file's are never, since only a fatal signal ends those.
+// Tells which calls a stop has cut short. A regular file's `read` and `write` never are, since only a fatal signal ends those.
 #ifdef __linux__
 #define _GNU_SOURCE
 #include "transfers.h"
 
 #if defined(__x86_64__)
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <sys/uio.h>
+#include <sys/wait.h>
 #include <sys/xattr.h>
 
 /// No call moves more than this at once: see read(2). A larger result is an error.
 static const uint64_t mostInOneCall = 0x7ffff000;
 
-typedef enum { Other, PipeOrTerminal, StreamSocket, EndlessDevice } FileKind;
+/// Before Linux 5.15, a local stream has the same name as a local socket for datagrams.
+typedef enum { Other, PipeOrTerminal, StreamSocket, LocalSocket, EndlessDevice } FileKind;
 
-static bool isStreamSocket(const char *path) {
+static FileKind kindOfSocket(const char *path) {
     char protocol[32] = {0};
     getxattr(path, "system.sockprotoname", protocol, sizeof protocol - 1);
-    return strstr(protocol, "TCP") || strcmp(protocol, "UNIX-STREAM") == 0;
+    if (strstr(protocol, "TCP") || strcmp(protocol, "UNIX-STREAM") == 0) {
+        return StreamSocket;
+    }
+    return strcmp(protocol, "UNIX") == 0 ? LocalSocket : Other;
 }
 
 /// The numbers are those of the kernel's devices.txt.
@@ -50,7 +55,7 @@ static FileKind kindOf(pid_t thread, int descriptor) {
     case S_IFIFO:
         return PipeOrTerminal;
     case S_IFSOCK:
-        return isStreamSocket(path) ? StreamSocket : Other;
+        return kindOfSocket(path);
     case S_IFCHR:
         return kindOfDevice(status.st_rdev);
     default:
@@ -71,77 +76,152 @@ static bool isBlocking(pid_t thread, int descriptor) {
     return isKnown && !(flags & O_NONBLOCK);
 }
 
-static uint64_t sizeOfVector(pid_t thread, uint64_t address, uint64_t count) {
+/// What is left of one buffer. Its size is 0 if nothing is.
+static Remainder restOfBuffer(uint64_t call, uint64_t flags, uint64_t buffer, uint64_t size, uint64_t moved) {
+    return (Remainder){.call = call, .flags = flags, .buffer = buffer + moved, .size = size > moved ? size - moved : 0};
+}
+
+static Remainder restOfVector(pid_t thread, uint64_t call, uint64_t flags, uint64_t vector, uint64_t count, uint64_t moved) {
     struct iovec parts[IOV_MAX];
-    size_t size = hangar_recorder_read(thread, address, parts, (count < IOV_MAX ? count : IOV_MAX) * sizeof *parts);
-    uint64_t sum = 0;
+    size_t size = hangar_recorder_read(thread, vector, parts, (count < IOV_MAX ? count : IOV_MAX) * sizeof *parts);
     for (size_t index = 0; index < size / sizeof *parts; index++) {
-        sum += parts[index].iov_len;
+        if (moved < parts[index].iov_len) {
+            Remainder remainder = restOfBuffer(call, flags, (uint64_t)parts[index].iov_base, parts[index].iov_len, moved);
+            remainder.nextPart = vector + (index + 1) * sizeof *parts;
+            remainder.endOfParts = vector + size;
+            return remainder;
+        }
+        moved -= parts[index].iov_len;
     }
-    return sum;
+    return (Remainder){0};
 }
 
-static uint64_t sizeOfMessage(pid_t thread, uint64_t address) {
+static struct msghdr messageAt(pid_t thread, uint64_t address) {
     struct msghdr message;
-    bool isRead = hangar_recorder_read(thread, address, &message, sizeof message) == sizeof message;
-    return isRead ? sizeOfVector(thread, (uint64_t)message.msg_iov, message.msg_iovlen) : 0;
+    return hangar_recorder_read(thread, address, &message, sizeof message) == sizeof message ? message : (struct msghdr){0};
 }
 
-typedef struct {
-    /// 0 for a call that moves nothing, or whose flags let it move less.
-    uint64_t size;
-    /// A plain read ends with whatever has come, except from a device that never runs out.
-    bool isPlainRead;
-    /// Whether it has one buffer and would go on where it ended.
-    bool canResume;
-} Transfer;
-
-static Transfer transferOf(pid_t thread, const struct user_regs_struct *call) {
-    const uint64_t waitFlags = MSG_WAITALL | MSG_DONTWAIT;
+/// Nothing is left of a call that is no transfer.
+static Remainder remainderOf(pid_t thread, const struct user_regs_struct *call) {
     switch (call->orig_rax) {
+    case SYS_getrandom:
+        return restOfBuffer(SYS_getrandom, 0, call->rdi, call->rsi, call->rax);
+    // Only a device's `pread` can be cut short, and those take no notice of the offset.
     case SYS_read:
     case SYS_pread64:
-        return (Transfer){call->rdx, .isPlainRead = true, .canResume = true};
+        return restOfBuffer(SYS_read, 0, call->rsi, call->rdx, call->rax);
     case SYS_readv:
     case SYS_preadv:
-        return (Transfer){sizeOfVector(thread, call->rsi, call->rdx), .isPlainRead = true};
+        return restOfVector(thread, SYS_read, 0, call->rsi, call->rdx, call->rax);
     case SYS_write:
-        return (Transfer){call->rdx, .canResume = true};
+        return restOfBuffer(SYS_write, 0, call->rsi, call->rdx, call->rax);
     case SYS_writev:
-        return (Transfer){sizeOfVector(thread, call->rsi, call->rdx)};
+        return restOfVector(thread, SYS_write, 0, call->rsi, call->rdx, call->rax);
+    case SYS_preadv2:
+    case SYS_pwritev2: {
+        uint64_t single = call->orig_rax == SYS_preadv2 ? SYS_read : SYS_write;
+        bool hasFlags = call->r9 != 0;
+        return hasFlags ? (Remainder){0} : restOfVector(thread, single, 0, call->rsi, call->rdx, call->rax);
+    }
+    case SYS_sendfile:
+        return restOfBuffer(SYS_sendfile, 0, 0, call->r10, call->rax);
+    case SYS_copy_file_range:
+        return restOfBuffer(SYS_copy_file_range, 0, 0, call->r8, call->rax);
     case SYS_sendto:
-        return (Transfer){call->r10 & MSG_DONTWAIT ? 0 : call->rdx, .canResume = !(call->r10 & ~(uint64_t)(MSG_NOSIGNAL | MSG_MORE))};
-    case SYS_sendmsg:
-        return (Transfer){call->rdx & MSG_DONTWAIT ? 0 : sizeOfMessage(thread, call->rsi)};
     case SYS_recvfrom:
-        return (Transfer){(call->r10 & waitFlags) == MSG_WAITALL ? call->rdx : 0, .canResume = call->r10 == MSG_WAITALL};
-    case SYS_recvmsg:
-        return (Transfer){(call->rdx & waitFlags) == MSG_WAITALL ? sizeOfMessage(thread, call->rsi) : 0};
+        return restOfBuffer(call->orig_rax, call->r10, call->rsi, call->rdx, call->rax);
+    case SYS_sendmsg:
+    case SYS_recvmsg: {
+        struct msghdr message = messageAt(thread, call->rsi);
+        uint64_t single = call->orig_rax == SYS_sendmsg ? SYS_sendto : SYS_recvfrom;
+        return restOfVector(thread, single, call->rdx, (uint64_t)message.msg_iov, message.msg_iovlen, call->rax);
+    }
     default:
-        return (Transfer){0};
+        return (Remainder){0};
     }
 }
 
-bool hangar_recorder_resume_transfer(pid_t thread) {
-    // A 32-bit program has other numbers for its calls.
-    enum { CodeSegmentOf64Bits = 0x33 };
+/// Whether the call would have gone on, but for the stop. `kind` is that of its first argument.
+static bool wouldMoveAll(pid_t thread, int descriptor, FileKind kind, Remainder remainder) {
+    switch (remainder.call) {
+    case SYS_getrandom:
+    case SYS_copy_file_range:
+        return true;
+    case SYS_sendfile:
+        // Into a pipe, it moves only what fits.
+        return kind != PipeOrTerminal && isBlocking(thread, descriptor);
+    case SYS_read:
+        // It ends with whatever has come, except from a device that never runs out.
+        return kind == EndlessDevice;
+    default: {
+        bool isContentWithLess =
+            remainder.flags & MSG_DONTWAIT || (remainder.call == SYS_recvfrom && !(remainder.flags & MSG_WAITALL));
+        return !isContentWithLess && (kind == EndlessDevice || (kind != Other && isBlocking(thread, descriptor)));
+    }
+    }
+}
+
+/// Whether a signal's handler is about to run in the thread, which would have ended its call without the stop too.
+static bool isAboutToHandleSignal(pid_t thread, int status) {
+    char path[64], line[256];
+    snprintf(path, sizeof path, "/proc/%d/status", thread);
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return false;
+    }
+    pid_t process = 0;
+    uint64_t own = 0, shared = 0, blocked = 0, caught = 0;
+    while (fgets(line, sizeof line, file)) {
+        sscanf(line, "Tgid: %d", &process);
+        sscanf(line, "SigPnd: %" SCNx64, &own);
+        sscanf(line, "ShdPnd: %" SCNx64, &shared);
+        sscanf(line, "SigBlk: %" SCNx64, &blocked);
+        sscanf(line, "SigCgt: %" SCNx64, &caught);
+    }
+    fclose(file);
+    bool isStopForSignal = status >> 16 == 0;
+    uint64_t taken = isStopForSignal ? 1ull << (WSTOPSIG(status) - 1) : 0;
+    // The kernel offers a process's signal to its first thread before any other.
+    uint64_t pending = own | (thread == process ? shared : 0);
+    return (taken | (pending & ~blocked)) & caught;
+}
+
+/// Whether further calls would do just what the one would have done.
+static bool canResume(pid_t thread, const struct user_regs_struct *call, FileKind kind, Remainder remainder) {
+    const uint64_t harmlessFlags = MSG_NOSIGNAL | MSG_MORE | MSG_WAITALL | MSG_CMSG_CLOEXEC;
+    // Ancillary data is sent with the first bytes, but may be received with any.
+    bool takesAncillaryData = call->orig_rax == SYS_recvmsg && messageAt(thread, call->rsi).msg_control;
+    bool mayJoinDatagrams = kind == LocalSocket && remainder.call == SYS_recvfrom;
+    return !(remainder.flags & ~harmlessFlags) && !takesAncillaryData && !mayJoinDatagrams;
+}
+
+/// `syscall` leaves the address after it in `rcx`. Where the kernel has wound a call back to start it again, `rip` is before
+/// that, and `rax` is the call's number and no count.
+static bool hasMovedSomething(const struct user_regs_struct *call) {
+    return call->rip == call->rcx && call->rax > 0 && call->rax < mostInOneCall;
+}
+
+bool hangar_recorder_resume_transfer(pid_t thread, int status) {
     struct user_regs_struct call;
-    if (ptrace(PTRACE_GETREGS, thread, 0, &call) != 0 || call.cs != CodeSegmentOf64Bits || call.rax == 0 ||
-        call.rax >= mostInOneCall) {
+    if (!hangar_read_registers(thread, &call) || !hasMovedSomething(&call)) {
         return true;
     }
-    if (call.orig_rax == SYS_getrandom) {
-        return call.rax >= call.rsi || hangar_resume_call(thread, &call, &call.rdi, &call.rsi);
-    }
-    Transfer transfer = transferOf(thread, &call);
-    if (call.rax >= transfer.size) {
+    Remainder remainder = remainderOf(thread, &call);
+    if (remainder.size == 0) {
         return true;
     }
-    FileKind kind = kindOf(thread, (int)call.rdi);
-    bool wouldMoveAll = kind == EndlessDevice || (kind != Other && !transfer.isPlainRead && isBlocking(thread, (int)call.rdi));
-    return !wouldMoveAll || (transfer.canResume && hangar_resume_call(thread, &call, &call.rsi, &call.rdx));
+    FileKind kind = remainder.call == SYS_getrandom ? Other : kindOf(thread, (int)call.rdi);
+    if (!wouldMoveAll(thread, (int)call.rdi, kind, remainder) || isAboutToHandleSignal(thread, status)) {
+        return true;
+    }
+    // A socket raises SIGPIPE only in a call that has sent nothing.
+    if ((kind == StreamSocket || kind == LocalSocket) && (remainder.call == SYS_write || remainder.call == SYS_sendto)) {
+        remainder.call = SYS_sendto;
+        remainder.flags |= MSG_NOSIGNAL;
+    }
+    return canResume(thread, &call, kind, remainder) && hangar_resume_call(thread, call, remainder);
 }
 #else
-bool hangar_recorder_resume_transfer(pid_t thread) { return true; }
+bool hangar_recorder_resume_transfer(pid_t thread, int status) { return true; }
 #endif
 #endif

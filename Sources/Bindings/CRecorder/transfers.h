@@ -1,13 +1,25 @@
 #pragma once
 #include "CRecorder.h"
 
+#include <sys/user.h>
+
+/// It fails for a program of another architecture, whose registers have another size.
+bool hangar_read_registers(pid_t thread, struct user_regs_struct *registers);
+
 /// For a thread that is going on with a transfer, gives the place of the program's own call. Otherwise it changes nothing.
 void hangar_place_before_resumption(pid_t thread, uint64_t *pc, uint64_t *stackPointer);
 
 #if defined(__x86_64__)
-#include <sys/user.h>
+/// What a transfer has yet to move.
+typedef struct {
+    /// A system call that moves one buffer, and its flags if it is for sockets.
+    uint64_t call, flags;
+    /// The rest of the buffer at which the transfer ended.
+    uint64_t buffer, size;
+    /// The program's `iovec`s for the buffers after that one. The two are equal where there are none.
+    uint64_t nextPart, endOfParts;
+} Remainder;
 
-/// Has a thread that is stopped at the end of a call make it again for the rest of its buffer, and return the sum.
-/// `buffer` and `size` point into `call`, at the registers that hold those arguments.
-bool hangar_resume_call(pid_t thread, struct user_regs_struct *call, unsigned long long *buffer, unsigned long long *size);
+/// Has a thread that is stopped at the end of a call move the remainder, and return the count of the whole.
+bool hangar_resume_call(pid_t thread, struct user_regs_struct registers, Remainder remainder);
 #endif

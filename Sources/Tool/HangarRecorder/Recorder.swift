@@ -153,7 +153,7 @@
             if let doubt = writer.cpuTime.doubt { outcome.warnings.append(doubt) }
             if writer.shortTransfers > 0 {
                 outcome.warnings.append(
-                    "a look cut short a large transfer of several buffers, such as a writev (\(writer.shortTransfers) at most). "
+                    "a look cut short a long read or write that could not be resumed (\(writer.shortTransfers) at most). "
                         + "If the program ignores the count that such a call returns, it has lost data.")
             }
             for (id, reason) in family.refusals.sorted(by: { $0.key < $1.key }) {

@@ -117,9 +117,7 @@
             var registers = HangarRegisters()
             let addresses =
                 hangar_recorder_registers(id, &registers) ? unwinder.addresses(of: id, from: registers).addresses : []
-            // A stop for a signal would have ended the call without the recorder too.
-            let isOwnStop = status >> 16 != 0 && status >> 8 & 0xff == SIGTRAP
-            if isOwnStop, registers.call >= 0, !hangar_recorder_resume_transfer(id) { writer.shortTransfers += 1 }
+            if registers.call >= 0, !hangar_recorder_resume_transfer(id, status) { writer.shortTransfers += 1 }
             hangar_recorder_release(id, status)
             isInterrupted = false
             if registers.call >= 0, !BlockedCall.isResumption(registers.call) { interruptedCall = registers.call }

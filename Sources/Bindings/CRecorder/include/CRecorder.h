@@ -30,8 +30,8 @@ bool hangar_recorder_registers(pid_t thread, HangarRegisters *_Nonnull registers
 void hangar_recorder_release(pid_t thread, int status);
 
 /// A stop ends a long transfer with a short count, as a signal does, and some programs then lose the rest. This has the stopped
-/// thread go on with it once released. Returns false where it cannot, as for `writev`. It does nothing but on x86-64.
-bool hangar_recorder_resume_transfer(pid_t thread);
+/// thread go on with it once released. Returns false where it cannot. It does nothing but on x86-64.
+bool hangar_recorder_resume_transfer(pid_t thread, int status);
 
 /// Returns how many bytes could be read.
 size_t hangar_recorder_read(pid_t process, uint64_t address, void *_Nonnull bytes, size_t count);
