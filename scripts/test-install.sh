@@ -26,5 +26,10 @@ try /opt/elsewhere
 declare -r share="$root/opt/elsewhere/share"
 [[ -z "$(groff -man -Tutf8 -ww -z "$share/man/man1/hangar.1" 2>&1)" ]]
 zsh -n "$share/zsh/site-functions/_hangar"
-[[ "$(fish -c 'source $argv[1]; complete -C "hangar show --kind wa"' "$share/fish/vendor_completions.d/hangar.fish")" == watchdog* ]]
+fish_offers() {
+    fish -c 'source $argv[1]; complete -C $argv[2]' "$share/fish/vendor_completions.d/hangar.fish" "hangar $1"
+}
+[[ "$(fish_offers 'show --kind wa')" == watchdog* ]]
+[[ "$(fish_offers 'symbols mis')" == missing* ]]
+[[ "$(fish_offers 'record -')" == *$'-o\t'* ]]
 echo "The manual page and the completions are sound."

@@ -18,6 +18,7 @@ import Testing
     @Test(arguments: [
         ("rep", "report"), ("show --thr", "--threads"), ("report --format h", "html"), ("symbols m", "missing"),
         ("report fi", ""), ("mark c41f09 f", "fixed"), ("mark I", ""), ("pull a", "app-store-connect"),
+        ("record -o", "-o"),
     ])
     func bashCompletes(typed: String, offered: String) throws {
         let script =

@@ -10,8 +10,11 @@ struct Option: Hashable {
     /// The values that a shell offers for it.
     var choices: [String] = []
 
+    /// `-o` and `--output`.
+    var flags: [String] { (letter.map { ["-\($0)"] } ?? []) + ["--\(name)"] }
+
     /// `-o, --output FILE`.
-    var spelling: String { (letter.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " \($0)" } ?? "") }
+    var spelling: String { flags.joined(separator: ", ") + (value.map { " \($0)" } ?? "") }
 
     static let help = Option(name: "help", letter: "h", help: "Show this help.")
     static let version = Option(name: "version", help: "Show the version.")

@@ -15,7 +15,7 @@ enum Shell: String, CaseIterable {
             let values = command.options.filter { !$0.choices.isEmpty }.map {
                 "        --\($0.name)) words=\(quoted($0.choices)) ;;\n"
             }
-            let flags = (command.options + [.help]).map { "--\($0.name)" }
+            let flags = (command.options + [.help]).flatMap(\.flags)
             var operand = ""
             if let keywords = command.keywords {
                 let isElsewhere = "$COMP_CWORD != \(keywords.position + 1) || $before == -*"
@@ -45,13 +45,11 @@ enum Shell: String, CaseIterable {
 
     private static var zshScript: String {
         let cases = Command.all.map { command in
-            let flags = (command.options + [.help]).map { option in
+            let flags = (command.options + [.help]).flatMap { option in
                 let action = option.choices.isEmpty ? "_files" : "(\(option.choices.joined(separator: " ")))"
                 let help = option.help.map { "[]".contains($0) ? "\\\($0)" : "\($0)" }.joined()
-                return quoted([
-                    "*--\(option.name)[\(help)]"
-                        + (option.value.map { ":\($0.replacing(":", with: "\\:")):\(action)" } ?? "")
-                ])
+                let value = option.value.map { ":\($0.replacing(":", with: "\\:")):\(action)" } ?? ""
+                return option.flags.map { quoted(["*\($0)[\(help)]\(value)"]) }
             }
             let operand: [String] =
                 command.keywords.map { ["'\($0.position):what:(\($0.words.joined(separator: " ")))'"] } ?? []
@@ -78,7 +76,8 @@ enum Shell: String, CaseIterable {
             let flags = (command.options + [.help]).map { option in
                 let value =
                     !option.choices.isEmpty ? " -xa \(quoted(option.choices))" : option.value == nil ? "" : " -r"
-                return "\(start) -l \(option.name)\(value) -d \(quoted([option.help]))"
+                let letter = option.letter.map { " -s \($0)" } ?? ""
+                return "\(start)\(letter) -l \(option.name)\(value) -d \(quoted([option.help]))"
             }
             let operand: [String] = command.keywords.map { ["\(start) -a \(quoted($0.words))"] } ?? []
             return ["complete -c hangar -n __fish_use_subcommand -fa \(command.name) -d \(quoted([command.summary]))"]
