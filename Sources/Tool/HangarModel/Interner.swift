@@ -33,6 +33,8 @@ extension Interner: Sendable where Value: Sendable {}
 @usableFromInline
 package struct RowInterner<Row: SIMD> where Row.Scalar == Int32 {
     @usableFromInline var list: [Row] = []
+    /// A row's number, or -1. The high bits, which a number cannot need, are those of the row's hash: they spare a search
+    /// the cache miss of looking at other rows.
     @usableFromInline var slots = [Int32](repeating: -1, count: 16)
 
     package init() {}
@@ -43,26 +45,41 @@ package struct RowInterner<Row: SIMD> where Row.Scalar == Int32 {
 
     @inlinable
     package mutating func number(for row: Row) -> Int32 {
-        let slot = slot(for: row)
-        if slots[slot] >= 0 { return slots[slot] }
-        slots[slot] = Int32(list.count)
-        list.append(row)
-        if list.count * 3 > slots.count * 2 {
-            slots = [Int32](repeating: -1, count: slots.count * 2)
-            for number in list.indices { slots[self.slot(for: list[number])] = Int32(number) }
+        let hash = Self.hash(of: row)
+        let lowBits = Int32(truncatingIfNeeded: slots.count - 1)
+        var slot = hash & lowBits
+        while case let entry = slots[Int(slot)], entry >= 0 {
+            if entry ^ hash <= lowBits, list[Int(entry & lowBits)] == row { return entry & lowBits }
+            slot = (slot &+ 1) & lowBits
         }
-        return Int32(list.count - 1)
+        let number = Int32(list.count)
+        slots[Int(slot)] = hash & ~lowBits | number
+        list.append(row)
+        if list.count * 3 > slots.count * 2 { grow() }
+        return number
     }
 
     @inlinable
-    func slot(for row: Row) -> Int {
+    mutating func grow() {
+        var larger = [Int32](repeating: -1, count: slots.count * 2)
+        let lowBits = Int32(larger.count - 1)
+        for number in list.indices {
+            let hash = Self.hash(of: list[number])
+            var slot = hash & lowBits
+            while larger[Int(slot)] >= 0 { slot = (slot &+ 1) & lowBits }
+            larger[Int(slot)] = hash & ~lowBits | Int32(number)
+        }
+        slots = larger
+    }
+
+    /// Never negative.
+    @inlinable
+    static func hash(of row: Row) -> Int32 {
         var hash: UInt64 = 0
         for index in row.indices {
             hash = (hash ^ hash >> 29 ^ UInt64(UInt32(bitPattern: row[index]))) &* 0x9e37_79b9_7f4a_7c15
         }
-        var slot = Int(truncatingIfNeeded: hash >> 32) & (slots.count - 1)
-        while slots[slot] >= 0, list[Int(slots[slot])] != row { slot = (slot + 1) & (slots.count - 1) }
-        return slot
+        return Int32(truncatingIfNeeded: hash >> 32) & .max
     }
 }
 

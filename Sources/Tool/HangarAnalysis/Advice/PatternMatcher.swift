@@ -18,8 +18,7 @@ package struct PatternMatch: Hashable, Sendable {
 struct PatternMatcher {
     private typealias Match = PatternMatch
 
-    /// All that a match depends on.
-    struct Stack: Hashable {
+    struct Stack {
         /// Labels, out to the blamed one.
         let innermostFirst: [Int32]
         let kind: Kind
@@ -27,37 +26,87 @@ struct PatternMatcher {
         let isPaging: Bool
     }
 
-    /// The patterns that one label points to, as bits.
-    private struct Signs {
+    /// What one label, or any of a stack's, points to.
+    private struct Signs: Hashable {
+        /// Patterns, as bits.
         var byFunction: UInt32 = 0
         var byLibrary: UInt32 = 0
+        var hasCodableName: Bool = false
+
+        mutating func add(_ other: Signs) {
+            byFunction |= other.byFunction
+            byLibrary |= other.byLibrary
+            hasCodableName = hasCodableName || other.hasCodableName
+        }
+    }
+
+    /// All that a match depends on. Very many stacks have the same.
+    private struct Outline: Hashable {
+        let signs: Signs
+        /// Into `chains`.
+        let chain: Int32
+        /// Set only where the innermost function has no name, since only then is anything guessed.
+        let outermostLabel: Int32?
+        let kind: Kind
+        let measured: ThreadState?
+        let isPaging: Bool
     }
 
     private static let patterns: [(pattern: Pattern, rule: Pattern.Rule)] = Pattern.allCases.map { ($0, $0.rule) }
+    private static let mostOutlines: Int = 50_000
 
-    private var signs: [Int32: Signs] = [:]
-    private var matches: [Stack: Match] = [:]
+    /// By label, for those that have been met. `library` is into `libraries`.
+    private var labels: [(signs: Signs, library: Int32, isNamed: Bool)?] = []
+    /// All code that is no library's counts as one, "App".
+    private var libraries = Interner<String>()
+    /// The libraries that a stack passes through, outermost first.
+    private var chains = ChainInterner()
+    private var matches: [Outline: Match] = [:]
 
     mutating func match(_ stack: Stack, in table: BlameTable) -> PatternMatch {
-        if let known = matches[stack] { return known }
-        if matches.count > 50_000 { matches = [:] }
-        let match = match(stack, labels: stack.innermostFirst.map { table.labels[$0] })
-        matches[stack] = match
+        if matches.count > Self.mostOutlines {
+            matches = [:]
+            chains = ChainInterner()
+        }
+        let outline: Outline = outline(of: stack, in: table)
+        if let known = matches[outline] { return known }
+        let match = Self.match(
+            outline, chain: chains[outline.chain].map { libraries[$0] },
+            outermost: outline.outermostLabel.map { table.labels[$0] })
+        matches[outline] = match
         return match
     }
 
-    private mutating func match(_ key: Stack, labels: [Label]) -> Match {
-        var seen = Signs()
-        for (number, label) in zip(key.innermostFirst, labels) {
-            let found = signs[number] ?? Self.signs(of: label)
-            signs[number] = found
-            seen = Signs(byFunction: seen.byFunction | found.byFunction, byLibrary: seen.byLibrary | found.byLibrary)
+    private mutating func outline(of stack: Stack, in table: BlameTable) -> Outline {
+        var signs = Signs()
+        var chain: [Int32] = []
+        chain.reserveCapacity(stack.innermostFirst.count)
+        var isInnermostNamed = false
+        for number in stack.innermostFirst.reversed() {
+            let label = (number < labels.count ? labels[Int(number)] : nil) ?? meet(label: number, in: table)
+            signs.add(label.signs)
+            if chain.last != label.library { chain.append(label.library) }
+            isInnermostNamed = label.isNamed
         }
-        var chain: [String] = []
-        for label in labels.reversed() {
-            let name = label.role == .library ? label.binary : "App"
-            if chain.last != name { chain.append(name) }
-        }
+        return Outline(
+            signs: signs, chain: chains.number(for: chain[...]),
+            outermostLabel: isInnermostNamed ? nil : stack.innermostFirst.last, kind: stack.kind,
+            measured: stack.measured, isPaging: stack.isPaging)
+    }
+
+    private mutating func meet(label number: Int32, in table: BlameTable) -> (
+        signs: Signs, library: Int32, isNamed: Bool
+    ) {
+        let label: Label = table.labels[number]
+        let library = libraries.number(for: label.role == .library ? label.binary : "App")
+        let facts = (Self.signs(of: label), library, label.function != nil)
+        labels += repeatElement(nil, count: max(Int(number) + 1 - labels.count, 0))
+        labels[Int(number)] = facts
+        return facts
+    }
+
+    private static func match(_ key: Outline, chain: [String], outermost: Label?) -> Match {
+        let seen: Signs = key.signs
         let isInKernel = chain.last == Pattern.kernel && key.kind != .cpu
         if key.isPaging, key.measured == .blocked, !isInKernel {
             return Match(advice: Advice(.paging, evidence: .kernelFrames))
@@ -71,7 +120,7 @@ struct PatternMatcher {
             if rule.activity == .waiting, key.measured == .running { return false }
             return Self.suits(pattern, key.kind)
         }
-        let isCoding = Self.isCoding(labels, chain: chain)
+        let isCoding = seen.hasCodableName && Self.callsCoder(chain)
         for (bit, entry) in Self.patterns.enumerated() {
             let isNamed = seen.byFunction >> bit & 1 == 1 || isCoding && entry.pattern == .jsonParsing
             let isSeen =
@@ -83,11 +132,11 @@ struct PatternMatcher {
         }
         var match = Match(advice: key.measured.flatMap(Advice.init), state: isInKernel ? .blocked : .running)
         // Where the innermost function has a name and matches nothing, there is nothing left to guess.
-        guard match.advice == nil, labels.first?.function == nil,
+        guard match.advice == nil, let outermost,
             let lookalike = Pattern.lookalikes.first(where: { Self.has($0.chain, in: chain) })
         else { return match }
         let possible = lookalike.patterns.filter { fits($0, $0.rule) }
-        let ownName = labels.last?.role == .app ? labels.last?.title.lowercased() : nil
+        let ownName = outermost.role == .app ? outermost.title.lowercased() : nil
         let hinted = possible.filter { $0.rule.hints.contains { ownName?.holds($0) == true } }
         if hinted.count == 1 {
             match.advice = Advice(hinted[0], evidence: .libraryNames)
@@ -100,15 +149,10 @@ struct PatternMatcher {
         return match
     }
 
-    /// Codable dictates these names, but so may anyone, so a decoder must be seen below them too.
-    private static func isCoding(_ labels: [Label], chain: [String]) -> Bool {
-        let callsCoder =
-            has(["App", "libswiftCore.dylib", "Foundation"], in: chain)
+    /// Codable dictates some names, but so may anyone, so a decoder must be seen below them too.
+    private static func callsCoder(_ chain: [String]) -> Bool {
+        has(["App", "libswiftCore.dylib", "Foundation"], in: chain)
             || has(["App", "libswiftCore.so", "libFoundationEssentials.so"], in: chain)
-        return callsCoder
-            && labels.contains {
-                $0.role != .library && ["init(from:)", "encode(to:)"].contains(where: $0.title.hasSuffix)
-            }
     }
 
     /// The standard library's search sets up tables for each call, which shows over a million stacks.
@@ -133,6 +177,8 @@ struct PatternMatcher {
 
     private static func signs(of label: Label) -> Signs {
         var signs = Signs()
+        signs.hasCodableName =
+            label.role != .library && ["init(from:)", "encode(to:)"].contains(where: label.title.hasSuffix)
         for (bit, entry) in patterns.enumerated() {
             // The team's own names prove nothing.
             let function: String? = label.role == .app ? nil : label.function

@@ -39,6 +39,7 @@ package final class Blamer {
     /// By label: which account of it the present event has, and the number of the last event that had any.
     private var functions: [(function: Int32, event: UInt32)] = []
     private var eventNumber: UInt32 = 0
+    private var traits = LabelTraits()
 
     init(table: SiteTable) {
         self.table = table
@@ -214,8 +215,8 @@ package final class Blamer {
         _ weight: Weight, at attribution: Attribution, _ circumstance: Circumstance, of event: Event,
         to blame: inout EventBlame, trie: StackTrie
     ) {
-        let isSystemCrash =
-            attribution.blamed >= 0 && table.labels[trie.label(of: attribution.blamed)].role == .systemCrash
+        traits.catchUp(with: table.labels.values)
+        let isSystemCrash = attribution.blamed >= 0 && traits[trie.label(of: attribution.blamed)].role == .systemCrash
         let inside = Array(trie.path(from: attribution.leaf, below: isSystemCrash ? -1 : attribution.blamed))
 
         var evidence = Evidence()
@@ -249,37 +250,41 @@ package final class Blamer {
     /// A blamed node under the app functions that called it. The entry point calls nothing past the event loop.
     private func path(to blamed: Int32, in trie: StackTrie) -> Int32 {
         guard blamed >= 0 else { return -1 }
-        let labels = table.labels
-        var innermostFirst = [function(ofLabel: trie.label(of: blamed))]
+        let traits = self.traits
+        var innermostFirst: [Int32] = []
+        innermostFirst.reserveCapacity(Self.mostCallers / 4)
+        innermostFirst.append(function(ofLabel: trie.label(of: blamed)))
         var node = blamed
         for _ in 0..<Self.mostCallers * 8 {
             guard innermostFirst.count < Self.mostCallers, !trie.startsEventLoop(node), trie.parent(of: node) >= 0
             else { break }
             node = trie.parent(of: node)
-            if labels[trie.label(of: node)].role == .app {
+            if traits[trie.label(of: node)].role == .app {
                 innermostFirst.append(function(ofLabel: trie.label(of: node)))
             }
         }
-        return table.blames.path(through: ArraySlice(innermostFirst.reversed()))
+        innermostFirst.reverse()
+        return table.blames.path(through: innermostFirst[...])
     }
 
     private func dependency(of label: Int32) -> Dependency? {
-        table.labels[label].role == .dependency ? table.blames.function(function(ofLabel: label)).dependency : nil
+        traits[label].role == .dependency ? table.blames.function(function(ofLabel: label)).dependency : nil
     }
 
     /// The innermost library or package among these nodes, looking past the language runtimes if it can.
     private func library(among innermostFirst: [Int32], trie: StackTrie) -> String? {
-        var runtime: String?
+        let traits = self.traits
+        var runtime: Int32?
         for node in innermostFirst {
-            let label = table.labels[trie.label(of: node)]
+            let label: Int32 = trie.label(of: node)
             // Above the event loop's own frames, every stack is the same.
-            if trie.startsEventLoop(node) || label.binary == "GraphicsServices" { return runtime ?? label.binary }
-            if label.role == .dependency { return dependency(of: trie.label(of: node))?.name }
-            guard label.role == .library else { continue }
-            if !SystemBinaries.isRuntime(label.binary) { return label.binary }
-            runtime = runtime ?? label.binary
+            if trie.startsEventLoop(node) || traits[label].isEventLoop { return table.labels[runtime ?? label].binary }
+            if traits[label].role == .dependency { return dependency(of: label)?.name }
+            guard traits[label].role == .library else { continue }
+            if !traits[label].isRuntime { return table.labels[label].binary }
+            runtime = runtime ?? label
         }
-        return runtime
+        return runtime.map { table.labels[$0].binary }
     }
 }
 

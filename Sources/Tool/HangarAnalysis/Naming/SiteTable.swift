@@ -15,6 +15,8 @@ package final class SiteTable {
         let origin: NamedImage.Origin
         let part: NamedImage.Part
         let delivery: EventDelivery
+        /// Whether its symbols name a source file, in which case they beat any name that a report carries.
+        let hasFile: Bool
     }
 
     /// One of a site's functions.
@@ -51,6 +53,8 @@ package final class SiteTable {
     private var images: [Binary: NamedImage] = [:]
     /// In front of `images`, by a few bits of the id: every event asks for a dozen, and hashing them would show.
     private var recentImages = [NamedImage?](repeating: nil, count: 1024)
+    /// The names that the last report carried, and the site that each was given. All of a recording's events have the same.
+    private var carried: (names: [CarriedName], sites: [(image: ObjectIdentifier, site: Int32)?]) = ([], [])
     /// Nil for generated code.
     private var labelsBySymbol: [SymbolInImage: SiteLabel?] = [:]
 
@@ -127,15 +131,17 @@ package final class SiteTable {
     func sites(for frames: [Frame], in images: [NamedImage], names: [CarriedName]) -> [Int32] {
         let found: [Int32] = sites(for: frames, in: images)
         guard !names.isEmpty else { return found }
-        var carried: [SIMD2<Int32>: Int32] = [:]
+        if names != carried.names { carried = (names, Array(repeating: nil, count: names.count)) }
         return zip(frames, found).map { frame, site in
-            guard frame.name >= 0, symbols(at: site).allSatisfy({ $0.file == nil }) else { return site }
-            if names[Int(frame.name)].symbols.isEmpty {
-                return siteOfFunction(holding: frame, at: site, distance: names[Int(frame.name)].distance, in: images)
+            guard frame.name >= 0, !sites[Int(site)].hasFile else { return site }
+            let name = Int(frame.name)
+            let image: NamedImage = images[Int(frame.binary)]
+            if let known = carried.sites[name], known.image == ObjectIdentifier(image) { return known.site }
+            if names[name].symbols.isEmpty {
+                return siteOfFunction(holding: frame, at: site, distance: names[name].distance, in: images)
             }
-            let key = SIMD2(frame.binary, frame.name)
-            let named: Int32 = carried[key] ?? self.site(in: images[Int(frame.binary)], names[Int(frame.name)].symbols)
-            carried[key] = named
+            let named: Int32 = self.site(in: image, names[name].symbols)
+            carried.sites[name] = (ObjectIdentifier(image), named)
             return named
         }
     }
@@ -276,7 +282,8 @@ package final class SiteTable {
             Site(
                 labels: first..<Int32(siteLabels.count), line: blames.lines.number(for: line), origin: image.origin,
                 part: Self.part(of: outermost, in: image),
-                delivery: isClaimed ? .claimed : EventDelivery(function: outermost, in: image)))
+                delivery: isClaimed ? .claimed : EventDelivery(function: outermost, in: image),
+                hasFile: names.contains { $0.file != nil }))
         siteSymbols += zip(wholes, names).map { ($0, $1.line) }
         symbolEnds.append(siteSymbols.count)
         return Int32(sites.count - 1)

@@ -1,11 +1,13 @@
 import Foundation
 import HangarFiles
+import HangarModel
 
 /// The files of one of Instruments' `.trace` bundles, by their paths inside it.
-package struct BundleFiles: Sendable {
+package struct BundleFiles {
     private enum Content {
         case onDisk(path: String)
         case held([UInt8])
+        case unpacked([UInt8])
     }
 
     /// An archive's files come in any order, so they are held until it ends.
@@ -63,14 +65,21 @@ package struct BundleFiles: Sendable {
         return Set(inside.map { String($0.dropFirst(folder.count + 1).prefix { $0 != "/" }) }).sorted()
     }
 
+    /// Unpacks large files side by side, before they are asked for. One that fails is left to fail again then.
+    mutating func unpack(_ names: [String]) {
+        let unpacked: [[UInt8]?] = names.concurrentMap { [self] in try? bytes(of: $0) }
+        for case (let name, let bytes?) in zip(names, unpacked) { contents[name] = .unpacked(bytes) }
+    }
+
     /// Any file may be a zlib stream. One that is cut off gives what it has.
     func bytes(of name: String) throws(BundleError) -> [UInt8] {
-        let packed: [UInt8]? =
-            switch contents[name] {
-            case .held(let bytes): bytes
-            case .onDisk(let path): FileManager.default.contents(atPath: path).map(Array.init)
-            case nil: nil
-            }
+        let packed: [UInt8]?
+        switch contents[name] {
+        case .unpacked(let bytes): return bytes
+        case .held(let bytes): packed = bytes
+        case .onDisk(let path): packed = FileManager.default.contents(atPath: path).map(Array.init)
+        case nil: packed = nil
+        }
         guard let packed else { throw BundleError("lacks \(name)") }
         guard packed.first == 0x78 else { return packed }
         guard let bytes = packed.inflated(upTo: Self.largestFile) else {

@@ -8,20 +8,27 @@ struct BundleRun {
 
     private let files: BundleFiles
     private let details: RunDetails
-    private var stores: [BundleStore] = []
+    private let stores: [BundleStore]
     private var cells: BundleCells
 
-    init(_ number: Int, of files: BundleFiles, form: Archived?) throws(BundleError) {
-        self.files = files
-        details = RunDetails(run: number, form: form)
+    init(_ number: Int, of packed: BundleFiles, form: Archived?) throws(BundleError) {
         let folder = "corespace/run\(number)/core"
-        let values = try UniquedValues(folder: "\(folder)/uniquing", in: files)
-        cells = BundleCells(files: files, details: details, values: values)
-        for name in files.names(in: "\(folder)/stores") {
-            do { stores.append(try BundleStore(folder: "\(folder)/stores/\(name)", in: files)) } catch {
+        var stores: [BundleStore] = []
+        for name in packed.names(in: "\(folder)/stores") {
+            do { stores.append(try BundleStore(folder: "\(folder)/stores/\(name)", in: packed)) } catch {
                 refusals.append("\(error)")
             }
         }
+        // The samples and the arrays that hold their stacks are most of a run.
+        let samples: BundleStore? = stores.offering(.samples).first { $0.rowCount > 0 }
+        var files = packed
+        files.unpack([UniquedValues.largestFile(in: "\(folder)/uniquing"), samples?.fileOfRows].compactMap(\.self))
+        let hasGraph: Bool = stores.offering(.updateCauses).contains { $0.rowCount > 0 }
+        let values = try UniquedValues(folder: "\(folder)/uniquing", in: files, withTypedArrays: hasGraph)
+        self.files = files
+        self.stores = stores
+        details = RunDetails(run: number, form: form)
+        cells = BundleCells(files: files, details: details, values: values)
     }
 
     /// Nil where it has rows, and none could be read.
@@ -52,9 +59,7 @@ struct BundleRun {
 
     /// Takes the best table that has rows and can be read. Signposts are in a table for each filter that was asked for.
     private mutating func read(_ part: Recording.Part) {
-        let offered = part.schemas.flatMap { name in
-            stores.filter { $0.name == name }.sorted { $0.rowCount > $1.rowCount }
-        }
+        let offered = stores.offering(part)
         var used: String?
         for store in offered where store.rowCount > 0 {
             var table = Recording.Table(name: store.name, path: files.path)
@@ -119,25 +124,25 @@ struct BundleRun {
             cells.builder.recording.samples.reserveCapacity(starts.underestimatedCount)
         }
 
-        var row = [Cell](repeating: .absent, count: store.columns.count)
+        var row = TableRow(columns: columns, cells: [Cell](repeating: .absent, count: store.columns.count))
         var known = [KnownCells](repeating: KnownCells(), count: wanted.count)
         var (count, timeless) = (0, 0)
         for start in starts {
             for (index, column) in wanted.enumerated() {
                 guard let value = column.slot.value(inRowAt: start, of: view) else {
-                    row[column.place] = .absent
+                    row.cells[column.place] = .absent
                     continue
                 }
                 let isReference: Bool = if case .number = column.meaning { false } else { true }
                 if isReference, let cell = known[index][value] {
-                    row[column.place] = cell
+                    row.cells[column.place] = cell
                 } else {
-                    row[column.place] = cells.cell(value, meaning: column.meaning)
-                    if isReference { known[index][value] = row[column.place] }
+                    row.cells[column.place] = cells.cell(value, meaning: column.meaning)
+                    if isReference { known[index][value] = row.cells[column.place] }
                 }
             }
             count += 1
-            if !cells.builder.add(TableRow(columns: columns, cells: row), to: part) { timeless += 1 }
+            if !cells.builder.add(row, to: part) { timeless += 1 }
         }
         if timeless > 0 { warnings.append("left out \(timeless) of the \(store.name) rows, with no usable time") }
         return count

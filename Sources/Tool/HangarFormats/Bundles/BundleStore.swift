@@ -1,3 +1,5 @@
+import HangarModel
+
 /// One of a run's tables, as its schema and its descriptor give it. Its rows have one size, and follow one another.
 struct BundleStore {
     struct Column {
@@ -51,6 +53,8 @@ struct BundleStore {
         rowCount = count
     }
 
+    var fileOfRows: String { "\(folder)/bulkstore" }
+
     /// The file of rows, where each row that it really has starts, and each column's place in a row.
     func rows(in files: BundleFiles) throws(BundleError) -> (view: BinaryView, starts: StrideTo<Int>, slots: [Slot?]) {
         var slots: [String: Slot] = [:]
@@ -65,7 +69,7 @@ struct BundleStore {
                 size += part.size
             }
         }
-        let view = BinaryView(bytes: try files.bytes(of: "\(folder)/bulkstore"))
+        let view = BinaryView(bytes: try files.bytes(of: fileOfRows))
         guard view.word(at: 0) == Self.magic, let version = view.word(at: 4), let first = view.word(at: 12) else {
             throw BundleError("has \(name) rows that are damaged")
         }
@@ -80,6 +84,15 @@ struct BundleStore {
             view, stride(from: first, to: first + count * size, by: size),
             columns.map { slots[$0.topologyField ?? $0.mnemonic] }
         )
+    }
+}
+
+extension [BundleStore] {
+    /// The tables that could fill a part of a recording, best first.
+    func offering(_ part: Recording.Part) -> [BundleStore] {
+        part.schemas.flatMap { name in
+            filter { $0.name == name }.sorted { $0.rowCount > $1.rowCount }
+        }
     }
 }
 

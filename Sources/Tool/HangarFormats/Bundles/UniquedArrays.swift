@@ -20,9 +20,11 @@ struct UniquedArrays {
 
     init(folder: String, in files: BundleFiles) throws(BundleError) {
         index = BinaryView(bytes: try files.bytes(of: "\(folder)/integeruniquer.index"))
-        data = BinaryView(bytes: try files.bytes(of: "\(folder)/integeruniquer.data"))
+        data = BinaryView(bytes: try files.bytes(of: Self.dataFile(in: folder)))
         blockSize = min(index.word(at: 28) ?? 0, Int(Int32.max))
     }
+
+    static func dataFile(in folder: String) -> String { "\(folder)/integeruniquer.data" }
 
     /// Nil where the files do not have it.
     subscript(number: UInt64) -> Values? {

@@ -6,13 +6,15 @@ struct UniquedValues {
     private let typedArrays: UniquedArrays?
     private let types: [String]
 
-    init(folder: String, in files: BundleFiles) throws(BundleError) {
+    init(folder: String, in files: BundleFiles, withTypedArrays: Bool) throws(BundleError) {
         strings = try Self.strings(in: files.bytes(of: "\(folder)/strings"))
         arrays = try UniquedArrays(folder: "\(folder)/arrayUniquer", in: files)
-        typedArrays = try? UniquedArrays(folder: "\(folder)/typedArrayUniquer", in: files)
+        typedArrays = withTypedArrays ? try? UniquedArrays(folder: "\(folder)/typedArrayUniquer", in: files) : nil
         let typeList = try? files.archive("\(folder)/EngineeringTypes.etypes")
         types = typeList?["root"]?.items.map { $0.string ?? "" } ?? []
     }
+
+    static func largestFile(in folder: String) -> String { UniquedArrays.dataFile(in: "\(folder)/arrayUniquer") }
 
     /// A property list of one array, in XML.
     private static func strings(in bytes: [UInt8]) throws(BundleError) -> [String] {

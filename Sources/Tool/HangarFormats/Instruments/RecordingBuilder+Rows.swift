@@ -3,7 +3,7 @@ import HangarModel
 /// One row's cells, by what they mean.
 struct TableRow {
     let columns: Columns
-    let cells: [Cell]
+    var cells: [Cell]
 
     subscript(field: Columns.Field) -> Cell { columns[field, in: cells] }
 
