@@ -40,7 +40,7 @@ struct PatternMatcher {
         }
     }
 
-    /// All that a match depends on. Very many stacks have the same.
+    /// All that a match depends on. Many stacks share one outline.
     private struct Outline: Hashable {
         let signs: Signs
         /// Into `chains`.

@@ -53,7 +53,7 @@ package final class SiteTable {
     private var images: [Binary: NamedImage] = [:]
     /// In front of `images`, by a few bits of the id: every event asks for a dozen, and hashing them would show.
     private var recentImages = [NamedImage?](repeating: nil, count: 1024)
-    /// The names that the last report carried, and the site that each was given. All of a recording's events have the same.
+    /// The names that the last report carried, and the site that each was given. A recording's events share one list.
     private var carried: (names: [CarriedName], sites: [(image: ObjectIdentifier, site: Int32)?]) = ([], [])
     /// Nil for generated code.
     private var labelsBySymbol: [SymbolInImage: SiteLabel?] = [:]
@@ -131,7 +131,9 @@ package final class SiteTable {
     func sites(for frames: [Frame], in images: [NamedImage], names: [CarriedName]) -> [Int32] {
         let found: [Int32] = sites(for: frames, in: images)
         guard !names.isEmpty else { return found }
-        if names != carried.names { carried = (names, Array(repeating: nil, count: names.count)) }
+        if names != carried.names { carried.sites = Array(repeating: nil, count: names.count) }
+        // Two arrays are compared at once if they share their storage, so an equal list is taken too.
+        carried.names = names
         return zip(frames, found).map { frame, site in
             guard frame.name >= 0, !sites[Int(site)].hasFile else { return site }
             let name = Int(frame.name)

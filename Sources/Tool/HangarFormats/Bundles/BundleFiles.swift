@@ -7,7 +7,6 @@ package struct BundleFiles {
     private enum Content {
         case onDisk(path: String)
         case held([UInt8])
-        case unpacked([UInt8])
     }
 
     /// An archive's files come in any order, so they are held until it ends.
@@ -18,6 +17,7 @@ package struct BundleFiles {
 
     package let path: String
     private var contents: [String: Content] = [:]
+    private var unpacked: [String: [UInt8]] = [:]
     private var held: Int = 0
 
     package init(path: String) {
@@ -67,15 +67,20 @@ package struct BundleFiles {
 
     /// Unpacks large files side by side, before they are asked for. One that fails is left to fail again then.
     mutating func unpack(_ names: [String]) {
-        let unpacked: [[UInt8]?] = names.concurrentMap { [self] in try? bytes(of: $0) }
-        for case (let name, let bytes?) in zip(names, unpacked) { contents[name] = .unpacked(bytes) }
+        let results: [[UInt8]?] = names.concurrentMap { [self] in try? bytes(of: $0) }
+        for (name, bytes) in zip(names, results) { unpacked[name] = bytes }
+    }
+
+    /// Frees the memory that `unpack` took for a file, which can still be read.
+    mutating func discardUnpacked(_ name: String) {
+        unpacked[name] = nil
     }
 
     /// Any file may be a zlib stream. One that is cut off gives what it has.
     func bytes(of name: String) throws(BundleError) -> [UInt8] {
+        if let bytes = unpacked[name] { return bytes }
         let packed: [UInt8]?
         switch contents[name] {
-        case .unpacked(let bytes): return bytes
         case .held(let bytes): packed = bytes
         case .onDisk(let path): packed = FileManager.default.contents(atPath: path).map(Array.init)
         case nil: packed = nil

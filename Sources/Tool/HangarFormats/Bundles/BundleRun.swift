@@ -6,7 +6,7 @@ struct BundleRun {
     private(set) var warnings: [String] = []
     private(set) var refusals: [String] = []
 
-    private let files: BundleFiles
+    private var files: BundleFiles
     private let details: RunDetails
     private let stores: [BundleStore]
     private var cells: BundleCells
@@ -28,7 +28,7 @@ struct BundleRun {
         self.files = files
         self.stores = stores
         details = RunDetails(run: number, form: form)
-        cells = BundleCells(files: files, details: details, values: values)
+        cells = BundleCells(files: packed, details: details, values: values)
     }
 
     /// Nil where it has rows, and none could be read.
@@ -105,6 +105,7 @@ struct BundleRun {
             store.columns.map { ($0.mnemonic, $0.type == "CycleWeight" ? "cycle-weight" : $0.type) }, for: part)
         if let lacking = columns.lacking { throw BundleError("has \(store.name) rows with no \(lacking) column") }
         let (view, starts, slots) = try store.rows(in: files)
+        files.discardUnpacked(store.fileOfRows)
         var wanted: [(place: Int, slot: BundleStore.Slot, meaning: BundleCells.Meaning)] = []
         for field in Columns.Field.allCases {
             guard let place = columns.place(of: field) else { continue }
