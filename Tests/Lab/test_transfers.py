@@ -5,6 +5,7 @@ import fcntl
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -128,6 +129,39 @@ for call in [lambda: os.sendfile(copy, source, 0, 1 << 25), lambda: os.copy_file
         outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", sys.executable, "copier.py")
         self.assertEqual(outcome.stdout, "{(16777216, True)}\n" * 2)
 
+    def test_a_resumed_call_moves_no_more_than_one_call_can(self):
+        self.write("sparse.py", """
+import os
+source, sink = os.memfd_create("source"), os.open("/dev/null", os.O_WRONLY)
+os.ftruncate(source, 5 << 30)
+print({os.sendfile(sink, source, 0, 5 << 30) for _ in range(3)})
+""")
+        outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", sys.executable, "sparse.py")
+        self.assertEqual(outcome.stdout, f"{{{0x7ffff000}}}\n")
+
+    def test_a_child_that_outlives_the_command_keeps_its_last_transfer(self):
+        # The parent keeps the child off their CPU, so the child's last stop comes after the parent's exit.
+        self.write("parent.py", """
+import os, time
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+parent = os.getpid()
+if os.fork() == 0:
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    short = 0
+    while os.getppid() == parent:
+        short += len(os.getrandom(1 << 24)) < 1 << 24
+    print(short)
+else:
+    time.sleep(0.1)
+    end = time.monotonic() + 0.2
+    while time.monotonic() < end:
+        pass
+    os._exit(0)
+""")
+        for _ in range(3):
+            outcome = self.hangar("record", "-o", "run.hangar", "--rate", 1000, "--", sys.executable, "parent.py")
+            self.assertEqual(outcome.stdout, "0\n")
+
 
 class StoppedWriterTests(Case):
     """These take the recorder's steps by hand, to bring about what is otherwise a rare race."""
@@ -150,11 +184,15 @@ signal.signal(signal.SIGUSR1, lambda *_: None)
 os.write(1, bytes(fcntl.fcntl(1, fcntl.F_GETPIPE_SZ) * {fills_pipe}))
 print(os.write(1, bytes(range(256)) * 4096), file=sys.stderr)
 """
-        self.writer = self.enterContext(subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE))
-        self.addCleanup(self.writer.kill)
+        self.stop(script, in_call=r"1 0x1 \S+ 0x100000 ")
         self.room = fcntl.fcntl(self.writer.stdout, fcntl.F_GETPIPE_SZ)
+
+    def stop(self, script, in_call, output=subprocess.PIPE):
+        """`in_call` matches the call's number and arguments, as /proc gives them."""
+        self.writer = self.enterContext(subprocess.Popen([sys.executable, "-c", script], stdout=output, stderr=subprocess.PIPE))
+        self.addCleanup(self.writer.kill)
         deadline = time.monotonic() + 60
-        while not re.match(r"1 0x1 \S+ 0x100000 ", Path(f"/proc/{self.writer.pid}/syscall").read_text()):
+        while not re.match(in_call, Path(f"/proc/{self.writer.pid}/syscall").read_text()):
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.01)
         self.assertEqual(self.steps.hangar_recorder_interrupt(self.writer.pid), 0)
@@ -187,3 +225,46 @@ print(os.write(1, bytes(range(256)) * 4096), file=sys.stderr)
         registers[rip] -= 2
         self.assertEqual(ctypes.CDLL(None).ptrace(set_registers, self.writer.pid, None, registers), 0)
         self.assertEqual(self.release_writer(), (bytes(self.room) + self.BLOCK, len(self.BLOCK)))
+
+    def assert_cut_short_and_told(self):
+        self.assertFalse(self.steps.hangar_recorder_resume_transfer(self.writer.pid, self.status))
+        self.steps.hangar_recorder_release(self.writer.pid, self.status)
+        output, count = self.writer.communicate(timeout=60)
+        self.assertEqual((self.writer.returncode, int(count)), (0, len(output)))
+
+    def test_a_write_with_flags_is_told(self):
+        self.stop("import os, sys; print(os.pwritev(1, [bytes(1 << 20)], -1, os.RWF_DSYNC), file=sys.stderr)", in_call="328 0x1 ")
+        self.assert_cut_short_and_told()
+
+    def test_a_sandboxed_program_is_given_no_call_but_its_own(self):
+        # The filter kills the process for `write`, with which the rest of a `writev` would be moved.
+        self.stop("""
+import ctypes, os, struct
+load_number, jump_if_equal, answer, kill, allow = 0x20, 0x15, 0x06, 0x80000000, 0x7fff0000
+steps = [(load_number, 0, 0, 0), (jump_if_equal, 0, 1, 1), (answer, 0, 0, kill), (answer, 0, 0, allow)]
+code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+no_new_privileges, set_seccomp, filter_mode = 38, 22, 2
+prctl = ctypes.CDLL(None).prctl
+prctl(no_new_privileges, *map(ctypes.c_ulong, [1, 0, 0, 0]))
+prctl(set_seccomp, ctypes.c_ulong(filter_mode), struct.pack("HP", len(steps), ctypes.addressof(code)))
+os.writev(2, [b"%d" % os.writev(1, [bytes(1 << 20)])])
+""", in_call="20 0x1 ")
+        self.assert_cut_short_and_told()
+
+    def test_sendfile_to_a_full_socket_with_a_time_limit_starts_again(self):
+        near, far = map(self.enterContext, socket.socketpair())
+        # Python would hide an EINTR by trying again, so the call is made through ctypes.
+        self.stop("""
+import contextlib, ctypes, os, socket, struct, sys
+output, source = socket.socket(fileno=1), os.memfd_create("source")
+os.pwrite(source, b"the end", 0)
+output.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", 60, 0))
+with contextlib.suppress(BlockingIOError):
+    while output.send(bytes(4096), socket.MSG_DONTWAIT):
+        pass
+print(ctypes.CDLL(None).sendfile(1, source, None, 7), file=sys.stderr)
+""", in_call="40 0x1 ", output=near)
+        near.close()
+        self.steps.hangar_recorder_release(self.writer.pid, self.status)
+        self.assertEqual(self.enterContext(far.makefile("rb")).read().lstrip(b"\0"), b"the end")
+        self.assertEqual(int(self.writer.communicate(timeout=60)[1]), 7)

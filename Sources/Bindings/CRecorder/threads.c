@@ -55,6 +55,8 @@ static void restartInterruptedCall(pid_t thread) {
         SYS_epoll_wait, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_rt_sigtimedwait, SYS_semop,    SYS_semtimedop,
         SYS_read,       SYS_readv,       SYS_recvfrom,     SYS_recvmsg,         SYS_recvmmsg, SYS_accept,
         SYS_accept4,    SYS_write,       SYS_writev,       SYS_sendto,          SYS_sendmsg,  SYS_io_getevents,
+        SYS_preadv2,    SYS_pwritev2,    SYS_sendfile,     SYS_sendmmsg,        SYS_splice,   SYS_connect,
+        SYS_io_uring_enter,
     };
     struct user_regs_struct own;
     if (!hangar_read_registers(thread, &own) || (long)own.rax != -EINTR) {

@@ -16,12 +16,22 @@
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
 /// No call moves more than this at once: see read(2). A larger result is an error.
 static const uint64_t mostInOneCall = 0x7ffff000;
 
-/// Before Linux 5.15, a local stream has the same name as a local socket for datagrams.
-typedef enum { Other, PipeOrTerminal, StreamSocket, LocalSocket, EndlessDevice } FileKind;
+typedef enum {
+    Other,
+    Pipe,
+    Terminal,
+    StreamSocket,
+    /// Before Linux 5.15, a local stream has the same name as a local socket for datagrams.
+    LocalSocket,
+    EndlessDevice,
+    /// Any other socket or device, for which two writes may not mean the same as one.
+    Unfamiliar,
+} FileKind;
 
 static FileKind kindOfSocket(const char *path) {
     char protocol[32] = {0};
@@ -29,7 +39,7 @@ static FileKind kindOfSocket(const char *path) {
     if (strstr(protocol, "TCP") || strcmp(protocol, "UNIX-STREAM") == 0) {
         return StreamSocket;
     }
-    return strcmp(protocol, "UNIX") == 0 ? LocalSocket : Other;
+    return strcmp(protocol, "UNIX") == 0 ? LocalSocket : Unfamiliar;
 }
 
 /// The numbers are those of the kernel's devices.txt.
@@ -41,7 +51,7 @@ static FileKind kindOfDevice(dev_t device) {
         return member == Zero || member == Full || member == Random || member == Urandom ? EndlessDevice : Other;
     }
     bool isTerminal = group == Console || group == OwnTerminal || (group >= FirstPseudoTerminal && group <= LastPseudoTerminal);
-    return isTerminal ? PipeOrTerminal : Other;
+    return isTerminal ? Terminal : Unfamiliar;
 }
 
 static FileKind kindOf(pid_t thread, int descriptor) {
@@ -53,7 +63,7 @@ static FileKind kindOf(pid_t thread, int descriptor) {
     }
     switch (status.st_mode & S_IFMT) {
     case S_IFIFO:
-        return PipeOrTerminal;
+        return Pipe;
     case S_IFSOCK:
         return kindOfSocket(path);
     case S_IFCHR:
@@ -78,17 +88,29 @@ static bool isBlocking(pid_t thread, int descriptor) {
 
 /// What is left of one buffer. Its size is 0 if nothing is.
 static Remainder restOfBuffer(uint64_t call, uint64_t flags, uint64_t buffer, uint64_t size, uint64_t moved) {
+    size = size < mostInOneCall ? size : mostInOneCall;
     return (Remainder){.call = call, .flags = flags, .buffer = buffer + moved, .size = size > moved ? size - moved : 0};
+}
+
+/// How many of the first parts one call can move whole.
+static size_t partsThatFit(const struct iovec *parts, size_t count) {
+    uint64_t room = mostInOneCall;
+    size_t index = 0;
+    for (; index < count && parts[index].iov_len <= room; index++) {
+        room -= parts[index].iov_len;
+    }
+    return index;
 }
 
 static Remainder restOfVector(pid_t thread, uint64_t call, uint64_t flags, uint64_t vector, uint64_t count, uint64_t moved) {
     struct iovec parts[IOV_MAX];
     size_t size = hangar_recorder_read(thread, vector, parts, (count < IOV_MAX ? count : IOV_MAX) * sizeof *parts);
-    for (size_t index = 0; index < size / sizeof *parts; index++) {
+    count = partsThatFit(parts, size / sizeof *parts);
+    for (size_t index = 0; index < count; index++) {
         if (moved < parts[index].iov_len) {
             Remainder remainder = restOfBuffer(call, flags, (uint64_t)parts[index].iov_base, parts[index].iov_len, moved);
             remainder.nextPart = vector + (index + 1) * sizeof *parts;
-            remainder.endOfParts = vector + size;
+            remainder.endOfParts = vector + count * sizeof *parts;
             return remainder;
         }
         moved -= parts[index].iov_len;
@@ -112,17 +134,13 @@ static Remainder remainderOf(pid_t thread, const struct user_regs_struct *call) 
         return restOfBuffer(SYS_read, 0, call->rsi, call->rdx, call->rax);
     case SYS_readv:
     case SYS_preadv:
+    case SYS_preadv2:
         return restOfVector(thread, SYS_read, 0, call->rsi, call->rdx, call->rax);
     case SYS_write:
         return restOfBuffer(SYS_write, 0, call->rsi, call->rdx, call->rax);
     case SYS_writev:
+    case SYS_pwritev2:
         return restOfVector(thread, SYS_write, 0, call->rsi, call->rdx, call->rax);
-    case SYS_preadv2:
-    case SYS_pwritev2: {
-        uint64_t single = call->orig_rax == SYS_preadv2 ? SYS_read : SYS_write;
-        bool hasFlags = call->r9 != 0;
-        return hasFlags ? (Remainder){0} : restOfVector(thread, single, 0, call->rsi, call->rdx, call->rax);
-    }
     case SYS_sendfile:
         return restOfBuffer(SYS_sendfile, 0, 0, call->r10, call->rax);
     case SYS_copy_file_range:
@@ -149,13 +167,14 @@ static bool wouldMoveAll(pid_t thread, int descriptor, FileKind kind, Remainder 
         return true;
     case SYS_sendfile:
         // Into a pipe, it moves only what fits.
-        return kind != PipeOrTerminal && isBlocking(thread, descriptor);
+        return kind != Pipe && isBlocking(thread, descriptor);
     case SYS_read:
         // It ends with whatever has come, except from a device that never runs out.
         return kind == EndlessDevice;
     default: {
-        bool isContentWithLess =
-            remainder.flags & MSG_DONTWAIT || (remainder.call == SYS_recvfrom && !(remainder.flags & MSG_WAITALL));
+        // An unfamiliar socket is most likely for datagrams, where MSG_WAITALL has no effect.
+        bool waitsForAll = remainder.flags & MSG_WAITALL && kind != Unfamiliar;
+        bool isContentWithLess = remainder.flags & MSG_DONTWAIT || (remainder.call == SYS_recvfrom && !waitsForAll);
         return !isContentWithLess && (kind == EndlessDevice || (kind != Other && isBlocking(thread, descriptor)));
     }
     }
@@ -186,13 +205,35 @@ static bool isAboutToHandleSignal(pid_t thread, int status) {
     return (taken | (pending & ~blocked)) & caught;
 }
 
+/// Grows with each seccomp filter that a thread has. Before Linux 5.9, it tells only whether there is any.
+static int confinementOf(pid_t thread) {
+    char path[64], line[256];
+    snprintf(path, sizeof path, "/proc/%d/status", thread);
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return 0;
+    }
+    int mode = 0, filters = 0;
+    while (fgets(line, sizeof line, file)) {
+        sscanf(line, "Seccomp: %d", &mode);
+        sscanf(line, "Seccomp_filters: %d", &filters);
+    }
+    fclose(file);
+    return mode + filters;
+}
+
 /// Whether further calls would do just what the one would have done.
 static bool canResume(pid_t thread, const struct user_regs_struct *call, FileKind kind, Remainder remainder) {
     const uint64_t harmlessFlags = MSG_NOSIGNAL | MSG_MORE | MSG_WAITALL | MSG_CMSG_CLOEXEC;
     // Ancillary data is sent with the first bytes, but may be received with any.
     bool takesAncillaryData = call->orig_rax == SYS_recvmsg && messageAt(thread, call->rsi).msg_control;
     bool mayJoinDatagrams = kind == LocalSocket && remainder.call == SYS_recvfrom;
-    return !(remainder.flags & ~harmlessFlags) && !takesAncillaryData && !mayJoinDatagrams;
+    bool hasFileFlags = (call->orig_rax == SYS_preadv2 || call->orig_rax == SYS_pwritev2) && call->r9 != 0;
+    bool isUnfamiliarWrite = kind == Unfamiliar && remainder.call != SYS_sendfile;
+    // A program's own sandbox may kill it for a call that it never makes. A container's is on the recorder too.
+    bool mayBeForbidden = remainder.call != call->orig_rax && confinementOf(thread) > confinementOf(getpid());
+    return !(remainder.flags & ~harmlessFlags) && !takesAncillaryData && !mayJoinDatagrams && !hasFileFlags &&
+           !isUnfamiliarWrite && !mayBeForbidden;
 }
 
 /// `syscall` leaves the address after it in `rcx`. Where the kernel has wound a call back to start it again, `rip` is before

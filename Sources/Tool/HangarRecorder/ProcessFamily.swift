@@ -45,15 +45,24 @@
 
         /// Whoever's it is, the thread is let go.
         func hasStopped(_ id: pid_t, status: Int32) {
-            guard let thread = processes.values.lazy.compactMap({ $0.threads[id] }).first else {
+            guard let thread = thread(id) else {
+                if !hangar_recorder_resume_transfer(id, status) { writer.shortTransfers += 1 }
                 return hangar_recorder_release(id, status)
             }
             thread.hasStopped(status: status)
         }
 
+        func hasExited(_ id: pid_t) {
+            thread(id)?.hasExited()
+        }
+
         func finish() {
             for process in processes.values { process.finish() }
             processes = [:]
+        }
+
+        private func thread(_ id: pid_t) -> WatchedThread? {
+            processes.values.lazy.compactMap { $0.threads[id] }.first
         }
 
         private func findChildren(at time: Nanoseconds) {

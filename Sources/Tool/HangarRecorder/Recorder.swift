@@ -89,10 +89,7 @@
                 writer.mark(reached)
                 written = reached
             }
-            // A look may find the command gone before its status has come.
-            serve(until: now + Self.timeForLastStops) {
-                exitStatus != nil || !family.awaitsStops && !(isOwnChild && family.isEmpty)
-            }
+            serve(until: now + Self.timeForLastStops) { !family.awaitsStops && !awaitsExitStatus }
             family.finish()
             if let exitStatus, !isAskedToEnd { writer.exit(status: exitStatus) }
             writer.mark(reached, isEnd: true)
@@ -106,6 +103,9 @@
         }
 
         private var isOver: Bool { isAskedToEnd || exitStatus != nil }
+
+        /// A look may find the command gone before its status has come.
+        private var awaitsExitStatus: Bool { isOwnChild && family.isEmpty && exitStatus == nil }
 
         private var now: Nanoseconds {
             let (seconds, attoseconds) = (ContinuousClock.now - start).components
@@ -135,8 +135,9 @@
             while case let id = waitpid(-1, &status, WNOHANG | everyKindOfChild), id > 0 {
                 if status & 0xff == 0x7f {
                     family.hasStopped(id, status: status)
-                } else if id == root, isOwnChild {
-                    exitStatus = status
+                } else {
+                    family.hasExited(id)
+                    if id == root, isOwnChild { exitStatus = status }
                 }
             }
         }

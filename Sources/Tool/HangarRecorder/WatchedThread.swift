@@ -126,6 +126,11 @@
             if blocked?.call.isAt(registers) == true { row?.activity.stack = stack }
         }
 
+        /// It exited before the stop that was asked for, which will now never come.
+        func hasExited() {
+            isInterrupted = false
+        }
+
         func finish() {
             writeSamples(stack: -1)
             writeRow()
