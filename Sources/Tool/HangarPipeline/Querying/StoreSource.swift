@@ -48,23 +48,21 @@ final class StoreSource: ReportSource {
 
     /// Takes the stored blame where that holds, and the other events whole.
     private func collect(_ filter: Filter, _ groupings: Groupings, into events: EventCollector) throws {
-        var rest = EventSelection()
         switch groupings.events {
         case .none: return
-        case .causesAndStacks: break
-        case .counts:
-            rest.isUnblamedOnly = true
-            events.counts = try facts.countBlamedEvents(filter, groupBy: groupings.eventGrouping)
-        case .causes, .causesAndGraphs:
-            rest.isStaleOnly = true
-            let decoder = BlameDecoder(into: events.fold, from: facts)
-            guard try facts.aggregate(filter, groupBy: groupings.eventGrouping, naming: naming, decoder.add) else {
-                return
+        case .causesAndStacks:
+            try facts.forEachEvent(filter, EventSelection(), naming: naming) { event, _ in
+                try events.add(event)
+                return true
             }
-        }
-        try facts.forEachEvent(filter, rest, naming: naming) { event, _ in
-            try events.add(event)
-            return true
+        case .counts:
+            let (counts, unblamed) = try facts.countBlamedEvents(filter, groupBy: groupings.eventGrouping)
+            events.counts = counts
+            try facts.forEach(unblamed, naming: naming, events.add)
+        case .causes, .causesAndGraphs:
+            let decoder = BlameDecoder(into: events.fold, from: facts)
+            let stale = try facts.aggregate(filter, groupBy: groupings.eventGrouping, naming: naming, decoder.add)
+            try facts.forEach(stale, naming: naming, events.add)
         }
         try events.finish()
     }

@@ -170,20 +170,18 @@ struct ClickHouseFacts: FactEngine {
 
     func forEachClusters(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
-    ) throws -> Bool {
+    ) throws -> LeftOutEvents {
         let keys = groupColumns(of: plan)
-        let terms = appTerms(of: plan) + plan.eventTerms + ["stamp = \(dialect.stamp(naming))"]
-        let select = Select(
+        let grouping = EventGrouping(
+            source: source(.events), terms: appTerms(of: plan) + plan.eventTerms,
+            keys: keys + ["kind", "blames", "missing"], isLeftOut: "stamp != \(dialect.stamp(naming))",
             integers: [
                 "kind", "count(*)", "sum(dated)", "minIf(day, dated = 1)", "maxIf(day, dated = 1)",
                 "countIf(install != 0)",
             ] + keys,
-            lists: ["blames", "missing", "sumForEach(weights)", "groupUniqArray(install)"],
-            from:
-                "\(source(.events)) WHERE \(terms.conjunction) GROUP BY \((keys + ["kind", "blames", "missing"]).joined(separator: ", "))"
-        )
+            lists: ["blames", "missing", "sumForEach(weights)", "groupUniqArray(install)"])
         var clusters = StoredClusters()
-        try cluster.forEach(select) { row in
+        let stale = try grouping.forEachGroup(in: cluster) { row in
             let days = row.integers[2] > 0 ? row.integers[3]...row.integers[4] : nil
             try row.blobs[0].withUnsafeBytes { ids in
                 try row.blobs[1].withUnsafeBytes { missing in
@@ -199,7 +197,15 @@ struct ClickHouseFacts: FactEngine {
             clusters = StoredClusters()
         }
         try body(clusters)
-        return true
+        return stale
+    }
+
+    func countBlamedEvents(_ plan: Plan, _ body: (Row) throws -> Void) throws -> LeftOutEvents {
+        let keys = plan.groupColumns + ["kind"]
+        let grouping = EventGrouping(
+            source: source(.events), terms: plan.eventTerms + ["length(blames) > 0 OR stamp = 0"], keys: keys,
+            isLeftOut: "stamp = 0", integers: keys + ["count(*)"], lists: [])
+        return try grouping.forEachGroup(in: cluster, body)
     }
 
     func forEachEvent(

@@ -23,10 +23,12 @@ protocol FactEngine {
     /// The metric payloads that pass the plan and a condition, one by one. `key` is given the numbers of `plan.groupColumns`.
     func installDays(_ plan: Plan, where condition: String, key: ([Int64]) throws -> GroupKey) throws -> [InstallDay]
 
-    /// The events whose stamp is the naming's. Returns whether the plan may take others too.
+    /// The events whose stamp is the naming's. Returns the plan's other events.
     func forEachClusters(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
-    ) throws -> Bool
+    ) throws -> LeftOutEvents
+    /// Each row has `plan.groupColumns`, a kind, and how many such events have some blame. Returns those that have no stamp.
+    func countBlamedEvents(_ plan: Plan, _ body: (Row) throws -> Void) throws -> LeftOutEvents
     /// Stops when `body` returns false.
     func forEachEvent(
         where terms: [String], in order: EventOrder, naming: Naming, _ body: (Event, _ path: String) throws -> Bool)
@@ -54,13 +56,15 @@ package enum EventOrder: Sendable {
     case newestFirst
 }
 
+/// The events that a sum left out for want of a stored blame. They stay the same events, even if they are blamed meanwhile.
+package struct LeftOutEvents {
+    /// Each batch is the terms of one query, and no event is in two.
+    var batches: [[String]] = []
+}
+
 /// Which events to fetch whole, among those that pass a filter.
 package struct EventSelection {
     package var order: EventOrder = .any
-    /// Only those that have no stored blame yet.
-    package var isUnblamedOnly: Bool = false
-    /// Only those whose stored blame is out of date.
-    package var isStaleOnly: Bool = false
     /// Only those whose stored blame has one of these ids, or is out of date.
     package var blameIDs: [Int64]?
     /// Only those of these installs.

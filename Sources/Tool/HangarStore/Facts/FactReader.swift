@@ -66,10 +66,10 @@ package final class FactReader {
 
     // MARK: Events
 
-    /// Hands out the events whose stored blame holds under this naming, and returns whether there may be others.
+    /// Hands out the events whose stored blame holds under this naming, and returns the others.
     package func aggregate(
         _ filter: Filter, groupBy grouping: Grouping, naming: Naming, _ body: (StoredClusters) throws -> Void
-    ) throws -> Bool {
+    ) throws -> LeftOutEvents {
         var plan = try plan(filter, grouping)
         plan.copies = try copies(matching: filter).serials
         var places = GroupPlaces()
@@ -83,24 +83,31 @@ package final class FactReader {
     }
 
     /// How many events of each kind count for some cause or for none, among those that have been blamed under any naming.
-    package func countBlamedEvents(_ filter: Filter, groupBy grouping: Grouping) throws -> [GroupKey: [Kind: Int]] {
+    package func countBlamedEvents(_ filter: Filter, groupBy grouping: Grouping) throws
+        -> (counts: [GroupKey: [Kind: Int]], unblamed: LeftOutEvents)
+    {
         var plan = try plan(filter, grouping)
         plan.copies = try copies(matching: filter).serials
-        let columns = plan.groupColumns + ["kind"]
-        let terms = plan.eventTerms + ["length(blames) > 0"]
-        let select = Select(
-            integers: columns + ["count(*)"],
-            from: "\(engine.source(.events)) WHERE \(terms.conjunction) GROUP BY \(columns.joined(separator: ", "))")
         var rows: [Row] = []
-        try engine.forEach(select) { rows.append($0) }
+        let unblamed = try engine.countBlamedEvents(plan) { rows.append($0) }
+        let kindColumn = plan.groupColumns.count
         var counts: [GroupKey: [Kind: Int]] = [:]
         for row in rows {
-            let code = row.count(columns.count - 1)
+            let code = row.count(kindColumn)
             guard Kind.stored.indices.contains(code) else { throw StoreError.damagedRow(at: engine.location) }
             counts[try key(for: row.integers, in: plan, grouping), default: [:]][Kind.stored[code], default: 0] +=
-                row.count(columns.count)
+                row.count(kindColumn + 1)
         }
-        return counts
+        return (counts, unblamed)
+    }
+
+    package func forEach(_ events: LeftOutEvents, naming: Naming, _ body: (Event) throws -> Void) throws {
+        for terms in events.batches {
+            try engine.forEachEvent(where: terms, in: .any, naming: naming) { event, _ in
+                try body(event)
+                return true
+            }
+        }
     }
 
     /// Stops when `body` returns false.
@@ -114,8 +121,6 @@ package final class FactReader {
         if let installs = selection.installs { terms.append(installs.sql(holding: "install")) }
         if let serial = selection.serial { terms.append("serial = \(serial)") }
         if let weight = selection.sampleWeight { terms.append(sampleTerm(for: plan, weight: weight)) }
-        if selection.isUnblamedOnly { terms.append("stamp = 0") }
-        if selection.isStaleOnly { terms.append(isStale) }
         if let ids = selection.blameIDs { terms.append("\(engine.dialect.hasAny("blames", ids)) OR \(isStale)") }
         try engine.forEachEvent(where: terms, in: selection.order, naming: naming, body)
     }

@@ -172,7 +172,7 @@ final class SQLiteFacts: FactEngine {
     /// Each event is a cluster of its own: in one process, grouping them first would only cost time.
     func forEachClusters(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
-    ) throws -> Bool {
+    ) throws -> LeftOutEvents {
         let columns = ["stamp", "builds", "kind", "dated", "day", "install", "blames", "weights", "missing"]
         let groupColumns = Int32(columns.count)..<Int32(columns.count + plan.groupColumns.count)
         var clusters = StoredClusters()
@@ -201,7 +201,16 @@ final class SQLiteFacts: FactEngine {
             clusters = StoredClusters()
         }
         try body(clusters)
-        return hasStale
+        // A read is of one snapshot, so the stamps will be as they were.
+        return LeftOutEvents(batches: hasStale ? [plan.eventTerms + ["stamp != \(dialect.stamp(naming))"]] : [])
+    }
+
+    func countBlamedEvents(_ plan: Plan, _ body: (Row) throws -> Void) throws -> LeftOutEvents {
+        let keys = plan.groupColumns + ["kind"]
+        let terms = plan.eventTerms + ["length(blames) > 0"]
+        let source = "event_facts WHERE \(terms.conjunction) GROUP BY \(keys.joined(separator: ", "))"
+        try forEach(Select(integers: keys + ["count(*)"], from: source), body)
+        return LeftOutEvents(batches: [plan.eventTerms + ["stamp = 0"]])
     }
 
     func forEachEvent(
