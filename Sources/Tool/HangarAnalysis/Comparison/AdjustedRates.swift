@@ -44,11 +44,10 @@ struct AdjustedRates {
         var all: [Pair<Moments>] = []
         var pooledWeight: Double = 0
         var base: [Strata.Entry] = []
-        var lone: [Strata.Entry] = []
+        var unmatchedCandidate: [Strata.Entry] = []
         for family in source.map({ strata.families(of: $0, for: measure) }) ?? [] {
             let apart: [Pair<Moments>] = family.map { $0.map { Moments(measure, over: $0) } }
-            let uses: Pair<Double> = apart.total(\.use)
-            let possible: Double = uses.both.contains(0) ? 0 : 1 / (1 / uses.base + 1 / uses.candidate)
+            let possible: Double = apart.total(\.use).mantelHaenszelWeight
             if apart.reduce(0, { $0 + $1.weight }) < possible * Self.poolingFloor {
                 let pooled = Pair(family.flatMap(\.base), family.flatMap(\.candidate))
                 groups.append(pooled)
@@ -57,7 +56,7 @@ struct AdjustedRates {
             } else {
                 groups += family
                 all += apart
-                lone += zip(family, apart).filter { $1.weight == 0 }.flatMap(\.0.candidate)
+                unmatchedCandidate += zip(family, apart).filter { $1.weight == 0 }.flatMap(\.0.candidate)
             }
             base += family.flatMap(\.base)
         }
@@ -76,18 +75,17 @@ struct AdjustedRates {
             Int($1 < 1.25 ? min($0, 1) : $0)
         }
         effectivePayloads = matched.total(\.effectivePayloads)
-        unmatched = Self.estimates(of: measure, inOneGroup: Pair(base, lone))
+        unmatched = Self.estimates(of: measure, inOneGroup: Pair(base, unmatchedCandidate))
         days = Pair(all.map(\.base), all.map(\.candidate)).map { $0.map(\.days.count).max() ?? 1 }
         degreesOfFreedom = max(3, effectivePayloads.base + effectivePayloads.candidate - Double(matched.count) - 1)
 
         let mix = CommonMix(matched)
         rates = matched.isEmpty ? nil : mix.means.map { $0 * measure.scale }
-        estimates = mix.estimates(isCount: measure.metric == nil)?.map {
-            Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale)
-        }
+        estimates = mix.estimates(of: measure)
     }
 
-    mutating func take(_ contrast: Contrast) {
+    /// Replaces the estimates with those of another design.
+    mutating func adopt(_ contrast: Contrast) {
         design = contrast.design
         estimates = contrast.estimates
         rates = contrast.estimates.map(\.value)
@@ -96,15 +94,13 @@ struct AdjustedRates {
         effectivePayloads = contrast.effectiveObservations
     }
 
-    private static func estimates(of measure: CohortTotals.Measure, inOneGroup entries: Pair<[Strata.Entry]>) -> Pair<
-        Estimate
-    >? {
+    private static func estimates(of measure: CohortTotals.Measure, inOneGroup entries: Pair<[Strata.Entry]>)
+        -> Pair<Estimate>?
+    {
         guard !entries.candidate.isEmpty else { return nil }
         let group = entries.map { Moments(measure, over: $0) }
         guard group.weight > 0, group.both.allSatisfy({ $0.payloads >= MetricComparison.leastPayloadsOfSmallSide })
         else { return nil }
-        return CommonMix([group]).estimates(isCount: measure.metric == nil)?.map {
-            Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale)
-        }
+        return CommonMix([group]).estimates(of: measure)
     }
 }

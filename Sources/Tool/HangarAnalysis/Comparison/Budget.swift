@@ -58,7 +58,7 @@ package struct Budget: Equatable, Sendable {
         }
     }
 
-    /// A small release is one with few payloads, beside one that has over twice as many.
+    /// `all` are the releases beside which this one may be small.
     fileprivate func result(in release: ReleaseSummary, among all: [ReleaseSummary]) -> Result {
         let value = value(in: release)
         var result = Result(budget: self, release: release.release, value: value, payloads: release.payloads)

@@ -29,9 +29,9 @@ struct CauseJudge {
     let summary: GroupSummary
     /// The rate that the shares divide up.
     let adjusted: AdjustedRates?
-    /// Stands in for that, where the candidate's diagnostics say more than its metrics.
+    /// Stands in for `adjusted`, where the candidate's diagnostics say more than its metrics.
     let storm: Storm?
-    /// For MetricKit's hangs, the other of the two candidates for that: the whole hang rate, or its part from 1 s.
+    /// For MetricKit's hangs, whichever `adjusted` is not: the whole hang rate, or its part from 1 s.
     private let secondOpinion: Pair<Estimate>?
     let events: Pair<Int>
     let weights: Pair<Double>
@@ -50,13 +50,10 @@ struct CauseJudge {
         (adjusted, secondOpinion) = storm == nil ? Self.rates(of: summary.group, in: strata) : (nil, nil)
         let periods = adjusted?.periods ?? Periods()
         self.periods = periods
-        byPeriod = ReportShares.of(summary.releases, in: releases, periods: periods, tellsDevices: false)
-        onLikeDevices = ReportShares.of(summary.releases, in: releases, periods: periods, tellsDevices: true)
-        events = releases.map { side in summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) }
-        }
-        weights = releases.map { side in
-            summary.releases.reduce(0) { $0 + (side.contains($1.release) ? $1.weight : 0) }
-        }
+        byPeriod = ReportShares.of(summary.releases, in: releases, periods: periods, byDevice: false)
+        onLikeDevices = ReportShares.of(summary.releases, in: releases, periods: periods, byDevice: true)
+        events = summary.releases.events(in: releases)
+        weights = summary.releases.weights(in: releases)
         // An address means the same on both sides only in a binary that was not rebuilt between them.
         let shared = Set<BuildID?>(
             missingSymbols.filter { entry in releases.both.allSatisfy { $0.contains(where: entry.releases.contains) } }
@@ -78,10 +75,11 @@ struct CauseJudge {
         return zip(weights.both, rates.both).contains { $0 == 0 && $1 > 0 } ? .noDiagnostics : nil
     }
 
+    /// How many intervals share the chance of error.
     var tests: Int {
-        obstacle == nil
-            ? summary.causes.count { isMatched($0) && isTested(events(of: $0.releases)) }
-                + (isTested(events(of: summary.unattributedReleases)) ? 1 : 0) : 0
+        guard obstacle == nil else { return 0 }
+        let causes = summary.causes.count { isMatched($0) && isTested(events(of: $0.releases)) }
+        return causes + (isTested(events(of: summary.unattributedReleases)) ? 1 : 0)
     }
 
     func causes(tail: Double, tolerance: Double) -> [CauseComparison] {
@@ -98,13 +96,14 @@ struct CauseJudge {
     }
 
     private func trend(of part: [Cause.InRelease], isMatched: Bool, tail: Double, tolerance: Double) -> CauseShift {
-        let (counts, shares): (Pair<Int>, Pair<Double?>) = (events(of: part), shares(of: part))
+        let counts: Pair<Int> = events(of: part)
+        let shares: Pair<Double?> = shares(of: part)
         guard obstacle == nil, let estimates = storm?.estimates ?? adjusted?.estimates, isMatched else {
             return CauseShift(change: nil, events: counts, shares: shares, rates: nil, ratio: nil)
         }
         let inflation: Double = summary.group.kind.unit == .events ? 1 : Self.lengthInflation
         let seen = evidence(for: part)
-        let own: Pair<Estimate> = parts(of: estimates, seen, inflation)
+        let own: Pair<Estimate> = parts(of: estimates, seen: seen, inflation: inflation)
         let rates: Pair<Double> = own.map(\.value)
         let ratio: Ratio? = isTested(counts) && rates != Pair(0, 0) ? own.ratio(tail: tail) : nil
         let verdict: Verdict? = ratio?.verdict(tolerance: tolerance)
@@ -114,11 +113,11 @@ struct CauseJudge {
             let alike = sharesOnLikeDevices(of: part).map(with: seen) {
                 SideEvidence(share: $0, events: $1.events, total: $1.total)
             }
-            return alike.both.contains { $0.share ?? 0 > 0 }
-                && [estimates, secondOpinion].compactMap(\.self).allSatisfy {
-                    parts(of: $0, alike, 1).ratio(tail: 1 - Comparison.confidence).verdict(tolerance: 0)
-                        == verdict
-                }
+            guard alike.both.contains(where: { $0.share ?? 0 > 0 }) else { return false }
+            return [estimates, secondOpinion].compactMap(\.self).allSatisfy { whole in
+                let byCount = parts(of: whole, seen: alike, inflation: 1).ratio(tail: 1 - Comparison.confidence)
+                return byCount.verdict(tolerance: 0) == verdict
+            }
         }
         let matters: Bool =
             abs(rates.candidate - rates.base) >= Self.leastChange * max(estimates.base.value, estimates.candidate.value)
@@ -139,7 +138,7 @@ struct CauseJudge {
     /// there, shares are averaged with one set of weights over the periods.
     private func evidence(for part: [Cause.InRelease]) -> Pair<SideEvidence> {
         if !periods.runs.isEmpty {
-            let own = ReportShares.of(part, in: releases, periods: periods, tellsDevices: false)
+            let own = ReportShares.of(part, in: releases, periods: periods, byDevice: false)
             if let adjusted = own.adjusted(within: byPeriod, isByWeight: true) { return adjusted }
         }
         let counts = events(of: part).map(with: events) { (events: Double($0), total: Double($1)) }
@@ -148,53 +147,44 @@ struct CauseJudge {
 
     /// Shares of reports, averaged with one set of weights over the device models and major OS versions that both sides have.
     private func sharesOnLikeDevices(of part: [Cause.InRelease]) -> Pair<Double?> {
-        let own = ReportShares.of(part, in: releases, periods: periods, tellsDevices: true)
+        let own = ReportShares.of(part, in: releases, periods: periods, byDevice: true)
         return own.adjusted(within: onLikeDevices, isByWeight: false)?.map(\.share)
             ?? events(of: part).map(with: events) { $1 > 0 ? Double($0) / Double($1) : nil }
     }
 
     /// MetricKit has stacks only of hangs from 1 s. Where those have moved otherwise than the rest, their shares say
     /// nothing about the whole rate: a new cause of short hangs would make every old cause look grown.
-    private static func rates(of group: Group, in strata: Strata) -> (AdjustedRates?, Pair<Estimate>?) {
-        guard group.isCounted else { return (nil, nil) }
-        let whole: AdjustedRates? = measure(of: group.kind).map { AdjustedRates($0, in: strata) }
-        guard group.kind == .hang, group.source.hasMetricKitTrees, let all = whole?.estimates else {
+    private static func rates(of group: Group, in strata: Strata) -> (AdjustedRates?, secondOpinion: Pair<Estimate>?) {
+        guard group.isCounted, Kind.withRates.contains(group.kind) else { return (nil, nil) }
+        let whole = AdjustedRates(.rate(of: group.kind), in: strata)
+        guard group.kind == .hang, group.source.hasMetricKitTrees, let all = whole.estimates else {
             return (whole, nil)
         }
         let long = AdjustedRates(.longHangs, in: strata)
         guard long.obstacle == nil, let part = long.estimates else { return (whole, nil) }
-        let (ratio, overall): (Ratio, Double) = (
-            part.ratio(tail: 1 - Comparison.confidence), all.candidate.value / all.base.value
-        )
+        let ratio: Ratio = part.ratio(tail: 1 - Comparison.confidence)
+        let overall: Double = all.candidate.value / all.base.value
         return overall >= ratio.low && overall <= ratio.high ? (whole, part) : (long, all)
     }
 
-    /// Launch, CPU and disk reports cover only what passed a threshold, so their shares divide up no metric.
-    private static func measure(of kind: Kind) -> CohortTotals.Measure? {
-        switch kind {
-        case .hang: .metric(.hangRate)
-        case .crash, .watchdog, .memory: .exits(kind)
-        case .launch, .cpu, .diskWrite, .kill, .profile, .backgroundHang, .growth, .leak: nil
-        }
-    }
-
     /// A cause's part of the kind's rates, with the uncertainty of both share and rate.
-    private func parts(of rates: Pair<Estimate>, _ seen: Pair<SideEvidence>, _ inflation: Double)
-        -> Pair<Estimate>
-    {
-        func part(_ side: Int) -> Estimate {
-            let rate: Estimate = rates.both[side]
-            let total = seen.both[side].total
-            guard let share = seen.both[side].share, rate.value > 0 else { return rate }
+    private func parts(of rates: Pair<Estimate>, seen: Pair<SideEvidence>, inflation: Double) -> Pair<Estimate> {
+        func part(isCandidate: Bool) -> Estimate {
+            let rate: Estimate = rates[isCandidate: isCandidate]
+            let evidence: SideEvidence = seen[isCandidate: isCandidate]
+            let total: Double = evidence.total
+            guard let share = evidence.share, rate.value > 0 else { return rate }
             // The allowance for repeats, as for payloads, but only for the days on which a device sends a diagnostic.
-            let chance: Double = min(1, Double(events.both[side]) / Double(adjusted?.payloads.both[side] ?? 1))
-            let spread: Double = inflation * (1 + chance * Double((adjusted?.days.both[side] ?? 1) - 1) / 2)
+            let payloads: Int = adjusted?.payloads[isCandidate: isCandidate] ?? 1
+            let days: Int = adjusted?.days[isCandidate: isCandidate] ?? 1
+            let chance: Double = min(1, Double(events[isCandidate: isCandidate]) / Double(payloads))
+            let spread: Double = inflation * (1 + chance * Double(days - 1) / 2)
             guard share > 0 else { return Estimate(value: 0, step: (rate.value + rate.step) * spread / total) }
             // The two added reports keep a share of 100% from looking certain.
-            let ofShare: Double = spread * (1 - share * total / (total + 2)) / seen.both[side].events
+            let ofShare: Double = spread * (1 - share * total / (total + 2)) / evidence.events
             return Estimate(value: share * rate.value, step: share * rate.value * (ofShare + 1 / rate.events))
         }
-        return Pair(part(0), part(1))
+        return Pair(part(isCandidate: false), part(isCandidate: true))
     }
 
     private func isMatched(_ cause: Cause) -> Bool {
@@ -203,14 +193,10 @@ struct CauseJudge {
 
     private func isTested(_ counts: Pair<Int>) -> Bool { counts.base + counts.candidate >= Self.leastEvents }
 
-    private func events(of part: [Cause.InRelease]) -> Pair<Int> {
-        releases.map { side in part.reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) } }
-    }
+    private func events(of part: [Cause.InRelease]) -> Pair<Int> { part.events(in: releases) }
 
     private func shares(of part: [Cause.InRelease]) -> Pair<Double?> {
-        releases.map(with: weights) { side, total in
-            total > 0 ? part.reduce(0) { $0 + (side.contains($1.release) ? $1.weight : 0) } / total : nil
-        }
+        part.weights(in: releases).map(with: weights) { own, total in total > 0 ? own / total : nil }
     }
 }
 

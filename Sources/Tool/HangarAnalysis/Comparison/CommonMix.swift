@@ -1,3 +1,5 @@
+import HangarModel
+
 // Some users hang far more than others. This measures that spread within each group of like devices, and the wider it
 // is, the wider the interval. The weights are Mantel and Haenszel's.
 
@@ -18,8 +20,8 @@ struct CommonMix {
         self.weight = weight
     }
 
-    /// Nil where both means are zero, or nothing varies.
-    func estimates(isCount: Bool) -> Pair<Estimate>? {
+    /// In the figure's own unit. Nil where both means are zero, or nothing varies.
+    func estimates(of measure: CohortTotals.Measure) -> Pair<Estimate>? {
         guard means.base + means.candidate > 0 else { return nil }
         var variances = Pair<Double>(0, 0)
         // What the variance would be, for each unit of the mean, if the amounts were counts of independent events.
@@ -27,7 +29,7 @@ struct CommonMix {
         var allSpread: Double = 0
         for stratum in strata {
             // Counts are not centred, so that one payload with 500 exits is one observation even alone in its group.
-            let spreads: Pair<Double> = isCount ? stratum.map(\.amountSquares) : residuals(in: stratum)
+            let spreads: Pair<Double> = measure.isCount ? stratum.map(\.amountSquares) : residuals(in: stratum)
             let square: Double = stratum.weight * stratum.weight / weight / weight
             let parts: Pair<Double> = stratum.map(with: spreads) { $1 * $0.daysWithAmount.inflation / $0.use / $0.use }
             variances = variances.map(with: parts) { $0 + square * $1 }
@@ -41,7 +43,7 @@ struct CommonMix {
             (variances.base / units.base + variances.candidate / units.candidate) / (means.base + means.candidate)
         let steps: Pair<Double> = variances.map(with: means) { $1 > 0 ? $0 / $1 : 0 }
             .map(with: units) { max($0, dispersion * $1) }
-        return means.map(with: steps, Estimate.init)
+        return means.map(with: steps) { Estimate(value: $0, step: $1).scaled(by: measure.scale) }
     }
 
     /// Each side's squared distance from one level for the group, times the ratio between the sides. Around each side's

@@ -6,6 +6,9 @@ struct Estimate: Sendable {
     let step: Double
 
     var events: Double { value / step }
+
+    /// The same number of events, each adding `factor` times as much.
+    func scaled(by factor: Double) -> Estimate { Estimate(value: value * factor, step: step * factor) }
 }
 
 extension Pair<Estimate> {
@@ -20,26 +23,10 @@ extension Pair<Estimate> {
             high: events.base > 0 ? scale / Quantile.odds(tail, events.base, events.candidate + 1) : .infinity)
     }
 
-    /// The same, widened by Student's t, for variances that are estimates themselves.
-    func ratio(tail: Double, degreesOfFreedom: Double) -> Ratio {
-        let widening = Quantile.student(tail, degreesOfFreedom: degreesOfFreedom) / Quantile.normal(tail)
-        return ratio(tail: tail, widening: widening * widening)
-    }
-}
-
-package enum Verdict: String, Sendable {
-    case worse, better, same, inconclusive
-}
-
-/// Candidate over base, with its interval. Where the base is zero, `value` and `high` are infinite.
-package struct Ratio: Equatable, Sendable {
-    package let value: Double
-    package let low: Double
-    package let high: Double
-
-    package func verdict(tolerance: Double) -> Verdict {
-        if low > 1, value > 1 + tolerance { return .worse }
-        if high < 1, value < 1 - tolerance { return .better }
-        return low >= 1 - tolerance && high <= 1 + tolerance ? .same : .inconclusive
+    /// The same, widened by Student's t, for variances that are estimates themselves. With `growth`, it is the interval
+    /// that so many times the data would give.
+    func ratio(tail: Double, degreesOfFreedom: Double, growth: Double = 1) -> Ratio {
+        let widening = Quantile.student(tail, degreesOfFreedom: degreesOfFreedom * growth) / Quantile.normal(tail)
+        return ratio(tail: tail, widening: widening * widening / growth)
     }
 }

@@ -92,8 +92,7 @@ package struct MetricComparison: Sendable {
             let outliers = Outliers(measure, in: strata.entries(of: source))
         else { return self }
         let rest: Strata = strata.omitting(outliers, from: measure)
-        let second = MetricComparison(
-            AdjustedRates(measure, in: rest), tail: tail, tolerance: tolerance)
+        let second = MetricComparison(AdjustedRates(measure, in: rest), tail: tail, tolerance: tolerance)
         guard let secondRates = second.rates else { return self }
         let isWorse: Bool = second.verdict == .worse
         if isWorse { strata = rest }
@@ -116,8 +115,7 @@ package struct MetricComparison: Sendable {
         pooled = adjusted.pooled
         ratio = adjusted.ratio(tail: tail)
         verdict = adjusted.verdict(of: ratio, tolerance: tolerance)
-        doubt =
-            verdict == .inconclusive ? adjusted.obstacle ?? (adjusted.isSmall ? .tooFewPayloads : .wideInterval) : nil
+        doubt = verdict == .inconclusive ? adjusted.doubt : nil
         let hasLargeSide = adjusted.effectivePayloads.both.contains { $0 >= Self.leastPayloads }
         isCompared = hasLargeSide && (ratio != nil || doubt == .bothZero && adjusted.hasEnoughForInterval)
         unmatchedRates = adjusted.unmatched.flatMap { $0.ratio(tail: tail).low > Gap.farWorse ? $0.map(\.value) : nil }
@@ -137,6 +135,9 @@ extension AdjustedRates {
         if mayBeWhoUpdated { return .adoptersDiffer }
         return estimates == nil ? .noVariation : nil
     }
+
+    /// Why there is no verdict, given that there is none.
+    fileprivate var doubt: MetricComparison.Doubt { obstacle ?? (isSmall ? .tooFewPayloads : .wideInterval) }
 
     /// People look every day. Without ids, the allowance for repeats is wide enough to cover that. With them there is no such
     /// slack, so the chance of error is shared among the looks too, and the hang rate gets half of it. Looks at growing data
@@ -162,9 +163,7 @@ extension AdjustedRates {
     /// The interval that there would be with `growth` times the devices.
     func ratio(tail: Double, growth: Double = 1) -> Ratio? {
         guard growth >= shortfall || hasEnoughForInterval else { return nil }
-        let student: Double = Quantile.student(tail, degreesOfFreedom: degreesOfFreedom * growth)
-        let widening: Double = student / Quantile.normal(tail)
-        return estimates?.ratio(tail: tail, widening: widening * widening / growth)
+        return estimates?.ratio(tail: tail, degreesOfFreedom: degreesOfFreedom, growth: growth)
     }
 
     fileprivate func dataNeeded(tail: Double, tolerance: Double) -> Double? {
@@ -175,6 +174,7 @@ extension AdjustedRates {
         }
     }
 
+    /// How many times as many independent payloads the smaller side needs in order not to be small.
     private var shortfall: Double {
         MetricComparison.leastPayloads / min(effectivePayloads.base, effectivePayloads.candidate)
     }

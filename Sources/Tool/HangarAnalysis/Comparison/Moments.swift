@@ -75,8 +75,8 @@ struct Moments: Sendable {
 }
 
 extension Pair<Moments> {
-    /// Mantel and Haenszel's weight. It follows the smaller side, so a group counts for as much as it can tell.
-    var weight: Double { base.use > 0 && candidate.use > 0 ? 1 / (1 / base.use + 1 / candidate.use) : 0 }
+    /// How much the group counts in the common mix.
+    var weight: Double { Pair<Double>(base.use, candidate.use).mantelHaenszelWeight }
 
     /// The smaller side's effective payloads.
     var size: Double { min(base.effectivePayloads, candidate.effectivePayloads) }

@@ -27,3 +27,9 @@ package struct Pair<Value: Sendable>: Sendable {
 }
 
 extension Pair: Equatable where Value: Equatable {}
+
+extension Pair<Double> {
+    /// Mantel and Haenszel's weight for a group with these sizes. It follows the smaller side, so a group counts for as
+    /// much as it can tell, and for nothing if a side is empty.
+    var mantelHaenszelWeight: Double { base > 0 && candidate > 0 ? 1 / (1 / base + 1 / candidate) : 0 }
+}

@@ -9,30 +9,29 @@ struct SideEvidence: Sendable {
     let total: Double
 }
 
-/// Some reports, sorted into groups within which the two sides of a comparison are alike.
+/// Some reports, sorted into strata within which the two sides of a comparison are alike.
 struct ReportShares: Sendable {
-    struct Group: Hashable, Sendable {
+    struct Stratum: Hashable, Sendable {
         let name: String
         let period: Int
     }
 
-    private(set) var groups: [Group: (events: Int, weight: Weight)] = [:]
+    private(set) var strata: [Stratum: (events: Int, weight: Weight)] = [:]
 
-    mutating func add(_ cell: Cause.InRelease.Cell, to group: Group) {
-        groups[group, default: (0, .zero)].events += cell.events
-        groups[group, default: (0, .zero)].weight += cell.weight
+    mutating func add(_ cell: Cause.InRelease.Cell, to stratum: Stratum) {
+        strata[stratum, default: (0, .zero)].events += cell.events
+        strata[stratum, default: (0, .zero)].weight += cell.weight
     }
 
-    static func of(_ parts: [Cause.InRelease], in releases: Pair<[Release]>, periods: Periods, tellsDevices: Bool)
+    static func of(_ parts: [Cause.InRelease], in releases: Pair<[Release]>, periods: Periods, byDevice: Bool)
         -> Pair<ReportShares>
     {
         releases.map { side in
             var shares = ReportShares()
             for part in parts where side.contains(part.release) {
                 for cell in part.cells {
-                    shares.add(
-                        cell,
-                        to: Group(name: tellsDevices ? cell.key.family : "", period: periods.number(of: cell.key.day)))
+                    let name = byDevice ? cell.key.family : ""
+                    shares.add(cell, to: Stratum(name: name, period: periods.number(of: cell.key.day)))
                 }
             }
             return shares
@@ -41,18 +40,18 @@ struct ReportShares: Sendable {
 }
 
 extension Pair<ReportShares> {
-    /// Each side's share of the whole, with Mantel and Haenszel's weights. Nil where the sides have no group in common.
+    /// Each side's share of the whole, with Mantel and Haenszel's weights. Nil where the sides have no stratum in common.
     func adjusted(within whole: Pair<ReportShares>, isByWeight: Bool) -> Pair<SideEvidence>? {
         var sums = Pair<(share: Double, events: Double, inverseTotal: Double)>((0, 0, 0), (0, 0, 0))
         var allWeight: Double = 0
-        for group in whole.base.groups.keys.sorted(by: { ($0.name, $0.period) < ($1.name, $1.period) }) {
-            let totals = whole.map { $0.groups[group] ?? (0, .zero) }
+        for stratum in whole.base.strata.keys.sorted(by: { ($0.name, $0.period) < ($1.name, $1.period) }) {
+            let totals = whole.map { $0.strata[stratum] ?? (0, .zero) }
             guard totals.base.events > 0, totals.candidate.events > 0 else { continue }
-            let weight = 1 / (1 / Double(totals.base.events) + 1 / Double(totals.candidate.events))
+            let weight = totals.map { Double($0.events) }.mantelHaenszelWeight
             allWeight += weight
             for isCandidate in [false, true] {
                 let total = totals[isCandidate: isCandidate]
-                let own = self[isCandidate: isCandidate].groups[group] ?? (0, .zero)
+                let own = self[isCandidate: isCandidate].strata[stratum] ?? (0, .zero)
                 let byCount = Double(own.events) / Double(total.events)
                 sums[isCandidate: isCandidate].share +=
                     weight * (isByWeight ? own.weight.share(of: total.weight) : byCount)
@@ -65,5 +64,17 @@ extension Pair<ReportShares> {
             let total = allWeight * allWeight / side.inverseTotal
             return SideEvidence(share: side.share / allWeight, events: side.events / allWeight * total, total: total)
         }
+    }
+}
+
+extension [Cause.InRelease] {
+    /// The reports in each side's releases.
+    func events(in releases: Pair<[Release]>) -> Pair<Int> {
+        releases.map { side in reduce(0) { $0 + (side.contains($1.release) ? $1.events : 0) } }
+    }
+
+    /// The seconds, bytes or events in each side's releases.
+    func weights(in releases: Pair<[Release]>) -> Pair<Double> {
+        releases.map { side in reduce(0) { $0 + (side.contains($1.release) ? $1.weight : 0) } }
     }
 }

@@ -18,23 +18,22 @@ package struct Storm: Sendable {
     package let fleetHours: Double
     /// The candidate's own use, where Sentry's sessions give that. They come as soon as its diagnostics do.
     package let sessionHours: Double?
-    let estimates: Pair<Estimate>
-
     /// Whether it is still a storm when a few installs in a loop, or one model's reports that may be one device's, count once.
     package let isWidespread: Bool
+    let estimates: Pair<Estimate>
+
     /// The floor must be shown to be this many times the base's rate, since a release's day may be the fleet's busiest yet.
     private static let margin: Double = 2
-    private static let kinds: [Kind] = [.hang, .crash, .watchdog, .memory]
 
-    package var measure: CohortTotals.Measure { Self.measure(of: group.kind) }
+    package var measure: CohortTotals.Measure { .rate(of: group.kind) }
 
     /// One for each kind that has a storm. `fleet` has the payloads of all the app's releases.
     static func all(in fold: Fold, strata: Strata, fleet: CohortTotals) -> [Storm] {
         let app = strata.releases.base[0]
         let groups = fold.sortedRankings.map(\.summary).filter {
-            $0.group.app == app.app && $0.group.isSimulated == app.isSimulated && $0.group.isCounted
+            $0.group.owner.isOfSameApp(as: app) && $0.group.isCounted
         }
-        return kinds.compactMap { kind in
+        return Kind.withRates.compactMap { kind in
             groups.lazy.filter { $0.group.kind == kind }.compactMap { group in
                 Storm(group, beside: groups, in: fold, strata: strata, fleet: fleet)
                     ?? inNewestBuild(of: group, beside: groups, in: fold, strata: strata, fleet: fleet)
@@ -56,21 +55,20 @@ package struct Storm: Sendable {
         _ summary: GroupSummary, beside groups: [GroupSummary], in fold: Fold, strata: Strata, fleet: CohortTotals
     ) {
         let releases = strata.releases
-        let parts = releases.map { side in summary.releases.filter { side.contains($0.release) } }
         group = summary.group
-        events = parts.map { $0.reduce(0) { $0 + $1.events } }
+        events = summary.releases.events(in: releases)
         // A hang counts as long as it does in a metric, at most.
-        let amounts = parts.map(with: events) {
-            min($0.reduce(0) { $0 + $1.weight }, Double($1) * Metrics.longestCounted)
+        let amounts = summary.releases.weights(in: releases).map(with: events) { weight, count in
+            min(weight, Double(count) * Metrics.longestCounted)
         }
-        guard amounts.candidate > 0, let base = BaseUse(Self.measure(of: group.kind), strata: strata) else {
+        guard amounts.candidate > 0, let base = BaseUse(.rate(of: group.kind), strata: strata) else {
             return nil
         }
         // With no counter and no diagnostics at all from the base, the team may only just have begun to collect them.
-        let baseReports = groups.contains { other in
+        let hasBaseReports = groups.contains { other in
             other.group.source == summary.group.source && other.releases.contains { releases.base.contains($0.release) }
         }
-        guard base.counted != nil || baseReports else { return nil }
+        guard base.counted != nil || hasBaseReports else { return nil }
 
         var seen = Days()
         for entry in strata.entries(of: base.source).candidate { seen.add(entry.day, payloads: entry.cell.payloads) }
@@ -98,15 +96,11 @@ package struct Storm: Sendable {
         // Counted by install, the floor is lower, but each report is worth more.
         let reach = fold.reach(in: group) { releases.candidate.contains($0.context.release) }
         let byInstall = Pair(before, reach.estimate(over: mostHours / each, leastStep: baseStep / each))
-        let tail = Comparison.tail(tests: Self.kinds.count)
+        let tail = Comparison.tail(tests: Kind.withRates.count)
         isWidespread = byInstall.ratio(tail: tail).low > Self.margin
         estimates = Pair(before, floor).ratio(tail: tail).low > Self.margin ? Pair(before, floor) : byInstall
         ratio = estimates.ratio(tail: tail)
         guard ratio.low > Self.margin else { return nil }
-    }
-
-    private static func measure(of kind: Kind) -> CohortTotals.Measure {
-        kind == .hang ? .metric(.hangRate) : .exits(kind)
     }
 }
 
@@ -119,6 +113,7 @@ private struct BaseUse {
     /// How much of that one independent observation is.
     let dispersion: Double
 
+    /// Where the payloads lack the figure, the hang rate or the crash rate still gives the hours.
     init?(_ measure: CohortTotals.Measure, strata: Strata) {
         for given in [measure, .metric(.hangRate), .exits(.crash)] {
             for source in Source.allCases {
@@ -139,11 +134,8 @@ private struct BaseUse {
 extension CohortTotals {
     /// The most foreground seconds on one day, over all of an app's releases. Undated payloads may all be of that day.
     fileprivate func busiestDay(of app: Release, source: Source) -> Double {
-        var seconds: [Int64?: Weight] = [:]
-        for (key, cell) in cells where key.context.source == source {
-            guard key.context.release.app == app.app, key.context.release.isSimulated == app.isSimulated else {
-                continue
-            }
+        var seconds: [Day?: Weight] = [:]
+        for (key, cell) in cells where key.context.source == source && key.context.release.isOfSameApp(as: app) {
             seconds[key.day, default: .zero] += max(
                 cell.use(of: .metric(.hangRate)).sum, cell.use(of: .exits(.crash)).sum)
         }

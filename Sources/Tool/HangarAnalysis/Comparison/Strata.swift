@@ -12,7 +12,7 @@ struct Strata {
             self.cell = cell
         }
 
-        var day: Int64? { key.day }
+        var day: Day? { key.day }
     }
 
     /// One device model on one major version of its system. Nothing is pooled beyond that.
@@ -26,7 +26,7 @@ struct Strata {
     }
 
     let releases: Pair<[Release]>
-    /// The same cells by day, for the figures that a comparison may ask about.
+    /// The same cells by day, for the figures that a comparison may ask about. Empty until `arrangeByDay()`.
     private(set) var fleetDays = FleetDays([], measures: [])
     var installs: InstallSample?
     /// For each source, its families; for each of those, its exact OS versions. The order is fixed, as sums need.
@@ -52,9 +52,8 @@ struct Strata {
         }
     }
 
-    /// Without this, no figure is looked at by day.
     mutating func arrangeByDay() {
-        let all = measures + [.longHangs] + [Kind.crash, .watchdog, .memory].map { .exits($0) }
+        let all = measures + [.longHangs] + Kind.countedExits.map { .exits($0) }
         let cells = Source.allCases.flatMap { entries(of: $0).both.joined().map { (key: $0.key, value: $0.cell) } }
         fleetDays = FleetDays(FleetDays.cells(of: cells, measures: all), measures: all)
     }

@@ -9,7 +9,7 @@ struct DailyRates: Sendable {
     /// A run of days, as places in `days`, whose level differs from that of the others.
     struct Shift: Sendable {
         let run: ClosedRange<Int>
-        /// Positive for a rise. Its square over the payloads' lumpiness is a chi-squared statistic.
+        /// Positive for a rise. Its square over the payloads' dispersion is a chi-squared statistic.
         let score: Double
     }
 
@@ -62,7 +62,7 @@ struct DailyRates: Sendable {
     }
 
     /// How much of the amount one independent observation is, on each side of these sums.
-    func lumps(in sums: [Pair<RateSums>]) -> Pair<Double> {
+    func dispersions(in sums: [Pair<RateSums>]) -> Pair<Double> {
         Pair(sums.map(\.base), sums.map(\.candidate)).map { side in
             let amount = side.total.amount
             return amount > 0 ? side.reduce(0) { $0 + $1.spread(isCount: isCount) } / amount : 0
@@ -70,7 +70,7 @@ struct DailyRates: Sendable {
     }
 
     /// The relative variance of the level from one of these days to another, beyond what chance gives.
-    func dayNoise(on others: [Int], lump: Double) -> Double {
+    func dayNoise(on others: [Int], dispersion: Double) -> Double {
         let levels = rows.map { row in others.lazy.map { row[$0] }.total.level }
         var distance: Double = 0
         var allExpected: Double = 0
@@ -81,7 +81,7 @@ struct DailyRates: Sendable {
             distance += (amount - expected) * (amount - expected) / expected
             allExpected += expected
         }
-        return allExpected > 0 ? max(0, distance - lump * Double(others.count - 1)) / allExpected : 0
+        return allExpected > 0 ? max(0, distance - dispersion * Double(others.count - 1)) / allExpected : 0
     }
 
     mutating func remove(_ run: ClosedRange<Int>) {

@@ -10,9 +10,13 @@ package struct FleetDays: Sendable {
     }
 
     /// One model on one version of its system.
-    struct Devices: Hashable, Sendable {
+    struct Devices: Hashable, Comparable, Sendable {
         let model: String?
         let system: String?
+
+        static func < (left: Devices, right: Devices) -> Bool {
+            (left.model ?? "", left.system ?? "") < (right.model ?? "", right.system ?? "")
+        }
     }
 
     /// One cell's sums for one figure. The numbers are places in `releases`, `days` and `devices`.
@@ -54,17 +58,16 @@ package struct FleetDays: Sendable {
         let numbers = given.map { cell in
             payloads[cell.key.day ?? 0, default: 0] += cell.sums.reduce(0) { max($0, $1.payloads) }
             let context = cell.key.context
-            let devices = Devices(model: context.device, system: context.os?.description)
             return (
                 release: Int(releaseNumbers.number(for: context.release)),
-                devices: Int(deviceNumbers.number(for: devices))
+                devices: Int(deviceNumbers.number(for: Devices(of: context)))
             )
         }
         self.measures = measures
         days = payloads.sorted { ($0.value, $0.key) > ($1.value, $1.key) }.prefix(Self.mostDays).map(\.key).sorted()
         payloadsByDay = days.map { payloads[$0] ?? 0 }
         releases = releaseNumbers.values.sorted()
-        devices = deviceNumbers.values.sorted { ($0.model ?? "", $0.system ?? "") < ($1.model ?? "", $1.system ?? "") }
+        devices = deviceNumbers.values.sorted()
 
         let dayPlaces = Dictionary(uniqueKeysWithValues: zip(days, 0...))
         let releasePlaces = releaseNumbers.values.places(in: releases)
@@ -101,13 +104,17 @@ package struct FleetDays: Sendable {
         }
         let whole = totals.total
         guard whole.amount > 0 else { return [] }
-        let prior = Self.priorObservations * whole.lumpiness
+        let prior = Self.priorObservations * whole.uncentredDispersion
         let usualRates = totals.map { ($0.amount + prior) / ($0.use + prior / whole.level) }
         for index in readings.indices {
             readings[index].sums = readings[index].sums.expecting(usualRates[readings[index].devices])
         }
         return readings
     }
+}
+
+extension FleetDays.Devices {
+    init(of context: Context) { self.init(model: context.device, system: context.os?.description) }
 }
 
 extension Array where Element: Hashable {

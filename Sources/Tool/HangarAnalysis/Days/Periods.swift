@@ -22,10 +22,10 @@ struct Periods: Equatable, Sendable {
         while runs.count < Self.mostRuns, let shift = rates.strongestShift(risesOnly: false) {
             let others = used.filter { !shift.run.contains($0) }
             let sums = rates.sums(on: shift.run, against: others)
-            let lump = rates.lumps(in: sums).both.max() ?? 0
+            let dispersion = rates.dispersions(in: sums).both.max() ?? 0
             let isFirst = shift.run.lowerBound == used.first
             let isLast = shift.run.upperBound == used.last
-            guard let levels = sums.levels(lumps: Pair(lump, lump)) else { return }
+            guard let levels = sums.levels(dispersions: Pair(dispersion, dispersion)) else { return }
             let ratio = levels.ratio(tail: isFirst || isLast ? Self.tailOfStep : Self.tailOfRun)
             guard ratio.low > 1 || ratio.high < 1 else { return }
 
@@ -36,9 +36,9 @@ struct Periods: Equatable, Sendable {
                 abs(inFleet) > log(Self.leastRatio)
             else { return }
             // Diagnostics may be from later days than any metric payload.
-            runs.append(
-                (isFirst ? .min : rates.days[shift.run.lowerBound])...(isLast ? .max : rates.days[shift.run.upperBound])
-            )
+            let start: Day = isFirst ? .min : rates.days[shift.run.lowerBound]
+            let end: Day = isLast ? .max : rates.days[shift.run.upperBound]
+            runs.append(start...end)
             rates.setApart(shift.run)
         }
     }

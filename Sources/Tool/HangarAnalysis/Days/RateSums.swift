@@ -28,8 +28,8 @@ struct RateSums: Sendable {
     /// The amount as a multiple of what was expected.
     var level: Double { expected > 0 ? amount / expected : 0 }
 
-    /// How much of the amount one independent observation is, if nothing is taken to be regular about it.
-    var lumpiness: Double { amount > 0 ? amountSquares / amount : 0 }
+    /// How much of the amount one independent observation is, with the amounts squared as they are.
+    var uncentredDispersion: Double { amount > 0 ? amountSquares / amount : 0 }
 
     /// The sum over payloads of their squared distance from the common level.
     var residual: Double { max(0, amountSquares - 2 * level * products + level * level * expectedSquares) }
@@ -64,20 +64,21 @@ extension Sequence<RateSums> {
 }
 
 extension Sequence<Pair<RateSums>> {
-    /// Both sides' levels over the groups that have both, with Mantel and Haenszel's weights. `lumps` is how much of each
-    /// side's amount one independent observation is. Nil where no group has both sides, or neither has any amount.
-    func levels(lumps: Pair<Double>) -> Pair<Estimate>? {
+    /// Both sides' levels over the groups that have both, with Mantel and Haenszel's weights. `dispersions` says how
+    /// much of each side's amount one independent observation is. Nil where no group has both sides, or neither has any
+    /// amount.
+    func levels(dispersions: Pair<Double>) -> Pair<Estimate>? {
         var levels = Pair<Double>(0, 0)
         var steps = Pair<Double>(0, 0)
         var allWeight: Double = 0
         for group in self where group.base.expected > 0 && group.candidate.expected > 0 {
-            let weight = 1 / (1 / group.base.expected + 1 / group.candidate.expected)
+            let weight = Pair(group.base.expected, group.candidate.expected).mantelHaenszelWeight
             levels = levels.map(with: group) { $0 + weight * $1.level }
             steps = steps.map(with: group) { $0 + weight * weight / $1.expected }
             allWeight += weight
         }
-        guard levels.base + levels.candidate > 0, lumps.base > 0, lumps.candidate > 0 else { return nil }
-        let scaledSteps = steps.map(with: lumps) { $0 * $1 / allWeight / allWeight }
+        guard levels.base + levels.candidate > 0, dispersions.base > 0, dispersions.candidate > 0 else { return nil }
+        let scaledSteps = steps.map(with: dispersions) { $0 * $1 / allWeight / allWeight }
         return levels.map(with: scaledSteps) { Estimate(value: $0 / allWeight, step: $1) }
     }
 }

@@ -8,7 +8,6 @@ package struct AppStatus: Sendable {
     package var comparison: Comparison?
     /// Whether there were enough days of metric payloads to look for incidents.
     package var hasLookedForIncidents: Bool = false
-
     /// Whether it has sent nothing for weeks, while other apps have. It is then not judged.
     package var isSilent: Bool = false
 
@@ -17,7 +16,7 @@ package struct AppStatus: Sendable {
     /// The smallest rise in the hang rate, and in the crash rate, that the comparison would show four times in five.
     package var detectable: [(measure: CohortTotals.Measure, ratio: Double)] {
         guard let comparison else { return [] }
-        return [CohortTotals.Measure.metric(.hangRate), .exits(.crash)].compactMap { measure in
+        return CohortTotals.Measure.headlines.compactMap { measure in
             let metric = comparison.metrics.first { $0.measure.kind == measure.kind }
             guard let ratio = metric?.ratio, metric?.isCompared == true, ratio.low > 0, ratio.high.isFinite else {
                 return nil

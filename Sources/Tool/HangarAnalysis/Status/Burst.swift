@@ -3,7 +3,6 @@ import HangarModel
 /// Days on which releases that were already out sent far more crashes or kills than their own earlier days explain.
 /// Diagnostics come a day before the metrics, so this is how an incident is seen on the day itself.
 package struct Burst: Sendable {
-    private static let kinds: [Kind] = [.crash, .watchdog, .memory]
     private static let daysLookedAt: Day = 7
     private static let daysBefore: Day = 14
     private static let leastDaysBefore: Int = 3
@@ -20,7 +19,7 @@ package struct Burst: Sendable {
     /// Those that the counts suggest. `incident` then looks at who sent the reports.
     package static func suspected(in rollout: Rollout) -> [Burst] {
         guard let lastDay = rollout.lastDay else { return [] }
-        return kinds.compactMap { kind in
+        return Kind.countedExits.compactMap { kind in
             (lastDay - daysLookedAt + 1...lastDay).lazy.compactMap { Burst(of: kind, from: $0, in: rollout) }.first
         }
     }

@@ -19,13 +19,15 @@ extension Finding {
         guard let summary = summaries.max(by: { $0.events < $1.events }) else { return }
         let isInSlice: (Context) -> Bool = { incident.slice?.contains($0) ?? true }
         // Diagnostics are a day ahead of the metrics.
-        let days =
-            incident.days.lowerBound...(incident.isOngoing && !incident.isCutShort ? .max : incident.days.upperBound)
+        let end: Day = incident.isOngoing && !incident.isCutShort ? .max : incident.days.upperBound
+        let days = incident.days.lowerBound...end
         suspects = Suspect.risen(in: summary) { key in
             guard let day = key.day, day <= days.upperBound else { return nil }
-            let group = ReportShares.Group(name: key.context.release.name, period: 0)
-            if incident.basis == .otherSystems { return day >= days.lowerBound ? (isInSlice(key.context), group) : nil }
-            return isInSlice(key.context) ? (day >= days.lowerBound, group) : nil
+            let stratum = ReportShares.Stratum(name: key.context.release.name, period: 0)
+            if incident.basis == .otherSystems {
+                return day >= days.lowerBound ? (isInSlice(key.context), stratum) : nil
+            }
+            return isInSlice(key.context) ? (day >= days.lowerBound, stratum) : nil
         }
         reach = fold.reach(of: suspects.isEmpty ? nil : suspects.map(\.cause), in: summary.group) { key in
             key.day.map(days.contains) == true && isInSlice(key.context)
@@ -34,11 +36,11 @@ extension Finding {
 
     /// Where no release moved the same figure, an incident's size is that of the whole fleet's rise, as a chart shows it.
     private func sized(beside releases: [Finding]) -> Finding {
-        guard let fleetRates = incident?.fleetRates, let ratio,
-            !releases.contains(where: {
-                $0.measure == measure && $0.ratio != nil && $0.since ?? 0 <= incident?.days.upperBound ?? 0
-            })
-        else { return self }
+        guard let incident, let fleetRates = incident.fleetRates, let ratio else { return self }
+        let wasMovedByRelease = releases.contains {
+            $0.measure == measure && $0.ratio != nil && ($0.since ?? 0) <= incident.days.upperBound
+        }
+        guard !wasMovedByRelease else { return self }
         var finding = self
         finding.rates = fleetRates
         finding.ratio = Ratio(value: fleetRates.candidate / fleetRates.base, low: ratio.low, high: ratio.high)
@@ -47,7 +49,6 @@ extension Finding {
 
     /// Leaves out what a release is said to have done where an incident explains it.
     package static func joining(releases: [Finding], incidents: [Finding]) -> [Finding] {
-
         let kept = releases.filter { finding in
             if case .sightings = finding.basis {
                 // A cause that came on a date is in no release that had gone by then.

@@ -13,8 +13,7 @@ extension Finding {
         guard standing.isBadNews || age < Self.daysOfGoodNews else { return nil }
         self.init(shape: standing.isBadNews ? .returned : .fixConfirmed, basis: .mark(standing), owner: rollout.owner)
         releases = change.release.map { Pair(standing.earlierReleases.last ?? $0, $0) }
-        let kind = group.kind
-        measure = kind == .hang ? .metric(.hangRate) : [.crash, .watchdog, .memory].contains(kind) ? .exits(kind) : nil
+        measure = Kind.withRates.contains(group.kind) ? .rate(of: group.kind) : nil
         since = standing.since
         ratio = change.ratio
         reach = standing.reach
@@ -28,11 +27,11 @@ extension Finding {
     /// Takes out what the marks speak for: a cause's own finding where its mark has one, and all that ignored causes explain.
     package static func heeding(_ standings: [Standing], in findings: [Finding]) -> (kept: [Finding], muted: Int) {
         let ignored = Set(standings.filter(\.isMuted).map(\.id))
-        let told = Set(standings.filter(\.isBadNews).map(\.id))
+        let spokenFor = ignored.union(standings.filter(\.isBadNews).map(\.id))
         var muted = 0
         let kept = findings.compactMap { finding -> Finding? in
             if case .sightings = finding.basis {
-                return ignored.union(told).contains(finding.suspects[0].cause.id) ? nil : finding
+                return spokenFor.contains(finding.suspects[0].cause.id) ? nil : finding
             }
             let hidden = finding.suspects.filter { ignored.contains($0.cause.id) }
             guard !hidden.isEmpty else { return finding }
@@ -42,10 +41,10 @@ extension Finding {
                 muted += 1
                 return nil
             }
-            var rump = finding
-            rump.suspects.removeAll { ignored.contains($0.cause.id) }
-            rump.hasIgnoredCauses = true
-            return rump
+            var trimmed = finding
+            trimmed.suspects.removeAll { ignored.contains($0.cause.id) }
+            trimmed.hasIgnoredCauses = true
+            return trimmed
         }
         return (kept, muted)
     }

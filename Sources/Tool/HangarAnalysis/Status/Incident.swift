@@ -1,4 +1,3 @@
-import Foundation
 import HangarModel
 
 /// A figure that rose with no release to blame: on a date, in the releases that were already out, or with a new OS version.
@@ -8,7 +7,7 @@ package struct Incident: Sendable {
         package let dimension: ReportDimension
         package let value: String
 
-        /// For a model or an OS version.
+        /// Only for a slice by model or by OS version. A major version takes in its minor ones.
         func contains(_ devices: FleetDays.Devices) -> Bool {
             guard dimension == .os else { return devices.model == value }
             return devices.system == value || devices.system?.hasPrefix(value + ".") == true
@@ -16,7 +15,7 @@ package struct Incident: Sendable {
 
         func contains(_ context: Context) -> Bool {
             guard dimension != .release else { return context.release.name == value }
-            return contains(FleetDays.Devices(model: context.device, system: context.os?.description))
+            return contains(FleetDays.Devices(of: context))
         }
     }
 

@@ -1,4 +1,3 @@
-import Foundation
 import HangarModel
 
 /// Looks through one figure's days for incidents: in each model and OS version, and then in the whole fleet.
@@ -35,6 +34,8 @@ package struct IncidentSearch {
 
     /// A chance of error of 0.5%, shared among the figures and the runs of days that are worth trying, over all looks.
     private static let tail: Double = 0.005 / 9 / 150
+    /// Stricter, since many slices are tried.
+    private static let tailInSlice: Double = tail / 20
 
     private static let mostSlices: Int = 60
     private static let mostIncidents: Int = 3
@@ -89,7 +90,7 @@ package struct IncidentSearch {
     }
 
     private func daily(_ readings: some Sequence<FleetDays.Reading>) -> DailyRates {
-        DailyRates(readings, of: fleet, isCount: measure.metric == nil)
+        DailyRates(readings, of: fleet, isCount: measure.isCount)
     }
 
     // MARK: On a date
@@ -156,21 +157,21 @@ package struct IncidentSearch {
         let candidates = slices().compactMap { slice, devices, own -> Found? in
             let rates = daily(own)
             guard let shift = rates.strongestShift(risesOnly: true),
-                var found = judge(shift, in: rates, tail: Self.tail / 20)
+                var found = judge(shift, in: rates, tail: Self.tailInSlice)
             else { return nil }
             let rest = daily(readings.lazy.filter { !devices[$0.devices] })
             var run = shift.run
             if let next = rest.strongestShift(risesOnly: true), run.contains(next.run.lowerBound),
                 next.run.lowerBound > run.lowerBound + 1, judge(next, in: rest, tail: Self.tail) != nil
             {
-                guard let first = judge(shift, before: next.run.lowerBound, in: rates, tail: Self.tail / 20) else {
+                guard let first = judge(shift, before: next.run.lowerBound, in: rates, tail: Self.tailInSlice) else {
                     return nil
                 }
                 found = first
                 run = run.lowerBound...next.run.lowerBound - 1
             }
             let sums = rest.sums(on: run, against: 0..<run.lowerBound)
-            let others = sums.levels(lumps: rest.lumps(in: sums).map { max($0, 1e-9) })?.ratio(tail: 0.025)
+            let others = sums.levels(dispersions: rest.dispersions(in: sums).map { max($0, 1e-9) })?.ratio(tail: 0.025)
             guard let others, Rise.isFlat(others, beside: found.incident.ratio.value) else { return nil }
 
             let use = Pair(rest, rates).map { $0.totals[shift.run].total.use }
@@ -212,11 +213,11 @@ package struct IncidentSearch {
             let days = ownUse.count { $0.use > 0 }
             let payloadsADay = ownUse.total.payloads / Double(days)
             let sides = Pair(groups.map(\.base).total, groups.map(\.candidate).total)
-            let lumps = sides.both.map { $0.amount > 0 ? $0.spread(isCount: measure.metric == nil) / $0.amount : 0 }
-            let lump = (lumps.max() ?? 0) * (1 + Double(days - 1) / 2)
-            guard payloadsADay >= Rise.leastPayloadsADay, let levels = groups.levels(lumps: Pair(lump, lump)) else {
-                return nil
-            }
+            let dispersions = sides.both.map { $0.amount > 0 ? $0.spread(isCount: measure.isCount) / $0.amount : 0 }
+            let dispersion = (dispersions.max() ?? 0) * (1 + Double(days - 1) / 2)
+            guard payloadsADay >= Rise.leastPayloadsADay,
+                let levels = groups.levels(dispersions: Pair(dispersion, dispersion))
+            else { return nil }
             let ratio = levels.ratio(tail: Comparison.tail(tests: 500), degreesOfFreedom: payloadsADay - 1)
             guard ratio.value >= Rise.leastRatio, ratio.low > Rise.leastLow else { return nil }
             return Incident(

@@ -49,7 +49,7 @@ package struct ReleaseJudge {
     }
 
     /// What all the findings about this release have in common.
-    private func start(_ shape: Finding.Shape, _ basis: Finding.Basis) -> Finding {
+    private func makeFinding(_ shape: Finding.Shape, _ basis: Finding.Basis) -> Finding {
         var finding = Finding(shape: shape, basis: basis, owner: rollout.owner)
         finding.releases = releases
         finding.since = rollout.firstDay(of: releases.candidate)
@@ -68,7 +68,7 @@ package struct ReleaseJudge {
     private func changes(_ verdict: Verdict) -> [Finding] {
         let crashReasons = comparison.metrics.count { $0.measure.kind == .crash }
         let all = comparison.metrics.filter { $0.verdict == verdict }.map { metric in
-            var finding = start(verdict == .worse ? .regression : .improvement, .comparison(metric.design))
+            var finding = makeFinding(verdict == .worse ? .regression : .improvement, .comparison(metric.design))
             finding.measure = crashReasons == 1 && metric.measure.kind == .crash ? .exits(.crash) : metric.measure
             finding.rates = metric.rates
             finding.ratio = metric.ratio
@@ -97,10 +97,8 @@ package struct ReleaseJudge {
             let isByDay = if case .comparison(let design) = regression.basis { design.days != .all } else { false }
             let unmatched = Set(kind.causes.filter { !$0.isMatched }.map(\.cause.id))
             let risen = Suspect.risen(in: summary) { key in
-                (
-                    key.context.release == releases.candidate,
-                    ReportShares.Group(name: "", period: isByDay ? Int(key.day ?? 0) : 0)
-                )
+                let stratum = ReportShares.Stratum(name: "", period: isByDay ? Int(key.day ?? 0) : 0)
+                return (isAfter: key.context.release == releases.candidate, stratum: stratum)
             }
             // An address with no name is in one build only, so it cannot be said to have grown.
             finding.suspects = risen.compactMap { suspect in
@@ -109,7 +107,7 @@ package struct ReleaseJudge {
                     ? Suspect(cause: suspect.cause, change: .dominant, share: suspect.share) : nil
             }
         }
-        finding.suspects = Array(finding.suspects.prefix(3))
+        finding.suspects = Array(finding.suspects.prefix(Suspect.mostNamed))
         let causes = finding.suspects.isEmpty ? nil : finding.suspects.map(\.cause)
         finding.reach = reach(of: causes, in: kind.group, side: releases.candidate)
         return finding
@@ -126,7 +124,7 @@ package struct ReleaseJudge {
     // MARK: Before the metrics
 
     private func finding(of storm: Storm) -> Finding {
-        var finding = start(.regression, .storm)
+        var finding = makeFinding(.regression, .storm)
         finding.measure = storm.measure
         finding.rates = storm.rates
         finding.sessionHours = storm.sessionHours
@@ -137,7 +135,7 @@ package struct ReleaseJudge {
     /// A small rollout's crashes are lost among the fleet's, and its use is not known for a day. But its other diagnostics
     /// follow its use, so its crashes for each of those can be held against the base's.
     private func findingByMix(of kind: KindComparison) -> Finding? {
-        guard [.crash, .watchdog, .memory].contains(kind.group.kind), kind.events.base > 0 else { return nil }
+        guard Kind.countedExits.contains(kind.group.kind), kind.events.base > 0 else { return nil }
         let own = reach(in: kind.group, side: releases.candidate)
         guard own.observations >= Self.leastObservations else { return nil }
 
@@ -149,11 +147,8 @@ package struct ReleaseJudge {
             ? kind.causes.map(\.cause).filter { cause in !newCauses.contains { $0.id == cause.id } } : []
         func others(side: Release, on days: Set<Day?>?) -> Double {
             let otherKinds = groups.map(\.group).filter { $0.source == kind.group.source && $0 != kind.group }
-            let reaches =
-                otherKinds.map { reach(in: $0, side: side, on: days) } + [
-                    reach(of: oldCauses, in: kind.group, side: side, on: days)
-                ]
-            return reaches.reduce(0) { $0 + $1.counted }
+            let inOtherKinds = otherKinds.reduce(0) { $0 + reach(in: $1, side: side, on: days).counted }
+            return inOtherKinds + reach(of: oldCauses, in: kind.group, side: side, on: days).counted
         }
 
         // Diagnostics of different kinds come with different delays, so the same days are best.
@@ -173,7 +168,7 @@ package struct ReleaseJudge {
             return nil
         }
 
-        var finding = start(.regression, .reportMix)
+        var finding = makeFinding(.regression, .reportMix)
         finding.measure = .exits(kind.group.kind)
         finding.ratio = ratio
         return finding
@@ -182,7 +177,7 @@ package struct ReleaseJudge {
     // MARK: Causes that the base lacks
 
     private func finding(of suspect: Suspect) -> Finding {
-        var finding = start(suspect.change == .new ? .newCause : .returned, .sightings)
+        var finding = makeFinding(suspect.change == .new ? .newCause : .returned, .sightings)
         let kind = comparison.kinds.first { $0.group == suspect.cause.group }
         finding.suspects = [suspect]
         finding.measure = kind?.measure == .longHangs ? .metric(.hangRate) : kind?.measure

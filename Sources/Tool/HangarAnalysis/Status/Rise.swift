@@ -9,6 +9,8 @@ struct Rise {
     static let leastLow: Double = 1.1
     /// With less than a week before it, a rise may be the weekend's, and must be this large.
     private static let leastRatioInFirstWeek: Double = 1.8
+    /// The whole fleet has the more payloads, and so gets the strict test. Within the releases, the chance of error is
+    /// this many times as large.
     private static let easingWithinReleases: Double = 100
 
     private let run: ClosedRange<Int>
@@ -18,7 +20,7 @@ struct Rise {
     private let byRelease: [Pair<RateSums>]
     private let inFleet: Pair<RateSums>
     private let sinceLastWeek: Pair<RateSums>
-    private let lumps: Pair<Double>
+    private let dispersions: Pair<Double>
     /// The relative variance that each side has from day to day, beyond chance.
     private let noise: Pair<Double>
     private let payloadsADay: Double
@@ -38,8 +40,8 @@ struct Rise {
         daysBefore = before.count
         byRelease = rates.sums(on: run, against: before)
         sinceLastWeek = Pair(before.suffix(7).map { totals[$0] }.total, inFleet.candidate)
-        lumps = Self.lumps(in: byRelease, of: rates, days: during.count { totals[$0].amount > 0 })
-        let dayNoise = rates.dayNoise(on: before, lump: rates.lumps(in: byRelease).base)
+        dispersions = Self.dispersions(in: byRelease, of: rates, days: during.count { totals[$0].amount > 0 })
+        let dayNoise = rates.dayNoise(on: before, dispersion: rates.dispersions(in: byRelease).base)
         noise = Pair(before.count, during.count).map { dayNoise / Double($0) }
     }
 
@@ -51,17 +53,17 @@ struct Rise {
     /// Nil where it is too small, or may be chance. Days after `lastFullDay` have hardly begun to report.
     func incident(of measure: CohortTotals.Measure, in fleet: FleetDays, lastFullDay: Int, tail: Double) -> Incident? {
         // A release's coming moves the whole fleet too, and people who move between releases can raise each one's level while
-        // the fleet's stays. So it must show in both. The fleet has the more payloads, and bears the burden of the search.
-        guard let levels = byRelease.levels(lumps: lumps), let fleetLevels = [inFleet].levels(lumps: lumps) else {
-            return nil
-        }
+        // the fleet's stays. So it must show in both.
+        guard let levels = byRelease.levels(dispersions: dispersions),
+            let fleetLevels = [inFleet].levels(dispersions: dispersions)
+        else { return nil }
         let ratio = interval(of: levels, tail: tail * Self.easingWithinReleases)
         let least = daysBefore < 7 ? Self.leastRatioInFirstWeek : Self.leastRatio
         guard ratio.value >= least, ratio.low > Self.leastLow, interval(of: fleetLevels, tail: tail).low > Self.leastLow
         else { return nil }
 
         // Who updates first pulls the rise within the releases down, and a worse release pushes the fleet's up.
-        let recent = [sinceLastWeek].levels(lumps: lumps)
+        let recent = [sinceLastWeek].levels(dispersions: dispersions)
         let other = recent.map { interval(of: $0, tail: Comparison.tail(tests: 1)) } ?? ratio
         let usualRate = inFleet.candidate.expected / inFleet.candidate.use * measure.scale
         var incident = Incident(
@@ -77,11 +79,11 @@ struct Rise {
 
     /// Names only the releases in which it rose. A flag or a server path that some have leaves the others as they were.
     private func narrow(_ incident: inout Incident, among releases: [Release], tail: Double) {
-        let own = byRelease.map { [$0].levels(lumps: lumps).map { interval(of: $0, tail: 0.001) } }
+        let own = byRelease.map { [$0].levels(dispersions: dispersions).map { interval(of: $0, tail: 0.001) } }
         let risen = own.indices.filter { own[$0]?.value ?? 0 > Self.leastLow }
         let surelyRisen = risen.filter { own[$0]?.low ?? 0 > Self.leastLow }
         if !risen.isEmpty { incident.releases = risen.map { releases[$0] } }
-        guard let levels = surelyRisen.map({ byRelease[$0] }).levels(lumps: lumps) else { return }
+        guard let levels = surelyRisen.map({ byRelease[$0] }).levels(dispersions: dispersions) else { return }
         let ratio = interval(of: levels, tail: tail)
         let spared = own.indices.filter { own[$0].map { Self.isFlat($0, beside: ratio.value) } ?? false }
         guard !spared.isEmpty else { return }
@@ -105,17 +107,23 @@ struct Rise {
     /// Whether the days after the run are nearer the level before it than its own.
     private func hasEnded(from levels: Pair<Estimate>) -> Bool {
         let sums = rates.sums(on: run, against: run.upperBound + 1..<rates.days.count)
-        guard let later = sums.levels(lumps: Pair(1, 1)) else { return false }
+        guard let later = sums.levels(dispersions: Pair(1, 1)) else { return false }
         return later.base.value / later.candidate.value < (1 + levels.base.value / levels.candidate.value) / 2
     }
 
-    /// One install that has begun to fail every day makes the run's payloads lumpier than a rise in everyone's would. That
-    /// excess counts once for each day, so that the install is one observation.
-    private static func lumps(in sums: [Pair<RateSums>], of rates: DailyRates, days: Int) -> Pair<Double> {
-        let lumps = rates.lumps(in: sums)
+    /// One install that has begun to fail every day makes the run's payloads more uneven than a rise in everyone's would.
+    /// That excess counts once for each day, so that the install is one observation.
+    private static func dispersions(in sums: [Pair<RateSums>], of rates: DailyRates, days: Int) -> Pair<Double> {
+        let dispersions = rates.dispersions(in: sums)
         let rise = sums.map(\.candidate).total.level / sums.map(\.base).total.level
-        let usual = lumps.base > 0 ? lumps.base * (rates.isCount ? 1 : min(max(rise, 1), 3)) : rates.isCount ? 1 : 0
-        let during = max(lumps.base, lumps.candidate) + max(0, lumps.candidate - usual) * Double(days - 1)
-        return Pair(lumps.base > 0 ? lumps.base : lumps.candidate, during)
+        let usual: Double =
+            if rates.isCount {
+                dispersions.base > 0 ? dispersions.base : 1
+            } else {
+                dispersions.base > 0 ? dispersions.base * min(max(rise, 1), 3) : 0
+            }
+        let during =
+            max(dispersions.base, dispersions.candidate) + max(0, dispersions.candidate - usual) * Double(days - 1)
+        return Pair(dispersions.base > 0 ? dispersions.base : dispersions.candidate, during)
     }
 }

@@ -52,9 +52,8 @@ package struct Rollout: Sendable {
 
     /// The fleet's foreground hours on an average recent day.
     var hoursADay: Double {
-        let hours = series.flatMap(\.days).filter { recentDays.contains($0.day) }.reduce(0) {
-            $0 + ($1.figures.foregroundHours ?? 0)
-        }
+        let recent = series.flatMap(\.days).filter { recentDays.contains($0.day) }
+        let hours = recent.reduce(0) { $0 + ($1.figures.foregroundHours ?? 0) }
         return hours / Double(max(recentDays.count, 1))
     }
 
@@ -86,11 +85,11 @@ package struct Rollout: Sendable {
     package func firstDay(of release: Release) -> Day? {
         let points = days(of: release)
         let most = points.map(\.figures.reports).max() ?? 0
-        let sinceMost = points.prefix { $0.figures.reports * 5 < most }.count
-        guard sinceMost < points.count else { return nil }
+        let firstBusy = points.prefix { $0.figures.reports * 5 < most }.count
+        guard firstBusy < points.count else { return nil }
         let start = points.indices.dropFirst().last { index in
             let between = points[index - 1].day + 1..<points[index].day
-            guard index <= sinceMost, between.count >= LastDay.longestGap else { return false }
+            guard index <= firstBusy, between.count >= LastDay.longestGap else { return false }
             // Days on which the whole fleet's reports were lost are no gap in this release's.
             return reportedDays.count(where: between.contains) >= LastDay.longestGap
                 || points[..<index].reduce(0) { $0 + $1.figures.reports } < 5
@@ -157,7 +156,7 @@ package struct Rollout: Sendable {
 
     /// For the hang rate or the crash rate: how much of its rise with a step is still there.
     private func lastingRise(with step: Pair<Release>, upTo newestStep: Pair<Release>) -> Double {
-        let rises = [CohortTotals.Measure.metric(.hangRate), .exits(.crash)].compactMap { measure -> Double? in
+        let rises = CohortTotals.Measure.headlines.compactMap { measure -> Double? in
             guard let before = plainRate(of: measure, in: step.base),
                 let after = plainRate(of: measure, in: step.candidate),
                 let now = newestStep.both.compactMap({ plainRate(of: measure, in: $0) }).last, after > 0, now > 0

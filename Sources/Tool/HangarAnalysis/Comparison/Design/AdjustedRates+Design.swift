@@ -16,7 +16,7 @@ extension AdjustedRates {
             design: design, estimates: estimates, degreesOfFreedom: degreesOfFreedom, observations: matchedPayloads,
             effectiveObservations: effectivePayloads)
         let readings = strata.fleetDays.readings(of: measure, from: source)
-        let daily = DailyRates(readings, of: strata.fleetDays, isCount: measure.metric == nil)
+        let daily = DailyRates(readings, of: strata.fleetDays, isCount: measure.isCount)
         periods = Periods(daily)
 
         var chosen = unlinkedContrast(allDays: allDays)
@@ -29,7 +29,7 @@ extension AdjustedRates {
         {
             chosen = linked
         }
-        take(chosen)
+        adopt(chosen)
 
         guard abs(chosen.logRatio) > 2 * chosen.variance.squareRoot() else { return }
         guard chosen.design.linking != .paired else {
@@ -42,6 +42,8 @@ extension AdjustedRates {
         }
         let isWithinHabits =
             abs(chosen.logRatio) < log(Self.mostByHabits) && Self.habitsDiffer(in: strata, from: source)
+        // A chi-squared of 4 is two standard errors. Where habits could explain the change, the fleet must confirm it.
+        // Otherwise it must only not contradict it.
         mayBeWhoUpdated = support < (isWithinHabits ? 4 : -4)
     }
 
@@ -58,12 +60,13 @@ extension AdjustedRates {
         let overlap = sharedDays.sorted().reduce(0) { sum, day in
             sum + min(use.base[day]?.share(of: totals.base) ?? 0, use.candidate[day]?.share(of: totals.candidate) ?? 0)
         }
-        if overlap > 0.9 { wide.design.days = .shared(sharedDays.count) }
+        let allDaysAreShared = overlap > 0.9
+        if allDaysAreShared { wide.design.days = .shared(sharedDays.count) }
         if !periods.runs.isEmpty, var split = contrast(inBlocks: { Int64(periods.number(of: $0)) }) {
-            split.design.days = overlap > 0.9 ? wide.design.days : .splitAtIncident
+            split.design.days = allDaysAreShared ? wide.design.days : .splitAtIncident
             wide = split
         }
-        guard overlap <= 0.9, var shared = contrast(inBlocks: \.self) else { return wide }
+        guard !allDaysAreShared, var shared = contrast(inBlocks: \.self) else { return wide }
         shared.design.days = .shared(sharedDays.count)
         // On the shared days, those who updated meet those who did not. With no ids to pair them by, those days can clear a
         // release, but do not add to the case against it.
@@ -99,12 +102,11 @@ extension AdjustedRates {
         let matched = parts.filter { $0.weight > 0 }
         let payloads = matched.total { Double($0.payloads) }.map { Int($0) }
         guard payloads.both.allSatisfy({ $0 >= MetricComparison.leastPayloadsOfSmallSide }),
-            let estimates = CommonMix(matched).estimates(isCount: measure.metric == nil)
+            let estimates = CommonMix(matched).estimates(of: measure)
         else { return nil }
         let effective = wholes.total(\.effectivePayloads)
         return Contrast(
-            design: Design(),
-            estimates: estimates.map { Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale) },
+            design: Design(), estimates: estimates,
             degreesOfFreedom: max(3, effective.base + effective.candidate - Double(wholes.count) - 1),
             observations: payloads, effectiveObservations: effective)
     }
@@ -150,9 +152,9 @@ extension AdjustedRates {
         let flat = distance(ratio: 1)
         let following = distance(ratio: ratio)
         let whole = totals.total
-        let lump = max(
+        let dispersion = max(
             whole.spread(isCount: daily.isCount) / whole.amount,
             min(flat, following) / Double(used.count - byPeriod.count))
-        return (flat - following) / lump
+        return (flat - following) / dispersion
     }
 }

@@ -1,6 +1,3 @@
-import Foundation
-import HangarModel
-
 /// How two releases were held against each other for one figure.
 package struct Design: Equatable, Sendable {
     package enum Linking: String, Sendable {
@@ -12,7 +9,7 @@ package struct Design: Equatable, Sendable {
         case unlinked
     }
 
-    package enum Days: Equatable, Sendable {
+    package enum DayChoice: Equatable, Sendable {
         /// Each release on its own days, so a change that came on the date of the release looks like the release's.
         case all
         /// Likewise, but the days of an incident are held only against each other.
@@ -22,57 +19,13 @@ package struct Design: Equatable, Sendable {
     }
 
     package var linking: Linking = .unlinked
-    package var days: Days = .all
+    package var days: DayChoice = .all
     /// The installs that it rests on, where they have ids: those on both releases, and those seen on each.
     package var pairedInstalls: Int = 0
     package var installs: Pair<Int>?
     /// Whether those are a sample of the fleet's.
     package var isSampled: Bool = false
 
-    /// Nil unless it rests on those alone.
+    /// The number of days on which both releases were in use. Nil unless it rests on those days alone.
     package var sharedDays: Int? { if case .shared(let count) = days { count } else { nil } }
-}
-
-/// What one design makes of a figure.
-struct Contrast: Sendable {
-    /// A standard error of 1.5% can show every change that the usual tolerance cares about.
-    static let preciseVariance: Double = 0.015 * 0.015
-
-    var design: Design
-    var estimates: Pair<Estimate>
-    var degreesOfFreedom: Double
-    /// The payloads or installs on each side, and how many independent ones of equal use they are worth.
-    var observations: Pair<Int>
-    var effectiveObservations: Pair<Double>
-
-    /// Half an event on each side keeps these two finite at zero.
-    var logRatio: Double {
-        log(
-            (estimates.candidate.value + estimates.candidate.step / 2)
-                / (estimates.base.value + estimates.base.step / 2))
-    }
-
-    var variance: Double { 1 / (estimates.base.events + 0.5) + 1 / (estimates.candidate.events + 0.5) }
-
-    var isLarge: Bool { effectiveObservations.both.allSatisfy { $0 >= MetricComparison.leastPayloads } }
-
-    /// The same ratio with this many times the variance.
-    func widened(by factor: Double) -> Contrast {
-        var contrast = self
-        contrast.estimates = estimates.map { Estimate(value: $0.value, step: $0.step * factor) }
-        return contrast
-    }
-
-    /// The days that the releases share are safe from whatever came on a date, but may be few. They are taken where they
-    /// cost little precision, and where they show little or none of the change that all days show (Hausman's test).
-    static func choosing(shared: Contrast?, orAllDays wide: Contrast?) -> Contrast? {
-        guard let shared, let wide else { return wide ?? shared }
-        guard shared.isLarge || !wide.isLarge else { return wide }
-        if shared.variance <= max(preciseVariance, 1.25 * wide.variance) { return shared }
-        let direction: Double = wide.logRatio > 0 ? 1 : -1
-        let isNearerNoChange = shared.logRatio * direction < abs(wide.logRatio) / 3
-        let isBeyondChance =
-            (wide.logRatio - shared.logRatio) * direction > 2.3 * (shared.variance - wide.variance).squareRoot()
-        return isNearerNoChange && isBeyondChance ? shared : wide
-    }
 }

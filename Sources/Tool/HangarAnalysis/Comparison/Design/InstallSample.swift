@@ -70,11 +70,8 @@ package struct InstallSample: Sendable {
         let dayPlaces = Dictionary(uniqueKeysWithValues: zip(days, 0...))
         let all = payloads.base + payloads.candidate
         var devices = Interner<FleetDays.Devices>()
-        let numbers = all.map {
-            devices.number(for: .init(model: $0.key.context.device, system: $0.key.context.os?.description))
-        }
-        let ranked = devices.values.sorted { ($0.model ?? "", $0.system ?? "") < ($1.model ?? "", $1.system ?? "") }
-        let ranks = devices.values.places(in: ranked)
+        let numbers = all.map { devices.number(for: FleetDays.Devices(of: $0.key.context)) }
+        let ranks = devices.values.places(in: devices.values.sorted())
 
         // An install's number differs from store to store, so the order goes by its lot and by what it sent.
         let hangs = CohortTotals.MeasureSeries(.metric(.hangRate))

@@ -41,7 +41,7 @@ struct LinkedDesigns {
     private let units: [[Reading]]
     private let sharedDays: Set<Int>
     /// Whether the base has had every day of the week, so that each can be held against its like.
-    private let tellsWeekdays: Bool
+    private let separatesWeekdays: Bool
     /// Whether the figure has too few events to give each day a level of its own.
     private let isRare: Bool
 
@@ -71,7 +71,7 @@ struct LinkedDesigns {
         let baseDays = sample.days.indices.filter { isUsed.base[$0] }.compactMap { sample.days[$0] }
         let amounts = units.joined().lazy.map(\.amount)
         isRare = amounts.count { $0 > 0 } < Self.leastEventsForDays
-        tellsWeekdays = !isRare && Set(baseDays.map(Self.weekday)).count == 7 && !sample.days.contains(nil)
+        separatesWeekdays = !isRare && Set(baseDays.map(Self.weekday)).count == 7 && !sample.days.contains(nil)
     }
 
     /// Nil where the installs give no interval.
@@ -106,8 +106,7 @@ struct LinkedDesigns {
         let weight = paired.variance / (paired.variance + oneSided.variance)
         let factor = exp(distance * weight)
         var joined = paired.widened(by: 1 - weight)
-        let candidate = joined.estimates.candidate
-        joined.estimates.candidate = Estimate(value: candidate.value * factor, step: candidate.step * factor)
+        joined.estimates.candidate = joined.estimates.candidate.scaled(by: factor)
         return joined
     }
 
@@ -120,7 +119,9 @@ struct LinkedDesigns {
 
     /// `sizes` gives each side's weight for each install that counts, among the rows that it is given.
     private func onBestDays(_ units: [[Reading]], sizes: ([[Reading]]) -> Pair<[Double]>) -> Contrast? {
-        let wideBlocks = sample.days.map { periods.number(of: $0) * 7 + (tellsWeekdays ? Self.weekday($0 ?? 0) : 0) }
+        let wideBlocks = sample.days.map {
+            periods.number(of: $0) * 7 + (separatesWeekdays ? Self.weekday($0 ?? 0) : 0)
+        }
         let weights = sizes(units)
         let wide = contrast(
             of: units, blocks: wideBlocks, weights: weights, days: periods.runs.isEmpty ? .all : .splitAtIncident)
@@ -136,7 +137,8 @@ struct LinkedDesigns {
         return Contrast.choosing(shared: hasEnough ? shared : nil, orAllDays: wide)
     }
 
-    private func contrast(of units: [[Reading]], blocks: [Int], weights: Pair<[Double]>, days: Design.Days) -> Contrast?
+    private func contrast(of units: [[Reading]], blocks: [Int], weights: Pair<[Double]>, days: Design.DayChoice)
+        -> Contrast?
     {
         guard weights.both.allSatisfy({ $0.count >= MetricComparison.leastPayloadsOfSmallSide }) else { return nil }
         let rows = units.map { unit in
@@ -147,16 +149,14 @@ struct LinkedDesigns {
             }
         }
         let panel = Panel(units: rows, installCount: sample.installCount, dayCount: sample.days.count)
-        guard
-            let (estimates, freedom) = panel.estimates(
-                isCount: measure.metric == nil, allowsForDays: days == .all || days == .splitAtIncident)
-        else {
+        let allowsForDays = days == .all || days == .splitAtIncident
+        guard let (estimates, freedom) = panel.estimates(isCount: measure.isCount, allowsForDays: allowsForDays) else {
             return nil
         }
         let effective = weights.map { side in pow(side.reduce(0, +), 2) / side.reduce(0) { $0 + $1 * $1 } }
         return Contrast(
             design: Design(days: days),
-            estimates: estimates.map { Estimate(value: $0.value * measure.scale, step: $0.step * measure.scale) },
+            estimates: estimates.map { $0.scaled(by: measure.scale) },
             degreesOfFreedom: freedom, observations: weights.map(\.count), effectiveObservations: effective)
     }
 
@@ -173,7 +173,7 @@ struct LinkedDesigns {
         let weights = units.filter(Self.hasBothSides).map { unit in
             var use = Pair<Double>(0, 0)
             for reading in unit { use[isCandidate: reading.isCandidate] += reading.use }
-            return 1 / (1 / use.base + 1 / use.candidate)
+            return use.mantelHaenszelWeight
         }
         return Pair(weights, weights)
     }

@@ -80,15 +80,15 @@ struct Panel {
         let bestFit = fit(from: unchangedFit, holdingRatio: false)
         let best = evidence(under: bestFit)
         let freedom = max(1, rows.count - units.count - size + 1)
-        let payloadLump = best.squaredDistance / rowAmount * Double(rows.count) / Double(freedom)
-        let lump = max(isCount ? 1 : 0, payloadLump, installLump(unchanged: unchanged, best: best))
-        guard lump > rowAmount / Double(rows.count) * 1e-10 else { return nil }
-        let dayLump = allowsForDays ? dayVariance(best, lump: payloadLump) * best.total : 0
+        let payloadDispersion = best.squaredDistance / rowAmount * Double(rows.count) / Double(freedom)
+        let dispersion = max(isCount ? 1 : 0, payloadDispersion, installDispersion(unchanged: unchanged, best: best))
+        guard dispersion > rowAmount / Double(rows.count) * 1e-10 else { return nil }
+        let dayDispersion = allowsForDays ? dayVariance(best, dispersion: payloadDispersion) * best.total : 0
 
         // The two counts of independent events that would give the same ratio with the same certainty.
         let candidateShare = min(max(unchanged.baseInformation / information, 1e-6), 1 - 1e-6)
         let shares = Pair(1 - candidateShare, candidateShare)
-        let events = information / (shares.base * shares.candidate) / (lump + dayLump)
+        let events = information / (shares.base * shares.candidate) / (dispersion + dayDispersion)
         let factors = Pair(amount.base > 0 ? 1 : 0, amount.candidate > 0 ? exp(bestFit[0]) : 0)
         let level = (amount.base + amount.candidate) / (factors.base * use.base + factors.candidate * use.candidate)
         let mix = shares.base * factors.base + shares.candidate * factors.candidate
@@ -100,7 +100,7 @@ struct Panel {
     /// How much of the amount one independent observation is, by how the installs disagree. Each install's score is
     /// enlarged by its own pull on the fit, or an install in a crash loop would explain itself. That has no meaning where a
     /// side has nothing, and there the scores under no change serve.
-    private func installLump(unchanged: Evidence, best: Evidence) -> Double {
+    private func installDispersion(unchanged: Evidence, best: Evidence) -> Double {
         let underNoChange = unchanged.scores.reduce(0) { $0 + $1 * $1 } / unchanged.total
         let total = best.total
         guard total > unchanged.total * 1e-3 else { return underNoChange }
@@ -112,13 +112,13 @@ struct Panel {
     }
 
     /// What the days' own levels add to the variance of the ratio's logarithm, where they clearly vary more than by chance.
-    private func dayVariance(_ best: Evidence, lump: Double) -> Double {
+    private func dayVariance(_ best: Evidence, dispersion: Double) -> Double {
         let days = best.days.filter { $0.expected > 0 }
         let freedom = Double(days.count - Set(rows.lazy.map(\.block)).count - 1)
         let total = best.total
         guard freedom >= 3, total > 0 else { return 0 }
         let distance = days.reduce(0) { $0 + ($1.amount - $1.expected) * ($1.amount - $1.expected) / $1.expected }
-        let excess = distance - lump * (freedom + (2 * freedom).squareRoot())
+        let excess = distance - dispersion * (freedom + (2 * freedom).squareRoot())
         let meanExpected = days.reduce(0) { $0 + $1.expected } / Double(days.count)
         let dayNoise = max(0, excess) / freedom / meanExpected
         return dayNoise * days.reduce(0) { $0 + $1.pull * $1.pull } / (total * total)

@@ -1,7 +1,25 @@
 import HangarModel
 
+/// A function behind a finding.
+package struct Suspect: Sendable {
+    package enum Change: Equatable, Sendable {
+        case new, grown
+        /// With the newest earlier release that had it.
+        case returned(lastIn: Release)
+        /// Its share did not move, but it is most of the reports.
+        case dominant
+        /// The finding is about its mark.
+        case marked
+    }
+
+    package let cause: Cause
+    package var change: Change
+    /// Of its kind, in the release or on the incident's days.
+    package let share: Double
+}
+
 extension Suspect {
-    private static let mostNamed: Int = 3
+    static let mostNamed: Int = 3
     private static let leastReports: Double = 5
     private static let leastGain: Double = 0.05
     /// In standard deviations, allowing for dozens of causes, and for installs that send two reports on average.
@@ -11,15 +29,15 @@ extension Suspect {
     /// Once a figure is known to have risen: the causes whose share of the reports rose with it, largest first.
     /// `place` says whether a cell is from after the change, and with which others it can be compared, or leaves it out.
     static func risen(
-        in summary: GroupSummary, place: (Cause.InRelease.CellKey) -> (isAfter: Bool, group: ReportShares.Group)?
+        in summary: GroupSummary, place: (Cause.InRelease.CellKey) -> (isAfter: Bool, stratum: ReportShares.Stratum)?
     ) -> [Suspect] {
-        var places: [ObjectIdentifier: (isAfter: Bool, group: ReportShares.Group)] = [:]
+        var places: [ObjectIdentifier: (isAfter: Bool, stratum: ReportShares.Stratum)] = [:]
         for cell in summary.releases.lazy.flatMap(\.cells) { places[ObjectIdentifier(cell.key)] = place(cell.key) }
         func shares(_ parts: [Cause.InRelease]) -> Pair<ReportShares> {
             var shares = Pair(ReportShares(), ReportShares())
             for cell in parts.lazy.flatMap(\.cells) {
-                if let (isAfter, group) = places[ObjectIdentifier(cell.key)] {
-                    shares[isCandidate: isAfter].add(cell, to: group)
+                if let (isAfter, stratum) = places[ObjectIdentifier(cell.key)] {
+                    shares[isCandidate: isAfter].add(cell, to: stratum)
                 }
             }
             return shares
@@ -52,9 +70,9 @@ extension Suspect {
 
 extension ReportShares {
     fileprivate var total: (events: Int, weight: Weight) {
-        groups.values.reduce(into: (events: 0, weight: .zero)) { total, group in
-            total.events += group.events
-            total.weight += group.weight
+        strata.values.reduce(into: (events: 0, weight: .zero)) { total, stratum in
+            total.events += stratum.events
+            total.weight += stratum.weight
         }
     }
 }
