@@ -1,9 +1,10 @@
-import HangarAnalysis
 import HangarAnswers
 import HangarModel
 import HangarRender
 import HangarSimulation
 import Testing
+
+@testable import HangarAnalysis
 
 /// Each release has five days of its own unless it says otherwise, and each of its installs an hour a day.
 @Suite final class MarkTests {
@@ -205,6 +206,23 @@ import Testing
         #expect(try standing().state == .confirmed)
         release("3", hangs: 60)
         #expect(try standing().state == .returned)
+    }
+
+    @Test func markingAPrunedAddressAgainDoesNotConfirmItsFix() throws {
+        release("1", hangs: 60)
+        try mark("fixed", in: "2")
+        // As for a cause in a build that has no symbols, which no later build can be searched for.
+        let addresses = Mark.Addresses(binary: "Shop", build: "unknown", offsets: [1])
+        marks[0].addresses = addresses
+        payloads = []
+        events = []
+        release("2", hangs: 0)
+        #expect(try wait() == .baseline)
+
+        try mark("fixed", in: "2")
+        #expect(try wait() == .baseline)
+        #expect(try standing().mark.addresses == addresses)
+        #expect(try standing().mark.lastDay == 4)
     }
 
     @Test func anIgnoredCauseLeavesTheStatusUntilItGrows() throws {

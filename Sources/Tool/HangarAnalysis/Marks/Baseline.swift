@@ -4,7 +4,6 @@ import HangarModel
 package struct Baseline: Codable, Equatable, Sendable {
     /// Hangs differ in length, so their total time varies more than their number.
     private static let lengthInflation: Double = 1.5
-
     /// The system sends few of a device's hangs, so with no ids this many count as one observation.
     private static let reportsOfOneDevice: Double = 1.5
 
@@ -59,5 +58,15 @@ package struct Baseline: Codable, Equatable, Sendable {
         let estimates = Pair(
             Estimate(value: amount, step: step), Estimate(value: later.amount * scale / use, step: laterStep / use))
         return estimates.ratio(tail: tail)
+    }
+}
+
+extension Mark {
+    /// The kept baseline stands in where most of its reports have been pruned.
+    func fuller(than measured: Baseline) -> Baseline {
+        guard let baseline, baseline.kind == measured.kind, baseline.reports > 2 * measured.reports else {
+            return measured
+        }
+        return baseline
     }
 }

@@ -60,6 +60,12 @@ package struct CauseHistory {
     /// Oldest first.
     package var releases: [Release] { rollout.series.map(\.release).filter { $0.version != nil } }
 
+    /// Those that were out when the mark was made. Empty where the newest of them is no longer known.
+    func releases(knownTo mark: Mark) -> [Release] {
+        let all = releases
+        return all.firstIndex { $0.name == mark.latestRelease }.map { Array(all[...$0]) } ?? []
+    }
+
     package func reports(in release: Release) -> Int { parts.first { $0.release == release }?.events ?? 0 }
 
     func baseline(in releases: [Release], on days: ClosedRange<Day>? = nil) -> Baseline {
@@ -67,9 +73,7 @@ package struct CauseHistory {
         let releases = group.isCounted ? releases : []
         let isOnDay: (Day?) -> Bool = { Self.isDay($0, among: days) }
         let reach = reach(in: releases, on: days)
-        let cells = parts.filter { releases.contains($0.release) }.flatMap(\.cells).filter {
-            isOnDay($0.key.day)
-        }
+        let cells = parts.filter { releases.contains($0.release) }.flatMap(\.cells).filter { isOnDay($0.key.day) }
         let points = rollout.series.filter { releases.contains($0.release) }.flatMap(\.days).filter { isOnDay($0.day) }
         let hours =
             days == nil
@@ -78,8 +82,7 @@ package struct CauseHistory {
         let all = points.reduce(0) { $0 + $1.figures.reports - $1.figures.payloads }
         return Baseline(
             kind: group.kind, reach: reach, weight: cells.reduce(into: Weight.zero) { $0 += $1.weight }.double,
-            hours: hours,
-            otherReports: Double(max(0, all - reach.events)), days: Set(points.map(\.day)).count)
+            hours: hours, otherReports: Double(max(0, all - reach.events)), days: Set(points.map(\.day)).count)
     }
 
     /// What the mix of models, and that of systems, would alone do to the cause's rate. A release that only new phones have
@@ -110,7 +113,7 @@ package struct CauseHistory {
 
     /// Whether the later releases sent no report of the kind, although their metrics show about as much of it as before.
     func lacksDiagnostics(in later: [Release], after earlier: [Release]) -> Bool {
-        let measure: CohortTotals.Measure = group.kind == .hang ? .metric(.hangRate) : .exits(group.kind)
+        let measure = CohortTotals.Measure.rate(of: group.kind)
         guard summary?.releases.contains(where: { later.contains($0.release) && $0.events > 0 }) != true,
             let before = earlier.last.flatMap({ rollout.plainRate(of: measure, in: $0) }), before > 0
         else { return false }

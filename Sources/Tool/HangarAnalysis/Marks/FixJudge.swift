@@ -1,4 +1,3 @@
-import Foundation
 import HangarModel
 
 // Reports also stop when nobody has updated yet. So a fix is judged by a rate: the cause's time or crashes for each hour
@@ -31,29 +30,30 @@ struct FixJudge {
     private static let enoughReports: Int = 30
 
     private let history: CauseHistory
-
+    /// The releases of the baseline, and those that have the fix. Both are oldest first.
     private let earlier: [Release]
     private let later: [Release]
     private let before: Baseline
 
     init(_ mark: Mark, _ history: CauseHistory, in fleet: FleetHistory) {
         self.history = history
-
         let later = Self.releases(withFixOf: mark, history, in: fleet.fold.history)
         var earlier: [Release] = []
         for release in history.releases.reversed() where !later.contains(release) && history.reports(in: release) > 0 {
             let pooled = history.baseline(in: earlier)
-            let rates = Pair(pooled, history.baseline(in: [release])).map(\.rate)
             // One that had far more of it, before a first fix, would make any second fix look good.
-            let isAlike =
-                rates.base.flatMap { newer in rates.candidate.map { (newer / 1.5...newer * 1.5).contains($0) } }
-                ?? false
+            let isAlike = Self.isRate(history.baseline(in: [release]).rate, near: pooled.rate)
             guard earlier.isEmpty || pooled.reports < Self.enoughReports && isAlike else { break }
             earlier.insert(release, at: 0)
         }
         self.later = later
         self.earlier = earlier
         before = mark.fuller(than: history.baseline(in: earlier))
+    }
+
+    private static func isRate(_ rate: Double?, near other: Double?) -> Bool {
+        guard let rate, let other else { return false }
+        return rate >= other / 1.5 && rate <= other * 1.5
     }
 
     /// The mark's release and those after it. It need not have come out, or ever come, if its name gives its place. A higher
@@ -66,7 +66,7 @@ struct FixJudge {
             let start = cause.rollout.firstDay(of: all[first]) ?? .min + 1
             return all[first...].filter { cause.rollout.firstDay(of: $0) ?? .max >= start - 1 }
         }
-        let known = all.firstIndex { $0.name == mark.latestRelease }.map { all[...$0] } ?? []
+        let known = cause.releases(knownTo: mark)
         guard var awaited = all.first?.owner, plain(name).prefixMatch(of: /\d{1,5}(\.|\+|-|$)/) != nil else {
             return []
         }
@@ -92,9 +92,7 @@ struct FixJudge {
                 }
                 outcome = .returned(rise)
                 pool = []
-            } else if let still = [[release], pool + [release]].compactMap({ change(in: $0, seeking: .worse) }).first(
-                where: hasFailed)
-            {
+            } else if let still = failure(in: [release]) ?? failure(in: pool + [release]) {
                 let hadFallen =
                     still.release == release
                     && change(in: pool, seeking: .better)?.cautious.value ?? 1 < Self.leastReturn
@@ -116,7 +114,12 @@ struct FixJudge {
 
     private func hasWorked(_ ratio: Ratio) -> Bool { ratio.high < 1 && ratio.value <= Self.mostLeft }
 
-    private func hasFailed(_ change: Standing.Change) -> Bool { change.cautious.low > Self.mostLeft }
+    private func hasFailed(_ ratio: Ratio) -> Bool { ratio.low > Self.mostLeft }
+
+    /// Nil unless these releases are shown to have most of the cause still.
+    private func failure(in releases: [Release]) -> Standing.Change? {
+        change(in: releases, seeking: .worse).flatMap { hasFailed($0.cautious) ? $0 : nil }
+    }
 
     private func isBack(_ ratio: Ratio, after fall: Ratio) -> Bool {
         ratio.value >= max(Self.leastReturn, min(2 * fall.value, Self.mostLeft))
@@ -173,9 +176,9 @@ struct FixJudge {
         let enough = sequence(first: max(known, 1e-6) * 1.1) { $0 * 1.1 }.prefix(250).first { use in
             guard let ratio = before.ratio(of: after, use: use, scale: known > 0 ? use / known : 0, tail: Self.tail)
             else { return false }
-            return hasWorked(ratio) || ratio.low > Self.mostLeft
+            return hasWorked(ratio) || hasFailed(ratio)
         }
-        let hours = enough.flatMap { before.hours > 0 ? ($0 - known) * before.hours : nil }
+        let hours = enough.map { ($0 - known) * before.hours }
         return pool.isEmpty
             ? .release(hours: hours) : .use(hours: hours, times: enough.flatMap { known > 0 ? $0 / known : nil })
     }

@@ -24,6 +24,7 @@ package struct FleetHistory {
         order = fold.order
         rollouts = Dictionary(
             uniqueKeysWithValues: Dictionary(grouping: series, by: \.release.owner).map { ($0, Rollout($1, of: $0)) })
+        // Sorted, so that sums of the hours do not depend on a dictionary's order.
         let rows = byFamily.map { groups in
             groups.withoutSpareSessions.map {
                 ($0.key.context, ReleaseSummary($0.key.context.release, groups: [$0]).foregroundHours ?? 0)
@@ -37,10 +38,8 @@ package struct FleetHistory {
     package func histories(ofCause id: String) -> [CauseHistory] {
         let real = fold.details(idPrefix: id).filter { !$0.cause.group.isSimulated }
         let inFleet = real.filter(\.cause.group.owner.isFleet)
-        return (inFleet.isEmpty ? real : inFleet).sorted { $0.cause.countedEvents > $1.cause.countedEvents }.compactMap
-        {
-            CauseHistory($0, in: self)
-        }
+        let ranked = (inFleet.isEmpty ? real : inFleet).sorted { $0.cause.countedEvents > $1.cause.countedEvents }
+        return ranked.compactMap { CauseHistory($0, in: self) }
     }
 
     package func history(of detail: CauseDetail) -> CauseHistory? {

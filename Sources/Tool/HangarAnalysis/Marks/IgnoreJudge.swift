@@ -15,10 +15,9 @@ struct IgnoreJudge {
     init(_ mark: Mark, _ history: CauseHistory) {
         self.mark = mark
         self.history = history
-
     }
 
-    /// To ignore a function's hangs is not to ignore the crashes that it has only since.
+    /// To ignore a function's hangs is not to ignore the crashes that it has begun to cause since.
     private func isOfNewKind(_ after: Baseline, before: Baseline) -> Bool {
         before.reports == 0 && after.observations >= 5 && mark.baseline?.kind != after.kind
     }
@@ -26,15 +25,16 @@ struct IgnoreJudge {
     func judge(_ standing: inout Standing) {
         standing.outcome = .ignored
         let all = history.releases
-        let known = all.firstIndex { $0.name == mark.latestRelease }.map { Array(all[...$0]) } ?? []
+        let known = history.releases(knownTo: mark)
         // A cause that is still being rolled out is held against the releases that have it, or it would grow by itself.
         let having = [known.last { history.reports(in: $0) > 0 } ?? known.last].compactMap(\.self)
         let recent = mark.lastDay.map { history.baseline(in: having, on: $0 - Self.daysBefore + 1...$0) }
         let before = mark.fuller(than: recent.flatMap { $0.reports > 0 ? $0 : nil } ?? history.baseline(in: having))
         standing.before = before
 
-        var spans: [(release: Release?, days: ClosedRange<Day>?)] = all.dropFirst(known.count).suffix(2).reversed().map
-        { ($0, nil) }
+        // It may have grown with either of the two newest releases since the mark, or in all of them in the last days.
+        let newest: [Release] = all.dropFirst(known.count).suffix(2).reversed()
+        var spans: [(release: Release?, days: ClosedRange<Day>?)] = newest.map { ($0, nil) }
         if let marked = mark.lastDay, let today = history.rollout.lastDay, today > marked {
             spans.append((nil, max(marked + 1, today - Self.daysAfter + 1)...today))
         }
