@@ -15,7 +15,7 @@
 static const int fatalSignals[] = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV,
                                    SIGSYS, SIGXCPU, SIGTERM, SIGINT, SIGHUP};
 /// A fault this near the stack pointer is the stack's running out. Large frames touch their pages one by one.
-static const uint64_t overflowReach = 64 * 1024;
+static const int64_t overflowReach = 64 * 1024;
 
 struct HangarCrashTarget {
     int file;
@@ -55,6 +55,14 @@ static void keepMessage(const char *text, HangarCrash *kept) {
     kept->message[length] = 0;
 }
 
+static bool isStackOverflow(int number, const siginfo_t *info, const void *context) {
+    if (!info || (number != SIGSEGV && number != SIGBUS)) {
+        return false;
+    }
+    int64_t distance = (int64_t)((uint64_t)info->si_addr - hangar_stack_pointer_of_context(context));
+    return distance >= -overflowReach && distance < overflowReach;
+}
+
 static void record(const HangarCrashTarget *target, int number, const siginfo_t *info, const void *context) {
     // The signal goes first, so that it survives whatever happens during the walk.
     char line[] = "signal 00\n";
@@ -67,9 +75,7 @@ static void record(const HangarCrashTarget *target, int number, const siginfo_t 
     if (atomic_load(&hasException)) {
         crash = exception;
     } else {
-        bool isFault = info && (number == SIGSEGV || number == SIGBUS);
-        uint64_t distance = isFault ? (uint64_t)info->si_addr - hangar_stack_pointer_of_context(context) : overflowReach;
-        crash.isOverflow = distance + overflowReach < 2 * overflowReach;
+        crash.isOverflow = isStackOverflow(number, info, context);
         keepMessage(hangar_runtime_message(), &crash);
         crash.depth = hangar_stack_of_context(context, crash.frames);
     }

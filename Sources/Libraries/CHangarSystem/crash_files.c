@@ -66,7 +66,8 @@ static void findImage(uint64_t address) {
 }
 
 bool hangar_path_is_system(const char *path) {
-    const char *const starts[] = {"/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", "/System/", "/private/preboot/", "linux-vdso"};
+    const char *const starts[] = {"/usr/lib/", "/usr/lib64/",       "/lib/",     "/lib64/",
+                                  "/System/",  "/private/preboot/", "linux-vdso"};
     for (size_t index = 0; index < sizeof starts / sizeof *starts; index++) {
         if (strncmp(path, starts[index], strlen(starts[index])) == 0) {
             return true;
@@ -121,15 +122,20 @@ static void putExit(const HangarCrash *crash) {
     put("}");
 }
 
+/// The kernel adds the mark to the path of a program that has been replaced on disk.
+static void removeDeletedMark(char *path) {
+    static const char mark[] = " (deleted)";
+    size_t length = strlen(path), markLength = sizeof mark - 1;
+    if (length >= markLength && strcmp(path + length - markLength, mark) == 0) {
+        path[length - markLength] = 0;
+    }
+}
+
 static void putBinary(void) {
     const char *folderEnd = strrchr(image.path, '/');
     put(hangar_path_is_system(image.path) && !image.isExecutable ? "{\"isSystem\":true" : "{\"isSystem\":false");
     if (image.path[0]) {
-        // The kernel adds this to the path of a program that has been replaced on disk.
-        char *mark = strstr(image.path, " (deleted)");
-        if (mark) {
-            *mark = 0;
-        }
+        removeDeletedMark(image.path);
         put(",\"name\":");
         putString(folderEnd ? folderEnd + 1 : image.path);
     }
@@ -162,8 +168,13 @@ static void putStack(const HangarCrash *crash) {
     for (size_t row = 0; row < crash->depth; row++) {
         size_t index = crash->depth - 1 - row;
         uint64_t start = starts[binaryOf[index]];
-        put(row ? ",[" : "[-");
-        putNumber(row ? row - 1 : 1, 10);
+        // A row is its caller's row, its binary and its offset.
+        if (row == 0) {
+            put("[-1");
+        } else {
+            put(",[");
+            putNumber(row - 1, 10);
+        }
         put(",");
         putNumber(binaryOf[index], 10);
         put(",");

@@ -13,7 +13,7 @@ typedef struct {
     void *context;
 } Start;
 
-static void shunSignals(void) {
+static void blockAppSignals(void) {
     sigset_t signals;
     sigfillset(&signals);
     // Swift's backtracer stops the other threads with SIGPROF, and waits for each.
@@ -27,7 +27,7 @@ static void shunSignals(void) {
 static void *run(void *given) {
     Start start = *(Start *)given;
     free(given);
-    shunSignals();
+    blockAppSignals();
 #ifdef __APPLE__
     pthread_setname_np(start.name);
     pthread_set_qos_class_self_np(QOS_CLASS_USER_INTERACTIVE, 0);

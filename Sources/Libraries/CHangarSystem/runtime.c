@@ -1,8 +1,12 @@
 #include "system.h"
+#ifdef __linux__
+#include "Linux/linux.h"
+#endif
 
 #include <stdatomic.h>
 
-// Declared here, since their headers are not on a C compiler's path. Only their addresses are used, to find their libraries.
+// Declared here, since their headers are not on a C compiler's path. Only their addresses are used, to find their
+// libraries.
 #ifdef __linux__
 extern void swift_job_run(void) __attribute__((weak));
 extern const char *dispatch_queue_get_label(const void *queue);
@@ -36,10 +40,6 @@ static uint64_t wordOf(HangarThread thread, _Atomic int64_t *found) {
     uint64_t storage = distance ? hangar_thread_storage(thread) : 0;
     return storage ? hangar_word_at(storage + (uint64_t)distance) : 0;
 }
-
-#ifdef __linux__
-#include "Linux/linux.h"
-#endif
 
 __attribute__((noinline)) void hangar_runtime_learn_task(const void *task) {
     learn(&taskWord, RUNTIME, (uint64_t)task, false);

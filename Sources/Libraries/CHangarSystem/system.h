@@ -35,7 +35,8 @@ typedef struct {
     uint64_t frames[HangarFrameLimit];
 } HangarCrash;
 
-/// These two write the forms that `hangar_crash_target_make` describes. They are safe in a signal handler, one at a time.
+/// These two write the forms that `hangar_crash_target_make` describes. They are safe in a signal handler, one at a
+/// time.
 void hangar_crash_write_record(int file, const HangarCrash *crash);
 bool hangar_crash_write_report(int file, const char *head, const HangarCrash *crash);
 

@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 // From <mach-o/getsect.h>, which not every set of Darwin's headers has.
-extern uint8_t *getsectiondata(const struct mach_header_64 *, const char *segment, const char *section, unsigned long *size);
+extern uint8_t *getsectiondata(const struct mach_header_64 *, const char *segment, const char *section,
+                               unsigned long *size);
 
 static bool describe(struct kinfo_proc *process) {
     int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_PID, getpid()};
@@ -73,7 +74,8 @@ uint64_t hangar_word_at(uint64_t address) {
     return hangar_memory_read(address, &word, sizeof word) ? word : 0;
 }
 
-/// The runtime leaves its message for the system's crash reporter in this section: a version, and then the text's address.
+/// The runtime leaves its message for the system's crash reporter in this section: a version, and then the text's
+/// address.
 static const uint64_t *annotations;
 
 static void findAnnotations(void) {
@@ -85,7 +87,8 @@ static void findAnnotations(void) {
         }
         unsigned long size;
         uint8_t *section = getsectiondata(header, "__DATA", "__crash_info", &size);
-        annotations = (const uint64_t *)(section ? section : getsectiondata(header, "__DATA_DIRTY", "__crash_info", &size));
+        annotations =
+            (const uint64_t *)(section ? section : getsectiondata(header, "__DATA_DIRTY", "__crash_info", &size));
     }
 }
 

@@ -1,6 +1,7 @@
-// Swift's own libraries have small functions with neither call frame information nor a frame record, such as a semaphore's
-// `wait`. Going by the frame pointer there would pass over their caller: the very function to blame. The monitor and
-// `hangar record` share this search, which is for x86-64. On arm64, a function that calls another always has a frame record.
+// Swift's own libraries have small functions with neither call frame information nor a frame record, such as a
+// semaphore's `wait`. Going by the frame pointer there would pass over their caller: the very function to blame. The
+// monitor and `hangar record` share this search, which is for x86-64. On arm64, a function that calls another always
+// has a frame record.
 #pragma once
 
 #include <stdbool.h>
@@ -33,8 +34,8 @@ static inline uint64_t targetOf(const ProcessReader *process, uint64_t address, 
     return address + length + sizeof distance + (uint64_t)(int64_t)distance;
 }
 
-/// The function that the direct call before a return address led to; or 0. The way may lead through a PLT stub, and through
-/// a function that was merged with another, and only jumps there.
+/// The function that the direct call before a return address led to; or 0. The way may lead through a PLT stub, and
+/// through a function that was merged with another, and only jumps there.
 static inline uint64_t calleeBefore(const ProcessReader *process, uint64_t address) {
     uint64_t callee = targetOf(process, address - 5, "\xe8");
     uint64_t slot = callee ? targetOf(process, callee, "\xff\x25") : 0;
@@ -45,8 +46,10 @@ static inline uint64_t calleeBefore(const ProcessReader *process, uint64_t addre
     return twin ? twin : callee;
 }
 
-/// The frame ends at the return address of a call to just before `pc`. The search stops at `frameRecord`, unless that is 0.
-static inline BareFrame findBareFrame(const ProcessReader *process, uint64_t pc, uint64_t stackPointer, uint64_t frameRecord) {
+/// The frame ends at the return address of a call to just before `pc`. The search stops at `frameRecord`, unless that
+/// is 0.
+static inline BareFrame findBareFrame(const ProcessReader *process, uint64_t pc, uint64_t stackPointer,
+                                      uint64_t frameRecord) {
     enum { LargestFrame = 256, LongestFunction = 1024 };
     for (uint64_t place = stackPointer; place < stackPointer + LargestFrame && place != frameRecord; place += 8) {
         uint64_t back;

@@ -8,15 +8,16 @@
 /// Where a call's arguments say what it is waiting on.
 typedef enum { Nothing, Descriptor, Path, PathAt, PollList, Address } Subject;
 
-#define CALL(name, wait, subject)                                                                                      \
-    { SYS_##name, #name, HangarWait##wait, subject }
+#define CALL(name, wait, subject) {SYS_##name, #name, HangarWait##wait, subject}
 
-static const struct {
+typedef struct {
     long number;
     const char *name;
     HangarWait wait;
     Subject subject;
-} calls[] = {
+} KnownCall;
+
+static const KnownCall calls[] = {
     CALL(futex, Lock, Nothing),
     CALL(nanosleep, Sleep, Nothing),
     CALL(clock_nanosleep, Sleep, Nothing),
@@ -86,3 +87,13 @@ static const struct {
     CALL(pause, Sleep, Nothing),
 #endif
 };
+
+/// Null for a call that is not in the table.
+static inline const KnownCall *findCall(long number) {
+    for (size_t index = 0; index < sizeof calls / sizeof *calls; index++) {
+        if (calls[index].number == number) {
+            return &calls[index];
+        }
+    }
+    return NULL;
+}

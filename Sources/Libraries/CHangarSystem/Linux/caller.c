@@ -19,8 +19,6 @@ static uintptr_t stackTop(void) {
 }
 
 __attribute__((noinline)) size_t hangar_stack_of_caller(uint64_t *frames) {
-    // Swift marks an async frame in a saved frame pointer's top bits, and arm64 signs return addresses there.
-    const uint64_t addressBits = (1ull << 48) - 1;
     uintptr_t top = stackTop();
     size_t depth = 0;
     const uintptr_t *record = __builtin_frame_address(0);

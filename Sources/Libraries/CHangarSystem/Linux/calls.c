@@ -47,6 +47,29 @@ static void describeDescriptor(int file, HangarSample *sample) {
     }
 }
 
+static void describeTarget(Subject subject, const uint64_t *arguments, HangarSample *sample) {
+    switch (subject) {
+    case Nothing: break;
+    case Descriptor: describeDescriptor((int)arguments[0], sample); break;
+    case Path: hangar_memory_read(arguments[0], sample->target, sizeof sample->target - 1); break;
+    case PathAt: hangar_memory_read(arguments[1], sample->target, sizeof sample->target - 1); break;
+    case PollList: {
+        struct pollfd only;
+        if (arguments[1] == 1 && hangar_memory_read(arguments[0], &only, sizeof only)) {
+            describeDescriptor(only.fd, sample);
+        }
+        break;
+    }
+    case Address: {
+        struct sockaddr_storage address = {0};
+        if (arguments[2] < sizeof address) {
+            describeAddress(&address, (socklen_t)hangar_memory_read(arguments[1], &address, arguments[2]), sample);
+        }
+        break;
+    }
+    }
+}
+
 static HangarThread holderOfFutex(const uint64_t *arguments) {
     int operation = (int)arguments[1] & FUTEX_CMD_MASK;
     pthread_mutex_t mutex;
@@ -118,28 +141,13 @@ bool hangar_thread_wait_site(HangarThread thread, HangarWaitSite *site) {
 }
 
 void hangar_describe_call(long number, const uint64_t *arguments, HangarSample *sample) {
-    sample->wait = HangarWaitOther;
-    if (number >= 0) {
+    const KnownCall *call = findCall(number);
+    sample->wait = call ? call->wait : HangarWaitOther;
+    if (call) {
+        snprintf(sample->call, sizeof sample->call, "%s", call->name);
+        describeTarget(call->subject, arguments, sample);
+    } else if (number >= 0) {
         snprintf(sample->call, sizeof sample->call, "system call %ld", number);
-    }
-    for (size_t index = 0; index < sizeof calls / sizeof *calls; index++) {
-        if (calls[index].number != number) {
-            continue;
-        }
-        snprintf(sample->call, sizeof sample->call, "%s", calls[index].name);
-        sample->wait = calls[index].wait;
-        struct pollfd only;
-        struct sockaddr_storage address = {0};
-        if (calls[index].subject == Descriptor) {
-            describeDescriptor((int)arguments[0], sample);
-        } else if (calls[index].subject == Path || calls[index].subject == PathAt) {
-            hangar_memory_read(arguments[calls[index].subject == PathAt], sample->target, sizeof sample->target - 1);
-        } else if (calls[index].subject == PollList && arguments[1] == 1 &&
-                   hangar_memory_read(arguments[0], &only, sizeof only)) {
-            describeDescriptor(only.fd, sample);
-        } else if (calls[index].subject == Address && arguments[2] < sizeof address) {
-            describeAddress(&address, (socklen_t)hangar_memory_read(arguments[1], &address, arguments[2]), sample);
-        }
     }
     HangarThread holder = number == SYS_futex ? holderOfFutex(arguments) : 0;
     sample->lockHolder = holder && hangar_thread_cpu_time(holder) >= 0 ? holder : 0;

@@ -14,6 +14,35 @@ enum { FramePointer = 6, StackPointer = 7, AsyncContext = 14 };
 enum { FramePointer = 29, StackPointer = 31, AsyncContext = 22 };
 #endif
 
+/// The instructions that compilers use, by DWARF's names. The last three have an operand in their low six bits.
+enum {
+    DW_CFA_nop = 0x00,
+    DW_CFA_advance_loc1 = 0x02,
+    DW_CFA_advance_loc2 = 0x03,
+    DW_CFA_advance_loc4 = 0x04,
+    DW_CFA_offset_extended = 0x05,
+    DW_CFA_restore_extended = 0x06,
+    DW_CFA_undefined = 0x07,
+    DW_CFA_same_value = 0x08,
+    DW_CFA_register = 0x09,
+    DW_CFA_remember_state = 0x0a,
+    DW_CFA_restore_state = 0x0b,
+    DW_CFA_def_cfa = 0x0c,
+    DW_CFA_def_cfa_register = 0x0d,
+    DW_CFA_def_cfa_offset = 0x0e,
+    DW_CFA_def_cfa_expression = 0x0f,
+    DW_CFA_expression = 0x10,
+    DW_CFA_offset_extended_sf = 0x11,
+    DW_CFA_def_cfa_sf = 0x12,
+    DW_CFA_def_cfa_offset_sf = 0x13,
+    DW_CFA_val_expression = 0x16,
+    DW_CFA_AARCH64_negate_ra_state = 0x2d,
+    DW_CFA_GNU_args_size = 0x2e,
+    DW_CFA_advance_loc = 0x40,
+    DW_CFA_offset = 0x80,
+    DW_CFA_restore = 0xc0,
+};
+
 typedef struct {
     const uint8_t *at, *end;
 } Cursor;
@@ -76,60 +105,62 @@ static bool run(Machine *machine, Cursor cursor) {
         uint8_t code = *cursor.at++;
         uint64_t number = code & 0x3f;
         switch (code & 0xc0 ? code & 0xc0 : code) {
-        case 0x40: machine->location += number * machine->codeFactor; break;
-        case 0x02:
-        case 0x03:
-        case 0x04: machine->location += fixed(&cursor, 1u << (code - 2)) * machine->codeFactor; break;
-        case 0x80: setSlot(machine, number, (int64_t)leb(&cursor, false) * machine->dataFactor); break;
-        case 0x05:
-        case 0x11:
-            number = leb(&cursor, false);
-            setSlot(machine, number, (int64_t)leb(&cursor, code == 0x11) * machine->dataFactor);
+        case DW_CFA_advance_loc: machine->location += number * machine->codeFactor; break;
+        case DW_CFA_advance_loc1:
+        case DW_CFA_advance_loc2:
+        case DW_CFA_advance_loc4:
+            machine->location += fixed(&cursor, 1u << (code - DW_CFA_advance_loc1)) * machine->codeFactor;
             break;
-        case 0xc0: restore(machine, number); break;
-        case 0x06: restore(machine, leb(&cursor, false)); break;
-        case 0x07: row->rule.isOutermost |= leb(&cursor, false) == machine->returnRegister; break;
-        case 0x08: setSlot(machine, leb(&cursor, false), 0); break;
-        case 0x09:
-        case 0x10:
-        case 0x16: // Kept in another register, or where an expression says.
+        case DW_CFA_offset: setSlot(machine, number, (int64_t)leb(&cursor, false) * machine->dataFactor); break;
+        case DW_CFA_offset_extended:
+        case DW_CFA_offset_extended_sf:
+            number = leb(&cursor, false);
+            setSlot(machine, number, (int64_t)leb(&cursor, code == DW_CFA_offset_extended_sf) * machine->dataFactor);
+            break;
+        case DW_CFA_restore: restore(machine, number); break;
+        case DW_CFA_restore_extended: restore(machine, leb(&cursor, false)); break;
+        case DW_CFA_undefined: row->rule.isOutermost |= leb(&cursor, false) == machine->returnRegister; break;
+        case DW_CFA_same_value: setSlot(machine, leb(&cursor, false), 0); break;
+        case DW_CFA_register:
+        case DW_CFA_expression:
+        case DW_CFA_val_expression: // Kept in another register, or where an expression says.
             number = leb(&cursor, false);
             row->needsExpression |= number == FramePointer || number == machine->returnRegister;
             number = leb(&cursor, false);
-            cursor.at += code == 0x09 ? 0 : number;
+            cursor.at += code == DW_CFA_register ? 0 : number;
             break;
-        case 0x0a:
-            if (machine->depth == 8) {
+        case DW_CFA_remember_state:
+            if (machine->depth == sizeof machine->remembered / sizeof *machine->remembered) {
                 return false;
             }
             machine->remembered[machine->depth++] = *row;
             break;
-        case 0x0b:
+        case DW_CFA_restore_state:
             if (machine->depth == 0) {
                 return false;
             }
             *row = machine->remembered[--machine->depth];
             break;
-        case 0x0c: row->base = leb(&cursor, false); // Falls through to the offset.
-        case 0x0e: row->rule.offset = (int64_t)leb(&cursor, false); break;
-        case 0x12: row->base = leb(&cursor, false); // Likewise.
-        case 0x13: row->rule.offset = (int64_t)leb(&cursor, true) * machine->dataFactor; break;
-        case 0x0d: row->base = leb(&cursor, false); break;
-        case 0x0f:
+        case DW_CFA_def_cfa: row->base = leb(&cursor, false); // Falls through to the offset.
+        case DW_CFA_def_cfa_offset: row->rule.offset = (int64_t)leb(&cursor, false); break;
+        case DW_CFA_def_cfa_sf: row->base = leb(&cursor, false); // Falls through to the offset.
+        case DW_CFA_def_cfa_offset_sf: row->rule.offset = (int64_t)leb(&cursor, true) * machine->dataFactor; break;
+        case DW_CFA_def_cfa_register: row->base = leb(&cursor, false); break;
+        case DW_CFA_def_cfa_expression:
             number = leb(&cursor, false);
             cursor.at += number;
             row->base = UINT64_MAX;
             break;
-        case 0x2e: leb(&cursor, false); break;
-        case 0x00:
-        case 0x2d: break;
+        case DW_CFA_GNU_args_size: leb(&cursor, false); break;
+        case DW_CFA_nop:
+        case DW_CFA_AARCH64_negate_ra_state: break;
         default: return false;
         }
     }
     return true;
 }
 
-/// A record's content, past its length and its link to the common record.
+/// The content of a function's record (FDE) or a common one (CIE), past its length and the word that links the two.
 static Cursor recordAt(const uint8_t *start) {
     Cursor cursor = {start, NULL};
     cursor.end = start + 4 + fixed(&cursor, 4);
@@ -155,8 +186,15 @@ static bool ruleFromRecord(const uint8_t *record, uint64_t start, uint64_t addre
     common.at += extra;
     size_t size = 8;
     for (const char *letter = letters + 1; *letter; letter++) {
-        size = *letter == 'R' ? sizeOfEncoded(*data) : size;
-        data += *letter == 'P' ? 1 + sizeOfEncoded(*data) : *letter == 'R' || *letter == 'L';
+        // Each letter of the augmentation string announces some data: R the encoding of addresses, P a personality
+        // routine with its encoding, and L the encoding of the language's own table.
+        if (*letter == 'R') {
+            size = sizeOfEncoded(*data++);
+        } else if (*letter == 'P') {
+            data += 1 + sizeOfEncoded(*data);
+        } else if (*letter == 'L') {
+            data++;
+        }
     }
     own.at += size;
     if (address - start >= fixed(&own, size)) {
@@ -199,7 +237,7 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context) {
     if (!header || memcmp(header, "\x01\x1b\x03\x3b", 4) != 0) {
         return -1;
     }
-    const int32_t(*table)[2] = (const int32_t(*)[2])(header + 12);
+    const int32_t (*table)[2] = (const int32_t (*)[2])(header + 12);
     size_t low = 0, high = *(const uint32_t *)(header + 8);
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -209,10 +247,12 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context) {
             high = middle;
         }
     }
-    const int32_t *entry = low > 0 ? table[low - 1] : NULL;
-    return entry && ruleFromRecord(header + entry[1], (uint64_t)(header + entry[0]), search->address, search->rule)
-               ? 1
-               : -1;
+    if (low == 0) {
+        return -1;
+    }
+    uint64_t functionStart = (uint64_t)(header + table[low - 1][0]);
+    const uint8_t *record = header + table[low - 1][1];
+    return ruleFromRecord(record, functionStart, search->address, search->rule) ? 1 : -1;
 }
 
 bool hangar_frame_rule(uint64_t address, HangarFrameRule *rule) {

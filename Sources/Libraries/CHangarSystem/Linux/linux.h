@@ -3,6 +3,13 @@
 
 #include "../system.h"
 
+#include <time.h>
+
+/// Swift marks an async frame in a saved frame pointer's top bits, and arm64 signs return addresses there.
+static const uint64_t addressBits = (1ull << 48) - 1;
+
+static inline double secondsOf(struct timespec time) { return (double)time.tv_sec + (double)time.tv_nsec / 1e9; }
+
 /// Reads this process's memory without ever faulting, also in a signal handler. Returns how much could be read.
 size_t hangar_memory_read(uint64_t address, void *buffer, size_t size);
 
@@ -11,7 +18,7 @@ bool hangar_text_read(const char *path, char *text, size_t size);
 bool hangar_task_read(HangarThread thread, const char *name, char *text, size_t size);
 
 /// The number after a label in such a text, or -1.
-int64_t hangar_figure_after(const char *label, const char *text);
+int64_t hangar_number_after(const char *label, const char *text);
 
 /// The kernel's MAKE_THREAD_CPUCLOCK, as `pthread_getcpuclockid` would give it.
 static inline int cpuClockOf(HangarThread thread) { return (int)(~(unsigned)thread << 3 | 6); }
@@ -48,7 +55,8 @@ typedef struct {
 /// Fails where there is no information, or where it needs a DWARF expression.
 bool hangar_frame_rule(uint64_t address, HangarFrameRule *rule);
 
-/// Learns which function of the runtime's calls the pieces of async functions. `piece` is an address in the calling one.
+/// Learns which of the runtime's functions calls the pieces of async functions. `piece` is the address in such a piece
+/// to which the caller will return.
 void hangar_async_learn_runner(uint64_t piece);
 
 /// That function's start, or zero.

@@ -48,32 +48,32 @@ const char *hangar_runtime_message(void) {
     return swift_getFatalErrorMessageBuffer ? atomic_load(swift_getFatalErrorMessageBuffer()) : NULL;
 }
 
-int64_t hangar_figure_after(const char *label, const char *text) {
+int64_t hangar_number_after(const char *label, const char *text) {
     const char *place = strstr(text, label);
     return place ? strtoll(place + strlen(label), NULL, 10) : -1;
 }
 
 bool hangar_process_is_debugged(void) {
     char text[4096];
-    return hangar_text_read("/proc/self/status", text, sizeof text) && hangar_figure_after("\nTracerPid:", text) > 0;
+    return hangar_text_read("/proc/self/status", text, sizeof text) && hangar_number_after("\nTracerPid:", text) > 0;
 }
 
 // Not /proc/self, which shows no memory once the first thread has ended.
 uint64_t hangar_process_footprint(void) {
     char text[128];
-    int64_t pages = hangar_text_read("/proc/thread-self/statm", text, sizeof text) ? hangar_figure_after(" ", text) : 0;
+    int64_t pages = hangar_text_read("/proc/thread-self/statm", text, sizeof text) ? hangar_number_after(" ", text) : 0;
     return pages > 0 ? (uint64_t)pages * (uint64_t)getpagesize() : 0;
 }
 
 HangarProcessUse hangar_process_use(void) {
     HangarProcessUse use = {.bytesWritten = -1};
     char text[4096];
-    if (hangar_text_read("/proc/self/status", text, sizeof text) && hangar_figure_after("\nVmHWM:", text) > 0) {
-        use.footprint = (uint64_t)hangar_figure_after("\nVmRSS:", text) * 1024;
-        use.peakFootprint = (uint64_t)hangar_figure_after("\nVmHWM:", text) * 1024;
+    if (hangar_text_read("/proc/self/status", text, sizeof text) && hangar_number_after("\nVmHWM:", text) > 0) {
+        use.footprint = (uint64_t)hangar_number_after("\nVmRSS:", text) * 1024;
+        use.peakFootprint = (uint64_t)hangar_number_after("\nVmHWM:", text) * 1024;
     }
     if (hangar_text_read("/proc/self/io", text, sizeof text)) {
-        use.bytesWritten = hangar_figure_after("\nwrite_bytes:", text);
+        use.bytesWritten = hangar_number_after("\nwrite_bytes:", text);
     }
     // The start is the 22nd field, and the second is a name that may hold anything.
     const char *field = hangar_text_read("/proc/self/stat", text, sizeof text) ? strrchr(text, ')') : NULL;
@@ -82,7 +82,7 @@ HangarProcessUse hangar_process_use(void) {
     }
     struct timespec now;
     if (field && clock_gettime(CLOCK_BOOTTIME, &now) == 0) {
-        use.age = (double)now.tv_sec + (double)now.tv_nsec / 1e9 - strtod(field, NULL) / (double)sysconf(_SC_CLK_TCK);
+        use.age = secondsOf(now) - strtod(field, NULL) / (double)sysconf(_SC_CLK_TCK);
     }
     return use;
 }

@@ -14,6 +14,8 @@
 // a running one is signalled by a timer on its own CPU clock, which the kernel fires only on the way back to user code.
 
 enum { SamplerCount = 256, StackLimit = 128 * 1024 };
+/// New threads may take only this many samplers, so that a flood of them leaves some for the hangs.
+enum { SamplersForNewThreads = SamplerCount / 4 };
 enum { Idle, Wanted, Copying, Ready };
 
 struct HangarSampler {
@@ -40,14 +42,23 @@ static atomic_bool isOpen[SamplerCount];
 static atomic_bool isOrphan[SamplerCount];
 static atomic_bool followsNewThreads;
 
+/// Gives another profiler's signal to the handler that was there before.
+static void passOn(int number, siginfo_t *info, void *context) {
+    if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
+        return;
+    }
+    if (previous.sa_flags & SA_SIGINFO) {
+        previous.sa_sigaction(number, info, context);
+    } else {
+        previous.sa_handler(number);
+    }
+}
+
 /// It only copies words into memory that was set aside before.
 static void handle(int number, siginfo_t *info, void *context) {
     HangarSampler *sampler = info->si_code == SI_TIMER ? info->si_value.sival_ptr : NULL;
     if (sampler < samplers || sampler >= samplers + SamplerCount) {
-        // Another profiler's.
-        if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
-            previous.sa_flags &SA_SIGINFO ? previous.sa_sigaction(number, info, context) : previous.sa_handler(number);
-        }
+        passOn(number, info, context);
         return;
     }
     int savedError = errno;
@@ -69,8 +80,9 @@ static void handle(int number, siginfo_t *info, void *context) {
 }
 
 static void install(void) {
-    struct timespec bound;
-    clock_gettime(CLOCK_MONOTONIC, &bound);
+    // The loader binds a function at its first call, which must not be the handler's.
+    struct timespec unused;
+    clock_gettime(CLOCK_MONOTONIC, &unused);
     hangar_stack_prepare();
     struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigaction(SIGPROF, &action, &previous);
@@ -163,13 +175,14 @@ static bool takeBlocked(HangarThread thread, const char *line, uint64_t *frames,
 
 static void look(HangarThread thread, char line[static 256], HangarSample *sample) {
     memset(sample, 0, sizeof *sample);
-    sample->isBlocked = hangar_task_read(thread, "syscall", line, 256) ? line[0] != 'r' : hangar_thread_is_blocked(thread);
+    sample->isBlocked =
+        hangar_task_read(thread, "syscall", line, 256) ? line[0] != 'r' : hangar_thread_is_blocked(thread);
 }
 
 static double collect(HangarSampler *sampler, uint64_t *frames, size_t *depth) {
     sampler->snapshot.stack = sampler->stack;
     *depth = hangar_unwind(&sampler->snapshot, frames);
-    return (double)sampler->time.tv_sec + (double)sampler->time.tv_nsec / 1e9;
+    return secondsOf(sampler->time);
 }
 
 bool hangar_sampler_take_blocked(HangarSampler *sampler, HangarThread thread, uint64_t *frames, HangarSample *sample) {
@@ -192,8 +205,7 @@ static void beginFollowing(HangarSampler *sampler, HangarThread thread) {
 }
 
 void hangar_sampler_note_new_thread(void) {
-    // A flood of threads leaves samplers for the hangs.
-    HangarSampler *sampler = atomic_load(&followsNewThreads) ? openAmongFirst(SamplerCount / 4) : NULL;
+    HangarSampler *sampler = atomic_load(&followsNewThreads) ? openAmongFirst(SamplersForNewThreads) : NULL;
     if (!sampler) {
         return;
     }
@@ -205,7 +217,7 @@ void hangar_sampler_note_new_thread(void) {
 }
 
 HangarSampler *hangar_sampler_adopt(HangarThread *thread) {
-    for (size_t index = 0; index < SamplerCount / 4; index++) {
+    for (size_t index = 0; index < SamplersForNewThreads; index++) {
         if (atomic_load(&isOrphan[index]) && atomic_exchange(&isOrphan[index], false)) {
             *thread = atomic_load(&samplers[index].thread);
             return &samplers[index];
@@ -229,9 +241,11 @@ bool hangar_sampler_follow(HangarSampler *sampler, HangarThread thread, uint64_t
     }
     tick->time = collect(sampler, frames, &tick->depth);
     tick->isOnMainQueue = sampler->isOnMainQueue;
-    // It stands for a few signals that came while it waited here. For more, that would be a guess.
+    // The stack also stands for a few signals that came while it waited here. For more, that would be a guess.
+    enum { MostSignalsPerStack = 5 };
     int signals = atomic_exchange(&sampler->signals, 0);
-    tick->weight = sampler->period * (signals < 1 ? 1 : signals > 5 ? 5 : signals);
+    signals = signals < 1 ? 1 : signals;
+    tick->weight = sampler->period * (signals < MostSignalsPerStack ? signals : MostSignalsPerStack);
     atomic_store(&sampler->state, Wanted);
     return tick->depth > 0;
 }

@@ -9,8 +9,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-// Only a thread itself can ask for a signal stack, and a stack can overflow in a thread's first millisecond. Linux has no
-// call that tells of new threads, so `pthread_create` is wrapped. The wrapper is weak, and gives way to a sanitizer's.
+// Only a thread itself can ask for a signal stack, and a stack can overflow in a thread's first millisecond. Linux has
+// no call that tells of new threads, so `pthread_create` is wrapped. The wrapper is weak, and gives way to a
+// sanitizer's.
 
 static _Atomic uint64_t started;
 

@@ -39,14 +39,15 @@ double hangar_thread_cpu_time(HangarThread thread) {
     if (!thread || clock_gettime(cpuClockOf(thread), &time) != 0) {
         return -1;
     }
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return secondsOf(time);
 }
 
 bool hangar_thread_times(HangarThread thread, HangarThreadTimes *times) {
     char text[96];
     unsigned long long starved;
     // Not every kernel has this file.
-    bool isCounted = hangar_task_read(thread, "schedstat", text, sizeof text) && sscanf(text, "%*u %llu", &starved) == 1;
+    bool isCounted =
+        hangar_task_read(thread, "schedstat", text, sizeof text) && sscanf(text, "%*u %llu", &starved) == 1;
     *times = (HangarThreadTimes){hangar_thread_cpu_time(thread), isCounted ? (double)starved / 1e9 : -1};
     return times->running >= 0;
 }
@@ -67,7 +68,8 @@ bool hangar_thread_is_waiting(HangarThread thread) { return stateOf(thread) == '
 
 int64_t hangar_thread_block_count(HangarThread thread) {
     char text[4096];
-    return hangar_task_read(thread, "status", text, sizeof text) ? hangar_figure_after("\nvoluntary_ctxt_switches:", text) : -1;
+    bool isRead = hangar_task_read(thread, "status", text, sizeof text);
+    return isRead ? hangar_number_after("\nvoluntary_ctxt_switches:", text) : -1;
 }
 
 void hangar_thread_name(HangarThread thread, char *name, size_t size) {
@@ -101,7 +103,8 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context) {
     bool holds = false;
     size_t bytes = 0;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        holds |= segment->p_type == PT_LOAD && search->function - object->dlpi_addr - segment->p_vaddr < segment->p_memsz;
+        holds |=
+            segment->p_type == PT_LOAD && search->function - object->dlpi_addr - segment->p_vaddr < segment->p_memsz;
         bytes = segment->p_type == PT_TLS ? segment->p_memsz : bytes;
     }
     // Only the words of a library that was loaded at the start lie at one distance from every thread's record.

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <ucontext.h>
 
-/// Swift marks an async frame in a saved frame pointer's top bits, and arm64 signs return addresses there.
-static const uint64_t addressBits = (1ull << 48) - 1;
 static const uint64_t searchLimit = 32 * 1024;
 
 HangarSnapshot hangar_snapshot_of_context(const void *context) {
@@ -53,6 +51,7 @@ static Call callBefore(uint64_t address, uint64_t function) {
     int32_t last;
     memcpy(&last, code + 4, 4);
 #if defined(__x86_64__)
+    // E8 is a direct call, and FF /2 is one through a register or memory.
     if (code[3] == 0xe8) {
         return address + (uint64_t)(int64_t)last == function ? CallToFunction : CallElsewhere;
     }
@@ -63,6 +62,7 @@ static Call callBefore(uint64_t address, uint64_t function) {
     }
     return NoCall;
 #else
+    // The first pattern is BL, and the second is BLR.
     if ((uint32_t)last >> 26 == 0x25) {
         return address - 4 + (uint64_t)(int64_t)((int32_t)((uint32_t)last << 6) >> 4) == function ? CallToFunction
                                                                                                   : CallElsewhere;
@@ -80,6 +80,7 @@ static uint64_t fixedFrameSize(uint64_t function) {
         return 0;
     }
     const uint8_t *at = code + (memcmp(code, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0);
+    // `at` is past any `endbr64`. Then come `push rbp; mov rbp, rsp`, further pushes, and `sub rsp, N`.
     if (memcmp(at, "\x55\x48\x89\xe5", 4) != 0) {
         return 0;
     }
@@ -158,6 +159,10 @@ static size_t awaitingCallers(const HangarSnapshot *snapshot, Piece piece, uint6
     return hangar_async_callers(context, frames, capacity);
 }
 
+/// The rule for a function that starts by pushing the frame pointer, next to its return address.
+static const HangarFrameRule frameRecordRule = {
+    .isFromFramePointer = true, .offset = 16, .framePointerSlot = -16, .returnSlot = -8};
+
 size_t hangar_unwind(const HangarSnapshot *snapshot, uint64_t *frames) {
     uint64_t asyncContext = snapshot->asyncContext;
     Piece callee = {0};
@@ -168,18 +173,17 @@ size_t hangar_unwind(const HangarSnapshot *snapshot, uint64_t *frames) {
         frames[depth] = depth == 0 ? pc : pc - 1;
         HangarFrameRule rule;
         if (!hangar_frame_rule(frames[depth++], &rule)) {
-            rule =
-                (HangarFrameRule){.isFromFramePointer = true, .offset = 16, .framePointerSlot = -16, .returnSlot = -8};
+            rule = frameRecordRule;
 #if defined(__x86_64__)
             // In a PLT stub, or after a call to a bad address, the return address is still on top.
-            uint64_t top;
+            uint64_t top, size;
             if (depth == 1 && load(snapshot, sp, &top) && callBefore(top, 0) != NoCall) {
                 rule = (HangarFrameRule){.offset = 8, .returnSlot = -8};
                 // A stub has no name, and its time is its caller's.
                 uint8_t code[2];
                 isInStub = hangar_memory_read(pc, code, 2) == 2 && code[0] == 0xff && code[1] == 0x25;
-            } else if ((top = sizeOfBareFrame(snapshot, pc, sp, fp))) {
-                rule = (HangarFrameRule){.offset = (int64_t)top, .returnSlot = -8};
+            } else if ((size = sizeOfBareFrame(snapshot, pc, sp, fp))) {
+                rule = (HangarFrameRule){.offset = (int64_t)size, .returnSlot = -8};
             }
 #endif
         }
@@ -193,8 +197,7 @@ size_t hangar_unwind(const HangarSnapshot *snapshot, uint64_t *frames) {
         }
         if (!rule.returnSlot && !lr) {
             // A blocked arm64 thread's link register cannot be seen, so one caller is lost.
-            rule =
-                (HangarFrameRule){.isFromFramePointer = true, .offset = 16, .framePointerSlot = -16, .returnSlot = -8};
+            rule = frameRecordRule;
         }
         if (rule.isFromFramePointer && fp < sp) {
             fp = findFrameRecord(snapshot, sp, rule.functionStart);

@@ -48,10 +48,12 @@ double hangar_thread_cpu_time(HangarThread thread);
 
 bool hangar_thread_is_blocked(HangarThread thread);
 
-/// Whether it is blocked until some event, and not just held by the kernel for a moment, as while it closes a file or exits.
+/// Whether it is blocked until some event, and not just held by the kernel for a moment, as while it closes a file or
+/// exits.
 bool hangar_thread_is_waiting(HangarThread thread);
 
-/// Where a thread waits. Two waits with the same words were made by the same code, at the same depth, on the same object.
+/// Where a thread waits. Two waits with the same words were made by the same code, at the same depth, on the same
+/// object.
 typedef struct {
     uint64_t call, object, stack, code;
 } HangarWaitSite;
@@ -65,7 +67,8 @@ int64_t hangar_thread_block_count(HangarThread thread);
 /// Changes whenever a thread has started. Zero where that is not known.
 uint64_t hangar_threads_started(void);
 
-/// Starts a detached thread of the highest class of service, which takes none of the signals that are meant for the app.
+/// Starts a detached thread of the highest class of service, which takes none of the signals that are meant for the
+/// app.
 bool hangar_thread_start(const char *_Nonnull name, void (*_Nonnull body)(void *_Nonnull), void *_Nonnull context);
 
 /// Leaves the text empty for a thread that has no name.
@@ -251,14 +254,16 @@ typedef struct HangarCrashTarget HangarCrashTarget;
 ///     frame <build id, or -> <offset in hex> <1 for the executable, else 0> <path>
 ///
 /// with a line for each frame, innermost first. The file starts as one line end, and is cut back to that if a handler
-/// recovers. A whole report is written to `draft` too, and moved to `path`. `head` is its JSON without the closing brace.
+/// recovers. A whole report is written to `draft` too, and moved to `path`. `head` is its JSON without the closing
+/// brace.
 HangarCrashTarget *_Nullable hangar_crash_target_make(int file, const char *_Nonnull draft, const char *_Nonnull path,
-                                                     const char *_Nonnull head);
+                                                      const char *_Nonnull head);
 
 /// It must no longer be the one that is recorded to.
 void hangar_crash_target_free(HangarCrashTarget *_Nullable target);
 
-/// From now on a fatal signal is written there, and then passed on to whatever would have had it. Null stops the writing.
+/// From now on a fatal signal is written there, and then passed on to whatever would have had it. Null stops the
+/// writing.
 void hangar_crash_record_to(HangarCrashTarget *_Nullable target);
 
 /// For an uncaught exception: the crash that follows gets this message, and these return addresses as its stack.
