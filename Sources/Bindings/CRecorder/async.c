@@ -1,6 +1,6 @@
-// An async function runs as pieces, which reach each other by tail calls. So a stack has one piece, and none of the callers
-// that await it. Those are a list on the heap: each context starts with its caller's context, and the piece with which that
-// caller will resume.
+// An async function runs as pieces, which reach each other by tail calls. So a stack has one piece, and none of the
+// callers that await it. Those are a list on the heap: each context starts with its caller's context, and the piece
+// with which that caller will resume.
 #ifdef __linux__
 #define _GNU_SOURCE
 #include "unwinder.h"
@@ -43,7 +43,8 @@ static PieceTable *makeTable(Dwfl_Module *module) {
     for (size_t index = 0; table && pointers && index < count; index++) {
         const char *name = dwfl_module_getsym_info(module, (int)index, &symbol, &address, NULL, NULL, NULL);
         size_t length = name ? strlen(name) : 0;
-        if (length > 2 && strcmp(name + length - 2, "Tu") == 0 && (pointers[pointerCount] = strndup(name, length - 2))) {
+        if (length > 2 && strcmp(name + length - 2, "Tu") == 0 &&
+            (pointers[pointerCount] = strndup(name, length - 2))) {
             pointerCount++;
         }
     }
@@ -90,7 +91,8 @@ uint64_t hangar_piece_at(HangarUnwinder *unwinder, uint64_t address) {
 }
 
 /// The list is believed only as far as each link leads to the very start of a piece.
-static size_t follow(HangarUnwinder *unwinder, uint64_t context, uint64_t ownPiece, uint64_t *callers, size_t capacity) {
+static size_t follow(HangarUnwinder *unwinder, uint64_t context, uint64_t ownPiece, uint64_t *callers,
+                     size_t capacity) {
     size_t count = 0;
     uint64_t caller, resumePoint;
     for (size_t link = 0; link < capacity && context >= PageSize && context % 8 == 0; link++, context = caller) {
@@ -123,8 +125,8 @@ static uint64_t likeliest(HangarUnwinder *unwinder, const uint64_t *values, size
 }
 
 size_t hangar_awaiting_callers(HangarUnwinder *unwinder, const PieceFrame *frame, uint64_t *callers, size_t capacity) {
-    // With frame pointers, the context is stored below the frame's record. Without them it stays in its register, unless the
-    // function needs that and moves it to another, or to the stack.
+    // With frame pointers, the context is stored below the frame's record. Without them it stays in its register,
+    // unless the function needs that and moves it to another, or to the stack.
     uint64_t context = 0, framePointer = frame->registers[FrameRegister], stack = frame->registers[StackRegister];
     if (framePointer >= stack + 8 && framePointer < frame->end) {
         hangar_unwinder_word(unwinder, framePointer - 8, &context);

@@ -10,15 +10,16 @@ HangarRecorderCall hangar_recorder_call(long number) {
         [HangarWaitSleep] = HangarRecorderWaitSleep,
     };
     static const HangarRecorderSubject subjects[] = {
-        [Descriptor] = HangarRecorderSubjectDescriptor, [Address] = HangarRecorderSubjectDescriptor,
-        [Path] = HangarRecorderSubjectPath,             [PathAt] = HangarRecorderSubjectPathAt,
+        [Descriptor] = HangarRecorderSubjectDescriptor,
+        [Address] = HangarRecorderSubjectDescriptor,
+        [Path] = HangarRecorderSubjectPath,
+        [PathAt] = HangarRecorderSubjectPathAt,
         [PollList] = HangarRecorderSubjectPollList,
     };
-    for (size_t index = 0; index < sizeof calls / sizeof *calls; index++) {
-        if (calls[index].number == number) {
-            return (HangarRecorderCall){calls[index].name, waits[calls[index].wait], subjects[calls[index].subject]};
-        }
+    const KnownCall *call = findCall(number);
+    if (!call) {
+        return (HangarRecorderCall){0};
     }
-    return (HangarRecorderCall){0};
+    return (HangarRecorderCall){call->name, waits[call->wait], subjects[call->subject]};
 }
 #endif

@@ -1,6 +1,6 @@
-// Going on with a transfer takes further calls, and then the sum of their counts. If the recorder added them, its death in between
-// would give the program a wrong count, and bytes would be repeated. So the thread does it by itself, with a few instructions
-// that are put into the unused end of its process's vDSO, the way a debugger sets a breakpoint.
+// Going on with a transfer takes further calls, and then the sum of their counts. If the recorder added them, its death
+// in between would give the program a wrong count, and bytes would be repeated. So the thread does it by itself, with a
+// few instructions that are put into the unused end of its process's vDSO, the way a debugger sets a breakpoint.
 #ifdef __linux__
 #define _GNU_SOURCE
 #include "transfers.h"
@@ -25,8 +25,9 @@ typedef struct {
 } Saved;
 _Static_assert(sizeof(Saved) + RedZone == 216, "the code gives this much of the stack back");
 
-// It is only data in this process. `rdx` has what is left of the present buffer, and `rcx` is free, since any call may change that.
-// A call that fails or is short ends the transfer with the count so far, as a signal or a closed pipe would have.
+// It is only data in this process. `rdx` has what is left of the present buffer, and `rcx` is free, since any call may
+// change that. A call that fails or is short ends the transfer with the count so far, as a signal or a closed pipe
+// would have.
 __asm__(".pushsection .rodata\n"
         ".intel_syntax noprefix\n"
         "resumptionCode:\n"
@@ -106,12 +107,11 @@ static bool poke(pid_t thread, uint64_t address, const void *bytes, size_t count
 }
 
 static uint64_t endOfVDSO(pid_t thread) {
-    char path[64], line[512];
-    snprintf(path, sizeof path, "/proc/%d/maps", thread);
-    FILE *maps = fopen(path, "re");
+    FILE *maps = openProcFile(thread, "maps");
     if (!maps) {
         return 0;
     }
+    char line[512];
     uint64_t end = 0;
     while (!end && fgets(line, sizeof line, maps)) {
         if (strstr(line, " [vdso]\n") && !strchr(line, '/')) {
@@ -162,11 +162,12 @@ static const uint8_t *setArguments(struct user_regs_struct *registers, Remainder
         registers->rdi = remainder.buffer;
         registers->rsi = remainder.size;
         return resumptionOfGetrandom;
-    // The kernel has moved the files' offsets on.
     case SYS_sendfile:
+        // The kernel has moved the source's offset on.
         registers->r10 = remainder.size;
         return resumptionOfSendfile;
     case SYS_copy_file_range:
+        // The kernel has moved both files' offsets on.
         registers->r8 = remainder.size;
         return resumptionOfCopyFileRange;
     default:

@@ -16,7 +16,8 @@
 #include <unistd.h>
 
 int hangar_recorder_interrupt(pid_t thread) {
-    return ptrace(PTRACE_SEIZE, thread, 0, 0) == 0 && ptrace(PTRACE_INTERRUPT, thread, 0, 0) == 0 ? 0 : errno;
+    bool isAsked = ptrace(PTRACE_SEIZE, thread, 0, 0) == 0 && ptrace(PTRACE_INTERRUPT, thread, 0, 0) == 0;
+    return isAsked ? 0 : errno;
 }
 
 bool hangar_read_registers(pid_t thread, struct user_regs_struct *own) {
@@ -46,17 +47,17 @@ bool hangar_recorder_registers(pid_t thread, HangarRegisters *registers) {
     return true;
 }
 
-/// The kernel restarts most calls after a stop, but ends those that signal(7) lists with EINTR. This marks such a call as
-/// the others are marked, so that it starts again unless a signal's handler runs.
+/// The kernel restarts most calls after a stop, but ends those that signal(7) lists with EINTR. This marks such a call
+/// as the others are marked, so that it starts again unless a signal's handler runs.
 static void restartInterruptedCall(pid_t thread) {
 #if defined(__x86_64__)
     enum { RestartUnlessHandled = 514 };
     static const long interruptible[] = {
-        SYS_epoll_wait, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_rt_sigtimedwait, SYS_semop,    SYS_semtimedop,
-        SYS_read,       SYS_readv,       SYS_recvfrom,     SYS_recvmsg,         SYS_recvmmsg, SYS_accept,
-        SYS_accept4,    SYS_write,       SYS_writev,       SYS_sendto,          SYS_sendmsg,  SYS_io_getevents,
-        SYS_preadv2,    SYS_pwritev2,    SYS_sendfile,     SYS_sendmmsg,        SYS_splice,   SYS_connect,
-        SYS_io_uring_enter,
+        SYS_epoll_wait, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_rt_sigtimedwait, SYS_semop,
+        SYS_semtimedop, SYS_read,        SYS_readv,        SYS_recvfrom,        SYS_recvmsg,
+        SYS_recvmmsg,   SYS_accept,      SYS_accept4,      SYS_write,           SYS_writev,
+        SYS_sendto,     SYS_sendmsg,     SYS_io_getevents, SYS_preadv2,         SYS_pwritev2,
+        SYS_sendfile,   SYS_sendmmsg,    SYS_splice,       SYS_connect,         SYS_io_uring_enter,
     };
     struct user_regs_struct own;
     if (!hangar_read_registers(thread, &own) || (long)own.rax != -EINTR) {
@@ -72,7 +73,7 @@ static void restartInterruptedCall(pid_t thread) {
 }
 
 void hangar_recorder_release(pid_t thread, int status) {
-    bool isForSignal = status >> 16 == 0;
+    bool isForSignal = isStopForSignal(status);
     // A stop of the whole process, as by Ctrl-Z, has its own signal, and would have ended the call anyway.
     if (isForSignal || WSTOPSIG(status) == SIGTRAP) {
         restartInterruptedCall(thread);
@@ -102,7 +103,8 @@ bool hangar_recorder_times(int file, int64_t *running, int64_t *starved, int64_t
 void hangar_recorder_be_punctual(void) {
     // With slack, its timer would fire together with the program's.
     prctl(PR_SET_TIMERSLACK, 1);
-    // From Linux 6.12, a thread that asks for short turns may take the CPU from one with longer turns. See sched_setattr(2).
+    // From Linux 6.12, a thread that asks for short turns may take the CPU from one with longer turns. See
+    // sched_setattr(2).
     enum { ShortestTurn = 100000, ResetOnFork = 1 };
     struct {
         uint32_t size, policy;

@@ -1,7 +1,7 @@
 #ifdef __linux__
 #define _GNU_SOURCE
-#include "transfers.h"
 #include "unwinder.h"
+#include "transfers.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -12,7 +12,7 @@
 enum {
     CallerLimit = 128,
     /// Code that is in no file stays unknown, so after a fruitless look the images are not listed for so many stacks.
-    StacksOfRest = 50,
+    StacksBetweenListings = 50,
 };
 
 /// libdw does not tell `findImage` whose image it wants.
@@ -71,14 +71,17 @@ static bool setRegisters(Dwfl_Thread *thread, void *argument) {
 }
 
 static void listImages(HangarUnwinder *unwinder) {
-    static const Dwfl_Thread_Callbacks threads = {
-        .next_thread = noNextThread, .get_thread = anyThread, .memory_read = readWord, .set_initial_registers = setRegisters};
+    static const Dwfl_Thread_Callbacks threads = {.next_thread = noNextThread,
+                                                  .get_thread = anyThread,
+                                                  .memory_read = readWord,
+                                                  .set_initial_registers = setRegisters};
     dwfl_report_begin(unwinder->dwfl);
     // By the thread, since the process's first one may have ended.
     dwfl_linux_proc_report(unwinder->dwfl, unwinder->thread);
     dwfl_report_end(unwinder->dwfl, NULL, NULL);
     if (!unwinder->isAttached) {
-        unwinder->isAttached = dwfl_attach_state(unwinder->dwfl, unwinder->architecture, unwinder->process, &threads, unwinder);
+        unwinder->isAttached =
+            dwfl_attach_state(unwinder->dwfl, unwinder->architecture, unwinder->process, &threads, unwinder);
     }
 }
 
@@ -112,9 +115,10 @@ Dwfl_Module *hangar_unwinder_module(HangarUnwinder *unwinder, uint64_t address) 
     currentProcess = unwinder->thread;
     Dwfl_Module *module = dwfl_addrmodule(unwinder->dwfl, address);
     Dwarf_Addr start, end;
-    return module && dwfl_module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL) && address >= start && address < end
-               ? module
-               : NULL;
+    if (!module || !dwfl_module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL)) {
+        return NULL;
+    }
+    return address >= start && address < end ? module : NULL;
 }
 
 Dwarf_Frame *hangar_unwinder_rule(HangarUnwinder *unwinder, uint64_t address) {
@@ -201,7 +205,8 @@ static Walk walkStack(HangarUnwinder *unwinder, uint64_t *frames, size_t capacit
     return walk;
 }
 
-/// A thread's first function says that it has no return address. libdw also ends, without an error, where it lacks a register.
+/// A thread's first function says that it has no return address. libdw also ends, without an error, where it lacks a
+/// register.
 static bool isOutermost(HangarUnwinder *unwinder, uint64_t address) {
     Dwarf_Frame *frame = hangar_unwinder_rule(unwinder, address);
     if (!frame) {
@@ -209,8 +214,9 @@ static bool isOutermost(HangarUnwinder *unwinder, uint64_t address) {
     }
     Dwarf_Op room[3], *operations;
     size_t count;
-    bool isUndefined = dwarf_frame_register(frame, dwarf_frame_info(frame, NULL, NULL, NULL), room, &operations, &count) == 0 &&
-                       count == 0 && operations == room;
+    bool isUndefined =
+        dwarf_frame_register(frame, dwarf_frame_info(frame, NULL, NULL, NULL), room, &operations, &count) == 0 &&
+        count == 0 && operations == room;
     free(frame);
     return isUndefined;
 }
@@ -221,10 +227,10 @@ size_t hangar_unwinder_stack(HangarUnwinder *unwinder, pid_t thread, const Hanga
     unwinder->registers = registers;
     memset(unwinder->pageStarts, 0, sizeof unwinder->pageStarts);
     Walk walk = walkStack(unwinder, frames, capacity - CallerLimit);
-    if (walk.leftImages && --unwinder->restingStacks < 0) {
+    if (walk.leftImages && --unwinder->stacksUntilListing < 0) {
         listImages(unwinder);
         walk = walkStack(unwinder, frames, capacity - CallerLimit);
-        unwinder->restingStacks = walk.leftImages && registers->hasValues ? StacksOfRest : 0;
+        unwinder->stacksUntilListing = walk.leftImages && registers->hasValues ? StacksBetweenListings : 0;
     }
     *isWhole = registers->hasValues || (walk.depth > 0 && isOutermost(unwinder, frames[walk.depth - 1]));
     if (!walk.piece.start) {

@@ -1,3 +1,4 @@
+// What the files that unwind a stack need of each other. async.c says what a piece of an async function is.
 #pragma once
 #include "CRecorder.h"
 
@@ -38,7 +39,7 @@ struct HangarUnwinder {
     /// Addresses that were lately found to have call frame information.
     uint64_t withRules[CachedRules];
     /// How many more stacks must pass before the process's images are listed again.
-    int restingStacks;
+    int stacksUntilListing;
     PieceTable *tables;
     uint64_t pageStarts[CachedPages];
     uint8_t pages[CachedPages][PageSize];
@@ -59,7 +60,7 @@ Dwfl_Module *hangar_unwinder_module(HangarUnwinder *unwinder, uint64_t address);
 /// The call frame information at an address, which the caller frees; or null.
 Dwarf_Frame *hangar_unwinder_rule(HangarUnwinder *unwinder, uint64_t address);
 
-/// The size of a frame that has neither call frame information nor a frame record, with its return address; otherwise 0.
+/// The size of a frame that has neither call frame information nor a frame record, with its return address; or 0.
 uint64_t hangar_size_of_bare_frame(HangarUnwinder *unwinder, uint64_t pc, uint64_t stackPointer);
 
 /// The start of the piece that holds an address, or 0.

@@ -10,7 +10,7 @@
 // MARK: Stopping a thread
 
 typedef struct {
-    /// By DWARF's numbers.
+    /// The general registers, indexed by their DWARF numbers.
     uint64_t values[32];
     uint64_t pc;
     uint64_t stackPointer;
@@ -29,8 +29,8 @@ bool hangar_recorder_registers(pid_t thread, HangarRegisters *_Nonnull registers
 /// Lets a thread go on, with any signal that it stopped for. `status` is what `waitpid` gave.
 void hangar_recorder_release(pid_t thread, int status);
 
-/// A stop ends a long transfer with a short count, as a signal does, and some programs then lose the rest. This has the stopped
-/// thread go on with it once released. Returns false where it cannot. It does nothing but on x86-64.
+/// A stop ends a long transfer with a short count, as a signal does, and some programs then lose the rest. This has the
+/// stopped thread go on with it once released. Returns false where it cannot. It does nothing but on x86-64.
 bool hangar_recorder_resume_transfer(pid_t thread, int status);
 
 /// Returns how many bytes could be read.
@@ -39,11 +39,12 @@ size_t hangar_recorder_read(pid_t process, uint64_t address, void *_Nonnull byte
 /// `/proc/PID/task/TID/schedstat`, from an open file: nanoseconds running, nanoseconds without a CPU, and turns on one.
 bool hangar_recorder_times(int file, int64_t *_Nonnull running, int64_t *_Nonnull starved, int64_t *_Nonnull turns);
 
-/// Who sent a signal that `sigtimedwait` took: true for a process, and false for a terminal. Returns 0 after the timeout.
+/// Takes one of the blocked signals whose bits are set, and returns its number, or 0 after the timeout.
+/// `isFromProcess` is false for a signal that the kernel sent, as it does for a terminal.
 int hangar_recorder_wait_for_signal(uint64_t signals, int64_t nanoseconds, bool *_Nonnull isFromProcess);
 
-/// Asks the scheduler to run this thread as soon as its timer is due. Otherwise it would get a CPU that it shares with the
-/// program only when that goes to sleep, and would seldom see it run.
+/// Asks the scheduler to run this thread as soon as its timer is due. Otherwise it would get a CPU that it shares with
+/// the program only when that goes to sleep, and would seldom see it run.
 void hangar_recorder_be_punctual(void);
 
 // MARK: System calls
