@@ -22,6 +22,15 @@
             #expect((status.name, status.state, status.parent) == ("a) R (b", "S", 7))
         }
 
+        @Test(arguments: [
+            ("/srv/app (deleted)", "/srv/app"),
+            ("/srv/old (deleted)/app", "/srv/old (deleted)/app"),
+            ("/srv/old (deleted)/app (deleted)", "/srv/old (deleted)/app"),
+        ])
+        func onlyTheEndOfAPathIsTheKernelsDeletedMark(written: String, path: String) {
+            #expect(ProcFiles.withoutDeletedMark(written) == path)
+        }
+
         @Test func aWaitThatAStopWouldChangeIsNotStopped() throws {
             func allowsStop(_ name: String, limit: String = "0x0") throws -> Bool {
                 let calls = (0..<450).compactMap { BlockedCall("\($0) 0x3 0x0 0x1 \(limit) 0x0 0x0 0x7000 0x1000\n") }

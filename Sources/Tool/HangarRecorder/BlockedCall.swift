@@ -14,8 +14,7 @@
         /// The calls that the kernel resumes after a stop as if there had been none.
         private static let resumable: Set<String> = [
             "futex", "nanosleep", "clock_nanosleep", "restart_syscall", "poll", "ppoll", "select", "pselect6", "wait4",
-            "waitid", "flock",
-            "fcntl", "pause", "rt_sigsuspend", "read", "readv", "accept", "accept4",
+            "waitid", "flock", "fcntl", "pause", "rt_sigsuspend", "read", "readv", "accept", "accept4",
         ]
 
         /// `202 0x1 0x2 0x3 0x4 0x5 0x6 SP PC`, or `-1 SP PC`. Nil for `running`.
@@ -94,13 +93,5 @@
             }
             return ProcFiles.link("/proc/\(thread)/fd/\(descriptor)")
         }
-    }
-
-    /// What a thread is doing, as a row of the recording has it.
-    struct Activity: Equatable {
-        var state: ThreadState
-        var call: String?
-        var target: String?
-        var stack: Int = -1
     }
 #endif

@@ -25,14 +25,23 @@
             var hasEnded: Bool { state == "Z" || state == "X" }
         }
 
+        private static let deletedMark: String = " (deleted)"
+        /// Kept open, since it is read at every look.
+        private static let loadAverageFile: Int32 = open("/proc/loadavg", O_RDONLY | O_CLOEXEC)
+
         /// `String(contentsOfFile:)` makes several more system calls, and these files are read hundreds of times a second.
         static func text(_ path: String) -> String? {
             let file = open(path, O_RDONLY | O_CLOEXEC)
             guard file >= 0 else { return nil }
             defer { close(file) }
-            var count: Int = 0
+            return text(ofOpenFile: file)
+        }
+
+        /// The kernel writes the text anew for each read from its start.
+        private static func text(ofOpenFile file: Int32) -> String? {
+            var count = 0
             let text = String(unsafeUninitializedCapacity: 4096) { room in
-                count = read(file, room.baseAddress, room.count)
+                count = pread(file, room.baseAddress, room.count, 0)
                 return max(count, 0)
             }
             return count < 0 ? nil : text
@@ -49,6 +58,11 @@
             return target.isEmpty ? nil : target
         }
 
+        /// The kernel adds a mark to the path of a file that has been removed or replaced.
+        static func withoutDeletedMark(_ path: String) -> String {
+            path.hasSuffix(deletedMark) ? String(path.dropLast(deletedMark.count)) : path
+        }
+
         /// The processes in `/proc`, or the threads in a `task` folder.
         static func ids(in folder: String) -> Set<pid_t> {
             Set(((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).compactMap { pid_t($0) })
@@ -61,6 +75,6 @@
         }
 
         /// The id that the kernel gave out last, to a process or a thread.
-        static var newestID: Substring? { text("/proc/loadavg")?.split(separator: " ").last }
+        static var newestID: Substring? { text(ofOpenFile: loadAverageFile)?.split(separator: " ").last }
     }
 #endif

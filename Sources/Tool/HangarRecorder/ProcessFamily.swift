@@ -1,12 +1,11 @@
 #if os(Linux)
-    import CRecorder
     import Foundation
     import HangarModel
 
     /// A process and its descendants.
     final class ProcessFamily {
         /// A container may not show new ids as they are given out, so all processes are listed at least this often.
-        private static let longestRest: Nanoseconds = 500_000_000
+        private static let longestTimeBetweenListings: Nanoseconds = 500_000_000
 
         /// Why a process could not be followed, by its id.
         private(set) var refusals: [pid_t: String] = [:]
@@ -43,13 +42,13 @@
             }
         }
 
-        /// Whoever's it is, the thread is let go.
+        /// A thread is let go even if it is no longer followed, as after its process's `exec`.
         func hasStopped(_ id: pid_t, status: Int32) {
-            guard let thread = thread(id) else {
-                if !hangar_recorder_resume_transfer(id, status) { writer.shortTransfers += 1 }
-                return hangar_recorder_release(id, status)
+            if let thread = thread(id) {
+                thread.hasStopped(status: status)
+            } else {
+                WatchedThread.release(id, status: status, mayBeInCall: true, writer: writer)
             }
-            thread.hasStopped(status: status)
         }
 
         func hasExited(_ id: pid_t) {
@@ -67,7 +66,8 @@
 
         private func findChildren(at time: Nanoseconds) {
             let newest = ProcFiles.newestID
-            guard newest != lastListing.newestID || time - lastListing.time > Self.longestRest else { return }
+            let isDue = time - lastListing.time > Self.longestTimeBetweenListings
+            guard isDue || newest != lastListing.newestID else { return }
             lastListing = (time, newest)
             let all = ProcFiles.ids(in: "/proc")
             var parents: [pid_t: pid_t] = [:]

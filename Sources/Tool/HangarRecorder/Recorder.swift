@@ -22,8 +22,9 @@
             package var failure: String?
         }
 
-        /// These end the recording. Like the other two, they are passed on to a command unless its terminal sent them to it too.
+        /// These end the recording.
         private static let endingSignals: [Int32] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT]
+        /// All but `SIGCHLD` are passed on to a command, unless its terminal sent them to it too.
         private static let takenSignals: [Int32] = endingSignals + [SIGUSR1, SIGUSR2, SIGCHLD]
         /// A longer pause between looks, as after Ctrl-Z, is left out of the recording.
         private static let longestGap: Nanoseconds = 1_000_000_000
@@ -75,15 +76,16 @@
         /// Returns when the target ends, the time is up, or a signal asks for that.
         package func record(for limit: Nanoseconds?, symbols: [String]) -> Outcome {
             let period = 1_000_000_000 / Nanoseconds(looksPerSecond)
-            var (reached, written): (Nanoseconds, Nanoseconds) = (0, 0)
+            var reached: Nanoseconds = 0
+            var written: Nanoseconds = 0
             while !family.isEmpty, reached < limit ?? .max, writer.failure == nil {
                 // A look falls anywhere in its period, so that work with a rhythm of its own is neither favoured nor missed.
                 let due = reached + Nanoseconds.random(in: 0..<period)
                 serve(until: due) { isOver }
                 guard !isOver else { break }
                 let end = (now / period + 1) * period
-                family.look(
-                    during: Span(from: end - reached > Self.longestGap + period ? end - period : reached, to: end))
+                let wasPaused = end - reached > Self.longestGap + period
+                family.look(during: Span(from: wasPaused ? end - period : reached, to: end))
                 reached = end
                 guard reached - written >= Self.timeBetweenWrites else { continue }
                 writer.mark(reached)
@@ -130,10 +132,12 @@
         }
 
         private func collectStatuses() {
+            // This is `__WALL`, with which `waitpid` also reports threads.
             let everyKindOfChild: Int32 = 0x4000_0000
             var status: Int32 = 0
             while case let id = waitpid(-1, &status, WNOHANG | everyKindOfChild), id > 0 {
-                if status & 0xff == 0x7f {
+                let isStopped = status & 0xff == 0x7f
+                if isStopped {
                     family.hasStopped(id, status: status)
                 } else {
                     family.hasExited(id)
@@ -197,7 +201,8 @@
             // `nohup` starts a process with this one ignored, and so it must stay.
             let onHangUp = signal(SIGHUP, SIG_IGN)
             signal(SIGHUP, onHangUp)
-            let numbers = takenSignals.filter { $0 != SIGHUP || onHangUp == nil }
+            let ignoresHangUp = onHangUp != nil
+            let numbers = takenSignals.filter { $0 != SIGHUP || !ignoresHangUp }
             var set = sigset_t()
             sigemptyset(&set)
             for number in numbers { sigaddset(&set, number) }

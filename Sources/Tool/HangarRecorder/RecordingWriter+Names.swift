@@ -13,15 +13,16 @@
             }
             let symbolicator = try Symbolicator(index: SymbolIndex(paths: symbolPaths + paths))
             var unnamed: [String] = []
-            for (number, places) in Dictionary(grouping: places.keys, by: \.binary).sorted(by: { $0.key < $1.key }) {
+            let placesByBinary = Dictionary(grouping: places.keys, by: \.binary)
+            for (number, ownPlaces) in placesByBinary.sorted(by: { $0.key < $1.key }) {
                 let (binary, file) = binaries[number]
                 if binary.isInSystemPlace { symbolicator.findInstalled(binary) }
-                let sorted = places.sorted { $0.offset < $1.offset }
+                let sorted = ownPlaces.sorted { $0.offset < $1.offset }
                 let found =
                     binary.id.map { symbolicator.symbols(in: $0, at: sorted.map(\.offset)) } ?? sorted.map { _ in [] }
                 var isNamed = false
                 for (place, symbols) in zip(sorted, found) {
-                    let fallback = self.places[place]?.map { [Symbol(function: $0)] } ?? []
+                    let fallback = places[place]?.map { [Symbol(function: $0)] } ?? []
                     for name in symbols.isEmpty ? fallback : symbols {
                         symbol(name, at: place)
                         isNamed = true

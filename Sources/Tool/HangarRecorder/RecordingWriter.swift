@@ -13,7 +13,7 @@
         private static let longestText: Int = 4000
 
         private(set) var binaries: [(binary: Binary, file: LoadedFile)] = []
-        /// With the name in the image's own symbol table, where no better one may be had.
+        /// Every place on a stack. Some have a name from the image's own symbol table, in case no better one is found.
         private(set) var places: [Place: String?] = [:]
         var cpuTime = CPUTimeCheck()
         /// The stops that found a transfer cut short, and could not resume it. A thread that gets no CPU between two is counted twice.
@@ -24,6 +24,7 @@
         private let file: FileHandle
         private var pending: [UInt8] = []
         private var texts: [String: Int] = [:]
+        /// The stacks' numbers, by caller, binary and offset.
         private var stacks: [SIMD3<Int>: Int] = [:]
         private var processCount: Int = 0
         private var threadCount: Int = 0
@@ -32,9 +33,8 @@
             self.file = file
             var system = utsname()
             uname(&system)
-            let (machine, release) = (
-                Self.field(system.machine), Self.field(system.release).prefix { $0.isNumber || $0 == "." }
-            )
+            let machine = Self.field(system.machine)
+            let release = Self.field(system.release).prefix { $0.isNumber || $0 == "." }
             pending += #"{"hangarRecording":1,"pid":\#(process),"looksPerSecond":\#(looksPerSecond),"origin":"#.utf8
             pending += Self.json(["platform": "Linux", "osVersion": String(release), "device": machine]) + "}\n".utf8
         }
@@ -84,8 +84,7 @@
         func symbol(_ symbol: Symbol, at place: Place) {
             row(
                 "symbol", place.binary, Int(place.offset), text(symbol.function), text(symbol.module),
-                text(symbol.file), symbol.line ?? -1,
-                symbol.lacksSource ? 1 : 0, text(symbol.moduleFile))
+                text(symbol.file), symbol.line ?? -1, symbol.lacksSource ? 1 : 0, text(symbol.moduleFile))
         }
 
         /// As `waitpid` gave it.

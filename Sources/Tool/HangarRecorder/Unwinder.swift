@@ -5,6 +5,13 @@
 
     /// Finds the stacks of one program's threads, and enters them in the recording.
     final class Unwinder {
+        struct Walk {
+            /// Innermost first.
+            let addresses: [UInt64]
+            /// False if knowing all the registers might have given more.
+            let isWhole: Bool
+        }
+
         private struct Image {
             let addresses: Range<UInt64>
             let number: Int
@@ -31,13 +38,15 @@
 
         deinit { hangar_unwinder_close(handle) }
 
-        /// Innermost first. This is all that needs the thread to stand still.
-        func addresses(of thread: pid_t, from registers: HangarRegisters) -> (addresses: [UInt64], isWhole: Bool) {
-            var (registers, isWhole) = (registers, false)
+        /// This is all that needs the thread to stand still.
+        func walk(_ thread: pid_t, from registers: HangarRegisters) -> Walk {
+            var registers = registers
+            var isWhole = false
             let depth = hangar_unwinder_stack(handle, thread, &registers, &room, Self.depthLimit, &isWhole)
-            return (Array(room.prefix(depth)), isWhole)
+            return Walk(addresses: Array(room.prefix(depth)), isWhole: isWhole)
         }
 
+        /// The stack's number in the recording, or -1 if no address is in an image.
         func stack(of addresses: [UInt64]) -> Int {
             addresses.reversed().reduce(-1) { caller, address in
                 guard let image = image(at: address) else { return caller }
@@ -52,8 +61,8 @@
             var loaded = HangarLoadedImage()
             guard hangar_unwinder_image(handle, address, &loaded), let name = loaded.path else { return nil }
             if let known = images[loaded.start], known.addresses.upperBound == loaded.end { return known }
-            // The kernel marks a file that has been replaced, and libdw names the vDSO after its process.
-            let written = String(cString: name).replacing(" (deleted)", with: "")
+            let written = ProcFiles.withoutDeletedMark(String(cString: name))
+            // libdw names the vDSO after its process.
             let path = written.hasPrefix("[vdso") ? "linux-vdso.so.1" : written
             let id =
                 loaded.idSize > 0

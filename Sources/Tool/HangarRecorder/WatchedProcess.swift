@@ -4,8 +4,7 @@
 
     /// Follows the threads of one program in one process.
     final class WatchedProcess {
-        /// All threads are listed at least this often, in nanoseconds.
-        private static let longestRest: Nanoseconds = 500_000_000
+        private static let longestTimeBetweenListings: Nanoseconds = 500_000_000
 
         let id: pid_t
         private(set) var threads: [pid_t: WatchedThread] = [:]
@@ -37,14 +36,10 @@
         /// Returns whether the kernel refused to stop a thread.
         func look(during span: Span) -> Bool {
             // A stop changes the times, so all are read first.
-            let (dormant, lively) = threads.values.reduce(into: ([WatchedThread](), [WatchedThread]())) {
-                lists, thread in
-                if thread.isDormant(at: span.end) { lists.0.append(thread) } else { lists.1.append(thread) }
-            }
-            for thread in lively { thread.readTimes() }
-            let isDue = span.end - lastListing > Self.longestRest
+            for thread in threads.values where !thread.isDormant(at: span.end) { thread.readTimes() }
+            let isDue = span.end - lastListing > Self.longestTimeBetweenListings
             if isDue || !isExplained {
-                for thread in dormant { thread.readTimes() }
+                for thread in threads.values where thread.isDormant(at: span.end) { thread.readTimes() }
                 if isDue || !isExplained { listThreads(at: span.end) }
             }
             var isRefused = false
@@ -67,9 +62,10 @@
         }
 
         private static func program(of id: pid_t) -> String? {
-            ProcFiles.link("/proc/\(id)/exe")?.replacing(" (deleted)", with: "")
+            ProcFiles.link("/proc/\(id)/exe").map(ProcFiles.withoutDeletedMark)
         }
 
+        /// Whether the threads' times, as last read, account for all the running since the last listing.
         private var isExplained: Bool { unexplainedTime != nil && currentUnexplainedTime == unexplainedTime }
 
         private var currentUnexplainedTime: Nanoseconds? {

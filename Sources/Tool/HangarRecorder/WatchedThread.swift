@@ -7,23 +7,10 @@
     struct ThreadTimes: Equatable {
         var running: Nanoseconds = 0
         var starved: Nanoseconds = 0
+        /// How often it has been given a CPU. Zero where the sums could not be read.
         var turns: Int64 = 0
-    }
 
-    /// Tells the looks at a runnable thread that count as starved, so that their share is the scheduler's.
-    ///
-    /// A look cannot see which it is: the recorder may itself have the thread's CPU at that moment.
-    struct StarvationLedger {
-        private var owed: Nanoseconds = 0
-
-        mutating func add(starved: Nanoseconds) { owed += starved }
-
-        /// The scheduler adds up a wait only when it ends, so a thread that has had no turn is taken as starved in advance.
-        mutating func isStarved(for length: Nanoseconds, hadTurn: Bool) -> Bool {
-            guard !hadTurn || owed * 2 >= length else { return false }
-            owed -= length
-            return true
-        }
+        var areKnown: Bool { turns > 0 }
     }
 
     /// Follows one thread. Each look stands for the span since the one before.
@@ -50,11 +37,13 @@
         private var timesAtLastLook: ThreadTimes?
         private var lastChange: Nanoseconds = 0
         private var ledger = StarvationLedger()
+        /// The state that is not yet written, since the next look may prolong it.
         private var row: (span: Span, activity: Activity)?
         /// The looks at which it was runnable, whose stack will be that of its next stop.
         private var awaitingStack: [(span: Span, isStarved: Bool)] = []
         /// Where it is blocked, and the most turns that it can have had without having left that wait.
         private var blocked: (call: BlockedCall, lastTurn: Int64)?
+        /// The call that its last stop came in, which `restart_syscall` then stands for.
         private var interruptedCall: Int?
 
         init(_ id: pid_t, of process: pid_t, numbered processNumber: Int, writer: RecordingWriter, unwinder: Unwinder) {
@@ -70,7 +59,7 @@
 
         /// Without the scheduler's sums there is no telling, so such a thread is looked at every time.
         func isDormant(at time: Nanoseconds) -> Bool {
-            blocked != nil && times.turns > 0 && time - lastChange > Self.timeUntilDormant
+            blocked != nil && times.areKnown && time - lastChange > Self.timeUntilDormant
         }
 
         func readTimes() {
@@ -85,17 +74,19 @@
         /// Returns an errno if it could not be stopped.
         func look(during span: Span) -> Int32 {
             let before = timesAtLastLook
-            if blocked != nil, times == before, times.turns > 0, let activity = row?.activity {
+            if blocked != nil, times == before, times.areKnown, let activity = row?.activity {
                 note(activity, during: span)
                 return 0
             }
             timesAtLastLook = times
             lastChange = span.end
-            ledger.add(starved: times.turns > 0 ? times.starved - (before ?? times).starved : 0)
-            writer.cpuTime.measured += times.turns > 0 ? times.running - (before ?? times).running : 0
+            if let before, times.areKnown {
+                ledger.add(starved: times.starved - before.starved)
+                writer.cpuTime.measured += times.running - before.running
+            }
             // This is the moment of the look. A brief wait may end during the rest, so its stack is read first.
             let call = ProcFiles.text("\(folder)/syscall").flatMap(BlockedCall.init)
-            let walk = call.map { unwinder.addresses(of: id, from: $0.registers) }
+            let walk = call.map { unwinder.walk(id, from: $0.registers) }
             guard let status = ProcFiles.status(in: folder), !status.hasEnded else {
                 hasEnded = true
                 return 0
@@ -106,7 +97,7 @@
             }
             if let call, let walk { return lookAtWait(call, walk: walk, state: status.state, during: span) }
             blocked = nil
-            let isStarved = ledger.isStarved(for: span.duration, hadTurn: times != before || times.turns == 0)
+            let isStarved = ledger.isStarved(for: span.duration, hadTurn: times != before || !times.areKnown)
             note(Activity(state: isStarved ? .starved : .running), during: span)
             awaitingStack.append((span, isStarved))
             return interrupt()
@@ -116,14 +107,19 @@
         func hasStopped(status: Int32) {
             var registers = HangarRegisters()
             let addresses =
-                hangar_recorder_registers(id, &registers) ? unwinder.addresses(of: id, from: registers).addresses : []
-            if registers.call >= 0, !hangar_recorder_resume_transfer(id, status) { writer.shortTransfers += 1 }
-            hangar_recorder_release(id, status)
+                hangar_recorder_registers(id, &registers) ? unwinder.walk(id, from: registers).addresses : []
+            Self.release(id, status: status, mayBeInCall: registers.call >= 0, writer: writer)
             isInterrupted = false
             if registers.call >= 0, !BlockedCall.isResumption(registers.call) { interruptedCall = registers.call }
             let stack = unwinder.stack(of: addresses)
             writeSamples(stack: stack)
             if blocked?.call.isAt(registers) == true { row?.activity.stack = stack }
+        }
+
+        /// Lets any stopped thread go on, with the rest of a transfer that the stop cut short, or counts that as lost.
+        static func release(_ id: pid_t, status: Int32, mayBeInCall: Bool, writer: RecordingWriter) {
+            if mayBeInCall, !hangar_recorder_resume_transfer(id, status) { writer.shortTransfers += 1 }
+            hangar_recorder_release(id, status)
         }
 
         /// It exited before the stop that was asked for, which will now never come.
@@ -136,12 +132,10 @@
             writeRow()
         }
 
-        private func lookAtWait(
-            _ seen: BlockedCall, walk: (addresses: [UInt64], isWhole: Bool), state: Character, during span: Span
-        ) -> Int32 {
-            if let blocked, times.turns > 0, times.turns <= blocked.lastTurn, seen.isAt(blocked.call.registers),
-                seen.arguments == blocked.call.arguments,
-                let activity = row?.activity
+        private func lookAtWait(_ seen: BlockedCall, walk: Unwinder.Walk, state: Character, during span: Span) -> Int32
+        {
+            if let blocked, times.areKnown, times.turns <= blocked.lastTurn, seen.isAt(blocked.call.registers),
+                seen.arguments == blocked.call.arguments, let activity = row?.activity
             {
                 note(activity, during: span)
                 return 0
