@@ -66,6 +66,13 @@ private let kernel = "libsystem_kernel.dylib"
             stacks.fold([hang]).summary.causes[0].advice.map(\.item.pattern) == (threads == 64 ? [.manyThreads] : []))
     }
 
+    @Test(arguments: ["No such row", "No such row."]) func anExceptionsMessageEndsInOneFullStop(message: String) {
+        var ending = Termination(signal: 6)
+        ending.exceptionName = "NSRangeException"
+        ending.exceptionMessage = message
+        #expect(Explanation.paragraphs(ending).first == "The app crashed on an uncaught NSRangeException: No such row.")
+    }
+
     @Test func endingsAreExplainedWithTheirEvidence() {
         var ending = Termination(signal: 9, machException: 10, code: 0x8bad_f00d)
         ending.watchdog = .init(event: "process-exit", allowance: 5, appCPUPercent: 1)

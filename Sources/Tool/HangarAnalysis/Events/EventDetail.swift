@@ -35,6 +35,7 @@ package struct EventDetail: Sendable {
     /// How the process ended, in a few words.
     package let ending: String?
 
+    /// What its stack shows of how the process ended.
     package let sign: StackSign?
 
     package init(_ given: Event, table: SiteTable, withThreads: Bool = false) {

@@ -17,10 +17,10 @@ package enum Explanation {
         case .abnormal where ending.namespace == "TCC": "a privacy violation"
         case .abnormal where ending.namespace == "DYLD": "a missing library or symbol"
         case .abnormal where ending.isTrap: "a failed runtime check"
-        case .abnormal where ending.signal == 6: "an abort"
+        case .abnormal where ending.isAbort: "an abort"
         case .abnormal: ending.signal.map { SystemCodes.signal($0).name } ?? "an abnormal exit"
         case .unknown where ending.jetsamReason != nil: "killed by jetsam (\(ending.jetsamReason ?? ""))"
-        case .unknown where ending.kind == .kill && ending.namespace != "SIGNAL" && ending.code != nil:
+        case .unknown where ending.hasKillCode:
             "killed" + (ending.namespace.map { " by \($0)" } ?? "")
                 + " with the code 0x\(String(ending.code ?? 0, radix: 16))"
         case .unknown: ending.kind != .crash ? "killed for a reason that is not recorded" : "an unrecorded fault"
@@ -37,7 +37,7 @@ package enum Explanation {
             let guess: String? = ending.reason == .unknown ? nil : "So it was probably \(headline(ending))."
             return [inference, guess, ending.reason == .watchdog ? nil : remedy(ending)].compactMap(\.self)
         }
-        let message = ending.exceptionMessage == nil ? ending.message.map(quoted) : nil
+        let message = ending.exceptionMessage == nil ? ending.message.map { sentence("The report says: \($0)") } : nil
         if let cycle {
             let meaning = "The app probably ran out of stack, in recursion through \(cycle)."
             return [message, meaning, evidence(ending)].compactMap(\.self) + facts
@@ -47,8 +47,9 @@ package enum Explanation {
         return (told + facts + [shown == nil ? remedy(ending) : shown?.remedy]).compactMap(\.self)
     }
 
-    private static func quoted(_ message: String) -> String {
-        "The report says: \(message)" + (message.last.map(".!?".contains) == true ? "" : ".")
+    /// Ends the text with a full stop, unless the message that it quotes has brought its own.
+    private static func sentence(_ text: String) -> String {
+        text.last.map(".!?".contains) == true ? text : text + "."
     }
 
     private static func account(of sign: StackSign, _ ending: Termination) -> (meaning: String, remedy: String?) {
@@ -74,6 +75,8 @@ package enum Explanation {
         }
     }
 
+    private static let bystander: String = "The stack shows what was running, not what is at fault."
+
     private static let endBackgroundTasks: String =
         "End every background task, in its expiration handler too, and keep that handler quick. "
         + "HangarKit's BackgroundTaskRunner ends each one."
@@ -89,15 +92,15 @@ package enum Explanation {
         switch ending.reason {
         case .watchdog: return watchdog(ending.watchdog ?? Termination.Watchdog())
         case _ where ending.isUncaughtException:
-            return "The app crashed on \(headline(ending))" + (ending.exceptionMessage.map { ": \($0)." } ?? ".")
+            return sentence(
+                "The app crashed on \(headline(ending))" + (ending.exceptionMessage.map { ": \($0)" } ?? ""))
         case .unknown where ending.isByJetsam:
             return "The system killed the app, for a reason that Hangar does not know to be about its memory."
         case .unknown where ending.message != nil:
             return ending.kind == .kill ? "The system killed the app for that." : "The app crashed on that."
         case .memoryPressure where ending.namespace == "JETSAM":
             let pressure = ending.code.flatMap { pressures[$0] }.map { ": \($0)" } ?? ""
-            return
-                "The app was \(ending.reason.phrase)\(pressure). The stack shows what was running, not what is at fault."
+            return "The app was \(ending.reason.phrase)\(pressure). \(bystander)"
         case .memoryLimit where ending.singlesOutThread:
             return "The app was \(ending.reason.phrase). The stack is of the allocation that crossed the limit, which "
                 + "need not be the largest."
@@ -107,8 +110,7 @@ package enum Explanation {
         case .badAccess where ending.isOutOfStack, .illegalInstruction where ending.message != nil:
             return "The app crashed on \(headline(ending))."
         case .badAccess:
-            let isNull: Bool = ending.memoryRegion?.hasPrefix("0 is not in any region") ?? false
-            return isNull
+            return ending.faultedAtNull
                 ? "The app crashed on reading or writing address 0: a null pointer."
                 : "The app crashed on touching memory that it may not touch."
         case .illegalInstruction:
@@ -125,21 +127,19 @@ package enum Explanation {
                     "The app stopped at a failed runtime check: in Swift a nil force unwrap, an index out of range, an "
                     + "overflow, fatalError or a precondition; or a system library's own check."
             }
-            return ending.signal == 6
+            return ending.isAbort
                 ? "The app aborted, usually over an uncaught exception or a failed assertion."
                 : "The app ended abnormally."
         case .unknown:
-            if ending.kind == .kill, ending.code != nil, ending.namespace != "SIGNAL" {
+            if ending.hasKillCode {
                 return "The system killed the app, with a code that Hangar does not know."
             }
             return ending.signal == 9
                 ? "The system killed the app, and the report does not say why. That is no evidence of a memory problem."
                 : "The app crashed, and the report does not say how."
         default:
-            let bystander: String =
-                ending.stackShowsCause || ending.jetsamReason != nil
-                ? "" : " The stack shows what was running, not what is at fault."
-            return "The app was \(ending.reason.phrase).\(bystander)"
+            let outcome = "The app was \(ending.reason.phrase)."
+            return ending.stackShowsCause || ending.jetsamReason != nil ? outcome : "\(outcome) \(bystander)"
         }
     }
 
@@ -204,10 +204,6 @@ package enum Explanation {
     }
 
     private static func plain(_ number: Double) -> String { Int(exactly: number).map(String.init) ?? "\(number)" }
-}
-
-extension Termination {
-    fileprivate var isTrap: Bool { signal == 5 || machException == 6 }
 }
 
 extension ExitReason {
