@@ -61,6 +61,12 @@ import Testing
         #expect(summary([metrics]).signpostWarnings.count == warnings)
     }
 
+    @Test func aSignpostThatCameOnceIsSaidToHaveComeOnce() {
+        var metrics = day(hours: 1)
+        metrics.signposts = [Signpost(category: "Task", name: "Entered", count: 1)]
+        #expect(summary([metrics]).signpostWarnings.first?.hasPrefix("Task: Entered was logged once, but") == true)
+    }
+
     @Test(arguments: [false, true]) func percentilesAreExactOrWithinHalfAPercent(isRounded: Bool) throws {
         var random = SeededRandom(seed: 3)
         let values = (0..<5000).map { _ in max(0, 1 / Double.random(in: 0.001...1, using: &random) - 1.2) }

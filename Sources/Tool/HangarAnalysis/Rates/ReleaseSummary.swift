@@ -1,23 +1,6 @@
 import Foundation
 import HangarModel
 
-/// A metric over many payloads.
-package struct Statistic: Equatable, Sendable {
-    package let p50: Double
-    package let p90: Double
-    package let mean: Double
-    /// Payloads or, for a histogram, the launches or hangs in them.
-    package let count: UInt64
-
-    init?(_ distribution: Distribution?, mean: Double? = nil) {
-        guard let distribution, let values = distribution.percentiles([0.5, 0.9]) else { return nil }
-        p50 = values[0]
-        p90 = values[1]
-        count = distribution.count
-        self.mean = mean ?? distribution.mean
-    }
-}
-
 /// How one release fares, by the metric payloads of one source.
 package struct ReleaseSummary: Sendable {
     package struct Exit: Equatable, Sendable {
@@ -35,7 +18,7 @@ package struct ReleaseSummary: Sendable {
     package let metrics: [Metric: Statistic]
     /// For a release with few payloads, what each figure is at least, with 95% confidence and whatever its distribution.
     let floors: [Metric: Statistic]
-    /// Commonest first. A side that no payload gave is absent.
+    /// Commonest first. The foreground or the background is absent if no payload gave its exits.
     package let exits: [Visibility: [Exit]]
     package let signposts: [SignpostSummary]
     package let signpostWarnings: [String]
@@ -74,9 +57,9 @@ package struct ReleaseSummary: Sendable {
         self.metrics = metrics
         self.floors = floors
 
-        exits = Dictionary(
-            uniqueKeysWithValues: Visibility.allCases.compactMap { side in Self.exits(side, in: sums).map { (side, $0) }
-            })
+        var exits: [Visibility: [Exit]] = [:]
+        for side in Visibility.allCases { exits[side] = Self.exits(side, in: sums) }
+        self.exits = exits
         signposts = totals.signposts.map(SignpostSummary.init).sorted {
             ($0.category, $0.name) < ($1.category, $1.name)
         }
@@ -99,18 +82,8 @@ package struct ReleaseSummary: Sendable {
     }
 }
 
-extension Metric {
-    /// The word that Xcode's Organizer has for a value. Apple rates only the two hitch rates.
-    package func rating(of value: Double) -> String? {
-        switch self {
-        case .scrollHitchRate: value < 5 ? "good" : value <= 10 ? "fair" : "poor"
-        case .hitchRate: value <= 10 ? "good" : value <= 25 ? "warning" : value <= 50 ? "critical" : "urgent"
-        default: nil
-        }
-    }
-}
-
 extension ReleaseSummary {
+    /// With fewer than this, a release's figures may well be chance.
     package static let fewPayloads: Int = 30
     /// Fewer than this cannot speak for an app beside a release that has many.
     static let leastPayloads: Int = 5

@@ -21,9 +21,7 @@ package struct ReleaseTrend: Sendable {
     package static func all(
         metrics: [GroupKey: MetricSums], fleet: [GroupKey: MetricSums]? = nil, events: [GroupKey: [Kind: Int]],
         order: ReleaseOrder
-    )
-        -> [ReleaseTrend]
-    {
+    ) -> [ReleaseTrend] {
         struct Place: Hashable {
             let release: Release
             let day: Day?
@@ -68,7 +66,7 @@ package struct ReleaseTrend: Sendable {
             let days = own.compactMap { place, figures in
                 place.day.map { Point(day: $0, figures: figures, useShare: share(of: figures, on: $0)) }
             }
-            let undated = own.first { $0.0.day == nil }.map { $1.events.values.reduce($1.payloads, +) }
+            let undated = own.first { place, _ in place.day == nil }.map { _, figures in figures.reports }
             return ReleaseTrend(release: release, days: days, undated: undated ?? 0)
         }
     }

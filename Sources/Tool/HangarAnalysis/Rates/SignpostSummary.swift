@@ -1,5 +1,6 @@
 import HangarModel
 
+/// One of the app's signposts, over a release's metric payloads.
 package struct SignpostSummary: Sendable {
     package let category: String
     package let name: String
@@ -27,14 +28,13 @@ package struct SignpostSummary: Sendable {
     /// Handlers that were entered more often than left: a pair of signposts such as `Entered` and `Exited` in one
     /// category, or an interval that was logged more often than it has durations.
     static func warnings(_ signposts: [SignpostSummary]) -> [String] {
-        let byName: [[String]: SignpostSummary] = Dictionary(signposts.map { ([$0.category] + words($0.name), $0) }) {
-            first, _ in first
-        }
+        let keyed: [([String], SignpostSummary)] = signposts.map { ([$0.category] + words($0.name), $0) }
+        let byName = Dictionary(keyed) { first, _ in first }
         return signposts.compactMap { entry in
             let title: String = "\(entry.category): \(entry.name)"
             let finished: UInt64 = entry.duration?.count ?? 0
             if entry.timedCount > finished {
-                return "\(title) was logged \(entry.timedCount) times, but only \(finished) of those ended."
+                return "\(title) was logged \(times(entry.timedCount)), but only \(finished) of those ended."
             }
             let words: [String] = words(entry.name)
             guard entry.duration == nil, let place = words.lastIndex(where: { closers[$0] != nil }) else { return nil }
@@ -47,11 +47,14 @@ package struct SignpostSummary: Sendable {
             let partner: String =
                 partners.isEmpty ? "a matching Exited" : partners.map(\.name).joined(separator: " or ")
             return
-                "\(title) was logged \(entry.count) times, but \(partner) only \(left): the handler was entered more "
+                "\(title) was logged \(times(entry.count)), but \(partner) only \(left): the handler was entered more "
                 + "often than left, so it may hang, crash or be killed before it returns."
         }
     }
 
+    private static func times(_ count: UInt64) -> String { count == 1 ? "once" : "\(count) times" }
+
+    /// For each word that opens a pair, those that may close it.
     private static let closers: [String: [String]] = [
         "entered": ["exited", "left"], "enter": ["exit", "leave"], "entering": ["exiting", "leaving"],
         "begin": ["end"], "began": ["ended"], "start": ["end", "finish", "stop"],
