@@ -50,6 +50,16 @@ import Testing
         #expect(FunctionName.enclosing(name) == enclosing)
     }
 
+    @Test func blocksAreUnwrappedAtAnyDepth() {
+        let nested = String(repeating: "invocation function for block in ", count: 20_000) + "shop::run(int)"
+        #expect(FunctionName.enclosing(nested) == "shop::run()")
+    }
+
+    @Test func aNegativeLineStillHasAPlaceInTheOrder() {
+        let hang = stacks.event([(runLoop + ["a()@-1"], 1), (runLoop + ["a()@2"], 1)])
+        #expect(stacks.fold([hang]).summary.causes.map(\.line?.line) == [-1])
+    }
+
     @Test func idsArePinned() {
         #expect(stacks.cause(runLoop + ["PriceFormatter.string(_:)"])?.id == "8e19eb31ac6e753d")
         #expect(stacks.cause(runLoop + ["Shop.debug.dylib!PriceFormatter.string(_:)"])?.id == "8e19eb31ac6e753d")

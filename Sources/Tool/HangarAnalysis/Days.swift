@@ -14,6 +14,7 @@ struct Days: Sendable {
         Days(dated: dated.union(other.dated), undated: undated + other.undated)
     }
 
+    /// At least 1.
     var count: Int { max(dated.count, min(dated.count + undated, Self.assumed), 1) }
 
     /// Payloads carry no device id. This is the design effect if a device reports on each of the days, and two of

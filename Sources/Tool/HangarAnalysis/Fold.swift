@@ -59,6 +59,7 @@ package final class Fold {
         Group(kind, in: context, joiningChannels: joinsChannels)
     }
 
+    /// The caller keeps the cell for that key's further events, which saves hashing the key for each.
     package func newCell(for key: GroupKey, kind: Kind) -> Cell {
         let profile = profile(of: kind, in: key.context)
         return Cell(profile: profile, key: profile.append(key))
@@ -79,8 +80,8 @@ package final class Fold {
     ) {
         cell.profile.add(shares, key: cell.key, sightings: sightings, installs: installs)
         for binary in unnamedBinaries {
-            unnamed[binary, default: [:]][cell.profile.keys[Int(cell.key)].context.release, default: 0] +=
-                sightings.events
+            let release = cell.profile.keys[Int(cell.key)].context.release
+            unnamed[binary, default: [:]][release, default: 0] += sightings.events
         }
         if !rankings.isEmpty { rankings = [:] }
     }
@@ -118,9 +119,10 @@ package final class Fold {
     /// Of every release in the history or in the fold.
     package var order: ReleaseOrder {
         var all = history
-        let measured = Set(metrics.keys.lazy.map(\.context.release)).union(
-            cohorts.cells.keys.lazy.map(\.context.release))
-        for release in profiles.values.reduce(measured, { $0.union($1.releases) }) { all.note(release, at: nil) }
+        var releases = Set(metrics.keys.lazy.map(\.context.release))
+        releases.formUnion(cohorts.cells.keys.lazy.map(\.context.release))
+        for profile in profiles.values { releases.formUnion(profile.releases) }
+        for release in releases { all.note(release, at: nil) }
         return ReleaseOrder(all)
     }
 
@@ -152,6 +154,16 @@ package final class Fold {
         }
     }
 
+    /// For each of these causes that a release before `release` had, the newest such release.
+    package func lastSightings(of causes: [Cause], before release: Release) -> [CauseKey: Release] {
+        let order = order
+        let sightings = details(of: causes).compactMap { detail in
+            let earlier = detail.cause.releases.last { $0.events > 0 && order.isOlder($0.release, than: release) }
+            return earlier.map { (CauseKey(detail.cause), $0.release) }
+        }
+        return Dictionary(sightings) { first, _ in first }
+    }
+
     /// In the order of the summary's groups. A group whose stacks were not kept has none.
     package var stackTables: [(group: Group, table: StackTable)] {
         sortedRankings.compactMap { ranking in
@@ -170,9 +182,11 @@ package final class Fold {
     }
 
     func ranking(of group: Group, order: ReleaseOrder) -> Ranking? {
-        let keepsCells = grouping.dimensions == CohortTotals.dimensions
-        rankings[group] = rankings[group] ?? profiles[group].map { Ranking($0, order: order, keepsCells: keepsCells) }
-        return rankings[group]
+        if let known = rankings[group] { return known }
+        guard let profile = profiles[group] else { return nil }
+        let ranking = Ranking(profile, order: order, keepsCells: grouping.dimensions == CohortTotals.dimensions)
+        rankings[group] = ranking
+        return ranking
     }
 
     private func missingSymbols(_ groups: [GroupSummary], order: ReleaseOrder) -> [Summary.MissingSymbols] {

@@ -26,9 +26,11 @@ package enum SliceValue: Hashable, Sendable {
         case (.day(let one), .day(let other)): one < other
         case (.release(let one), .release(let other)): order.isOlder(one, than: other)
         case (.text(let one), .text(let other)):
-            (one == Grouping.otherValues ? 1 : 0, right.size, one) < (
-                other == Grouping.otherValues ? 1 : 0, left.size, other
-            )
+            if (one == Grouping.otherValues) != (other == Grouping.otherValues) {
+                other == Grouping.otherValues
+            } else {
+                (right.size, one) < (left.size, other)
+            }
         default: right.value == .unknown && left.value != .unknown
         }
     }
@@ -78,12 +80,12 @@ extension Fold {
                 groups: own)
         }
         let order = order
-        let size: (ReportSlice) -> Int = { $0.figures.events.values.reduce($0.figures.payloads, +) }
         return slices.sorted { left, right in
             guard left.figures.release == right.figures.release else {
                 return left.figures.release < right.figures.release
             }
-            return SliceValue.precedes((left.value, size(left)), (right.value, size(right)), order: order)
+            return SliceValue.precedes(
+                (left.value, left.figures.reports), (right.value, right.figures.reports), order: order)
         }
     }
 }

@@ -42,13 +42,15 @@ package struct Summary: Sendable {
     package var unattributed: [(kind: Kind, share: Double)] {
         Kind.allCases.compactMap { kind in
             let all: [GroupSummary] = groups.filter { $0.group.kind == kind }
+            guard !all.isEmpty else { return nil }
             let fleet = all.filter(\.group.owner.isFleet)
-            let eligible = fleet.isEmpty ? all.filter { $0.group.isSimulated == all[0].group.isSimulated } : fleet
+            let real = all.filter { !$0.group.isSimulated }
+            let eligible = [fleet, real].first { !$0.isEmpty } ?? all
             let source = Source.allCases.first { source in eligible.contains { $0.group.source == source } }
             let counted = eligible.filter { $0.group.source == source }
             let total: Double = counted.reduce(0) { $0 + $1.weight }
-            return all.isEmpty
-                ? nil : (kind, total > 0 ? counted.reduce(0) { $0 + $1.unattributed * $1.weight } / total : 0)
+            let withoutCause: Double = counted.reduce(0) { $0 + $1.unattributed * $1.weight }
+            return (kind, total > 0 ? withoutCause / total : 0)
         }
     }
 }

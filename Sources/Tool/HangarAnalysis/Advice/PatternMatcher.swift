@@ -16,8 +16,6 @@ package struct PatternMatch: Hashable, Sendable {
 
 /// Holds the frames that a cause called against the table of patterns.
 struct PatternMatcher {
-    private typealias Match = PatternMatch
-
     struct Stack {
         /// Labels, out to the blamed one.
         let innermostFirst: [Int32]
@@ -40,6 +38,14 @@ struct PatternMatcher {
         }
     }
 
+    /// What is remembered of a label that has been met.
+    private struct LabelFacts {
+        let signs: Signs
+        /// Into `libraries`.
+        let library: Int32
+        let isNamed: Bool
+    }
+
     /// All that a match depends on. Many stacks share one outline.
     private struct Outline: Hashable {
         let signs: Signs
@@ -55,13 +61,13 @@ struct PatternMatcher {
     private static let patterns: [(pattern: Pattern, rule: Pattern.Rule)] = Pattern.allCases.map { ($0, $0.rule) }
     private static let mostOutlines: Int = 50_000
 
-    /// By label, for those that have been met. `library` is into `libraries`.
-    private var labels: [(signs: Signs, library: Int32, isNamed: Bool)?] = []
+    /// By label. Nil for those that have not been met.
+    private var labels: [LabelFacts?] = []
     /// All code that is no library's counts as one, "App".
     private var libraries = Interner<String>()
     /// The libraries that a stack passes through, outermost first.
     private var chains = ChainInterner()
-    private var matches: [Outline: Match] = [:]
+    private var matches: [Outline: PatternMatch] = [:]
 
     mutating func match(_ stack: Stack, in table: BlameTable) -> PatternMatch {
         if matches.count > Self.mostOutlines {
@@ -94,31 +100,29 @@ struct PatternMatcher {
             measured: stack.measured, isPaging: stack.isPaging)
     }
 
-    private mutating func meet(label number: Int32, in table: BlameTable) -> (
-        signs: Signs, library: Int32, isNamed: Bool
-    ) {
+    private mutating func meet(label number: Int32, in table: BlameTable) -> LabelFacts {
         let label: Label = table.labels[number]
         let library = libraries.number(for: label.role == .library ? label.binary : "App")
-        let facts = (Self.signs(of: label), library, label.function != nil)
+        let facts = LabelFacts(signs: Self.signs(of: label), library: library, isNamed: label.function != nil)
         labels += repeatElement(nil, count: max(Int(number) + 1 - labels.count, 0))
         labels[Int(number)] = facts
         return facts
     }
 
-    private static func match(_ key: Outline, chain: [String], outermost: Label?) -> Match {
-        let seen: Signs = key.signs
-        let isInKernel = chain.last == Pattern.kernel && key.kind != .cpu
-        if key.isPaging, key.measured == .blocked, !isInKernel {
-            return Match(advice: Advice(.paging, evidence: .kernelFrames))
+    private static func match(_ outline: Outline, chain: [String], outermost: Label?) -> PatternMatch {
+        let seen: Signs = outline.signs
+        let isInKernel = chain.last == Pattern.kernel && outline.kind != .cpu
+        if outline.isPaging, outline.measured == .blocked, !isInKernel {
+            return PatternMatch(advice: Advice(.paging, evidence: .kernelFrames))
         }
-        let isWaiting = key.measured.map { $0 != .running && $0 != .starved } ?? isInKernel
+        let isWaiting = outline.measured.map { $0 != .running && $0 != .starved } ?? isInKernel
         let fits: (Pattern, Pattern.Rule) -> Bool = { pattern, rule in
             // The outermost run loop waits whenever there is nothing to do.
             if pattern == .runLoopWait, chain.first != "App" { return false }
             if rule.activity == .computing, isWaiting { return false }
-            if pattern == .lockWait, key.measured == .blockedOnNetworkOrIPC { return false }
-            if rule.activity == .waiting, key.measured == .running { return false }
-            return Self.suits(pattern, key.kind)
+            if pattern == .lockWait, outline.measured == .blockedOnNetworkOrIPC { return false }
+            if rule.activity == .waiting, outline.measured == .running { return false }
+            return Self.suits(pattern, outline.kind)
         }
         let isCoding = seen.hasCodableName && Self.callsCoder(chain)
         for (bit, entry) in Self.patterns.enumerated() {
@@ -126,11 +130,11 @@ struct PatternMatcher {
             let isSeen =
                 isNamed || seen.byLibrary >> bit & 1 == 1 || entry.rule.chains.contains { Self.has($0, in: chain) }
             guard isSeen, fits(entry.pattern, entry.rule) else { continue }
-            return Match(
+            return PatternMatch(
                 advice: Advice(entry.pattern, evidence: isNamed ? .functionNames : .libraryNames),
                 state: isInKernel ? Self.wait(in: chain, entry.rule) : .running)
         }
-        var match = Match(advice: key.measured.flatMap(Advice.init), state: isInKernel ? .blocked : .running)
+        var match = PatternMatch(advice: outline.measured.flatMap(Advice.init), state: isInKernel ? .blocked : .running)
         // Where the innermost function has a name and matches nothing, there is nothing left to guess.
         guard match.advice == nil, let outermost,
             let lookalike = Pattern.lookalikes.first(where: { Self.has($0.chain, in: chain) })
@@ -155,7 +159,7 @@ struct PatternMatcher {
             || has(["App", "libswiftCore.so", "libFoundationEssentials.so"], in: chain)
     }
 
-    /// The standard library's search sets up tables for each call, which shows over a million stacks.
+    /// Not `contains`: the standard library's search sets up tables for each call, which shows over a million stacks.
     private static func has(_ run: [String], in chain: [String]) -> Bool {
         chain.indices.contains { chain[$0] == run[0] && chain[$0...].starts(with: run) }
     }

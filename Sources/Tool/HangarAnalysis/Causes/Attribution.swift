@@ -5,7 +5,10 @@ import HangarModel
 ///
 /// A value is how things stand after some frames of a stack, taken from the outermost in.
 struct Attribution {
-    /// The entry point is the run of app frames directly under dyld, or that begins with `main`.
+    /// How far the stack has come through the start of the main thread.
+    ///
+    /// The entry point is the run of app frames directly under dyld, or that begins with `main`. It hands the thread on
+    /// when it calls UIKit, AppKit, SwiftUI or Core Foundation or, on Linux, where Foundation's run loop serves the main queue.
     private enum Phase: UInt8 { case start, inLoader, twiceInLoader, inEntryPoint, inFoundation, past }
 
     private struct Blame {
@@ -20,7 +23,7 @@ struct Attribution {
     /// The blame as it stood in the last of the system's frames, which it goes back to after a hook.
     private var blameInSystem = Blame()
     private var phase: Phase = .start
-    /// That of the last of the system's frames.
+    /// What the last of the system's frames has to do with delivering events.
     private var delivery: EventDelivery = .none
     /// Whether app frames have come since then, and whether one of those is named as a hook is.
     private var isInApp: Bool = false
@@ -102,10 +105,15 @@ struct Attribution {
         switch site.origin {
         case .unknown: break
         case .app, .notMine:
-            phase = phase != .start && phase != .inFoundation || site.part == .main ? .inEntryPoint : .past
+            let followsStartUp = phase != .start && phase != .inFoundation
+            phase = followsStartUp || site.part == .main ? .inEntryPoint : .past
         // Deeper in dyld it is running initialisers, which are not the entry point.
         case .system where site.part == .loader:
-            phase = phase == .start ? .inLoader : phase == .inLoader ? .twiceInLoader : .past
+            switch phase {
+            case .start: phase = .inLoader
+            case .inLoader: phase = .twiceInLoader
+            default: phase = .past
+            }
         // On Linux the run loop is inside Foundation, and shows only by its going on to serve the main queue.
         case .system where site.part == .linuxFoundation:
             phase = phase == .inEntryPoint || phase == .inFoundation ? .inFoundation : .past

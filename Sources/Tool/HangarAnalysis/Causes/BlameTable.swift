@@ -33,44 +33,12 @@ package struct NamedFunction: Hashable, Sendable {
         self.dependency = dependency
     }
 
-    /// Of two accounts of one label, a package's comes before a module's, and one with a file before one without.
+    /// Symbols may disagree on where one label comes from. A package is preferred to a module, and a file to none.
     func isPreferred(to other: NamedFunction) -> Bool { preference < other.preference }
 
     private var preference: (Int, String, Int, String) {
         (dependency?.isPackage == true ? 0 : 1, dependency?.name ?? "", file == nil ? 1 : 0, file ?? "")
     }
-}
-
-/// What is known about an event's samples beside their stacks.
-package struct Circumstance: Hashable, Sendable {
-    /// How the process ended, in a few words.
-    package var ending: String?
-    package var reason: ExitReason?
-    /// What the report itself says of the ending.
-    package var message: String?
-    /// Why no function can be to blame, where the report shows that.
-    package var reasonForNoCause: String?
-    package var hasManyThreads: Bool = false
-    /// After a stack overflow, the functions that repeat.
-    package var cycle: [String]?
-    package var measuredState: ThreadState?
-    package var executor: Executor?
-    /// The app function in which another thread held the lock that this one waited for.
-    package var lockHolder: Label?
-
-    package init() {}
-}
-
-/// All that a share's stack and its report showed, beside whom to blame.
-package struct Evidence: Hashable, Sendable {
-    package var circumstance = Circumstance()
-    package var match = PatternMatch()
-    /// The library in which the time was spent; nil for the app's own code.
-    package var library: String?
-    /// The innermost package that was passed over on the way to the blamed function.
-    package var dependency: Dependency?
-
-    package init() {}
 }
 
 /// What the numbers in shares stand for.
@@ -88,10 +56,11 @@ package final class BlameTable {
     package var unnamedBinaries = Interner<Binary>()
     /// Chains of functions, outermost first.
     private(set) var paths = ChainInterner()
-    /// Each is a label and a home. Builds with no symbols have a function for every address, so these are kept small.
+    /// Each is a label's number and a home's. Builds with no symbols have a function for every address, so these are kept small.
     private var functions = RowInterner<SIMD2<Int32>>()
     private var homes = Interner<Home>()
 
+    /// Where a function comes from.
     private struct Home: Hashable {
         let file: String?
         let dependency: Dependency?
@@ -107,6 +76,7 @@ package final class BlameTable {
         return NamedFunction(label: labels[functions[number].x], file: home.file, dependency: home.dependency)
     }
 
+    /// Whether its file or its package is known.
     func hasHome(_ function: Int32) -> Bool { homes[functions[function].y] != Home(file: nil, dependency: nil) }
 
     package func path(through functions: ArraySlice<Int32>) -> Int32 {

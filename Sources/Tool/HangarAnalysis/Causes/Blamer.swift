@@ -18,15 +18,9 @@ package struct EventBlame {
 /// Decides, for one event at a time, which functions its weight goes to and what else its stacks show.
 ///
 /// An event's shares depend on that event and its symbols alone, and never on which others have been seen.
-///
-/// - `Shop.debug.dylib` is `Shop`. A binary with a UUID and no name goes by the UUID's first digits.
-/// - **The entry point** is the run of app frames directly under dyld. Once it calls UIKit, AppKit, SwiftUI or Core
-///   Foundation, it is not blamed for what follows. On Linux it begins at `main`, and hands over where Foundation's run
-///   loop serves the main queue.
-/// - Unattributed time is split by its innermost library, looking past the language runtimes.
 package final class Blamer {
     /// libdispatch stops at 64 busy workers, so a process with this many threads has a pool full of blocked ones.
-    static let manyThreads: Int = 64
+    private static let manyThreads: Int = 64
     /// A cause keeps this many characters of a message.
     private static let longestMessage: Int = 300
     /// A share keeps this many callers, which bounds the work on a runaway stack.
@@ -36,7 +30,7 @@ package final class Blamer {
     private var matcher = PatternMatcher()
     /// For callers that keep no stacks. It is emptied now and then, so that it stays in the processor's cache.
     private var scratchTrie = StackTrie()
-    /// By label: which account of it the present event has, and the number of the last event that had any.
+    /// By label: its preferred function in the last event that had the label, and that event's number.
     private var functions: [(function: Int32, event: UInt32)] = []
     private var eventNumber: UInt32 = 0
     private var traits = LabelTraits()
@@ -64,8 +58,7 @@ package final class Blamer {
         var circumstance = circumstance(of: event, images: images)
         let amount = min(event.weight ?? 0, 0x1p64)
         // A kill during a hang has all of that hang's samples. Any other has one stack.
-        if let termination = event.termination, event.showsLastMoment, !tree.nodes.contains(where: { $0.state != nil })
-        {
+        if let termination = event.termination, event.showsLastMoment, tree.nodes.allSatisfy({ $0.state == nil }) {
             let end = attribute(
                 crashed: sites, of: event, termination, circumstance: &circumstance, sign: &blame.sign, in: &trie)
             add(Weight(amount), at: end, circumstance, of: event, to: &blame, trie: trie)
@@ -126,6 +119,7 @@ package final class Blamer {
         }
     }
 
+    /// Chooses, for each label at these sites, the function that stands for it in this event's shares.
     private func noteFunctions(at sites: [Int32]) {
         if eventNumber == .max {
             functions = []
@@ -203,7 +197,7 @@ package final class Blamer {
     private func blameSystem(for termination: Termination, _ attribution: inout Attribution, in trie: inout StackTrie) {
         let stack = trie.path(from: attribution.leaf, below: -1).map { table.labels[trie.label(of: $0)] }
         // What lies outside the event loop is the same in every stack.
-        let inside = stack.prefix { $0.binary != "GraphicsServices" && !$0.role.canBeCause }
+        let inside = stack.prefix { $0.binary != SystemBinaries.uiKitEventLoop && !$0.role.canBeCause }
         guard let label = Label(crash: termination, innermostFirst: Array(inside)) else { return }
         let node = trie.child(of: -1, label: table.number(of: label), startsEventLoop: false)
         attribution.blameCrash(at: node, line: table.noLine)
@@ -221,8 +215,8 @@ package final class Blamer {
 
         var evidence = Evidence()
         evidence.circumstance = circumstance
-        evidence.library =
-            library(among: inside, trie: trie) ?? (attribution.blamed < 0 && !inside.isEmpty ? "passed-over code" : nil)
+        evidence.library = library(among: inside, trie: trie)
+        if evidence.library == nil, attribution.blamed < 0, !inside.isEmpty { evidence.library = "passed-over code" }
         if attribution.blamed >= 0, !isSystemCrash {
             evidence.dependency = inside.lazy.compactMap { self.dependency(of: trie.label(of: $0)) }.first
         }
@@ -255,6 +249,7 @@ package final class Blamer {
         innermostFirst.reserveCapacity(Self.mostCallers / 4)
         innermostFirst.append(function(ofLabel: trie.label(of: blamed)))
         var node = blamed
+        // Libraries' frames are not kept, but they too must not be walked without end.
         for _ in 0..<Self.mostCallers * 8 {
             guard innermostFirst.count < Self.mostCallers, !trie.startsEventLoop(node), trie.parent(of: node) >= 0
             else { break }

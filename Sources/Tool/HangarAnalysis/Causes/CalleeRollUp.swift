@@ -50,22 +50,23 @@ struct CalleeRollUp {
             }
         }
 
-        func findCollectors() -> [Bool] {
+        /// For each label, whether it has enough thin callees to have them listed under it.
+        func findOwners() -> [Bool] {
             var callees = [Int](repeating: 0, count: isApp.count)
             for call in thinCalls.rows where isLight[Int(call.y)] { callees[Int(call.x)] += 1 }
             return callees.map { $0 >= rule.callees }
         }
 
-        if releases.all.count > 1, findCollectors().contains(true) {
+        if releases.all.count > 1, findOwners().contains(true) {
             for place in thickInSomeRelease(tallies, sums: &sums, releases: releases) { isLight[place] = false }
         }
-        let isCollector = findCollectors()
+        let isOwner = findOwners()
         return (0..<chains.count).map { node in
             // What a thin callee calls goes with it, unless that is big in its own right.
             let chain = chains.range(of: node)
             var owner = chain.lowerBound
             for index in chain.dropFirst()
-            where !isCollector[Int(places[owner])] || !isThin(places[index], under: places[owner]) {
+            where !isOwner[Int(places[owner])] || !isThin(places[index], under: places[owner]) {
                 owner = index
             }
             return Int32(chain.upperBound - 1 - owner)
@@ -76,9 +77,7 @@ struct CalleeRollUp {
     /// the releases together, and rolling it up would blame its unchanged caller.
     private static func thickInSomeRelease(
         _ tallies: [Profile.Tally], sums: inout InclusiveSums, releases: ReleaseTotals
-    )
-        -> [Int]
-    {
+    ) -> [Int] {
         var byRelease = [[Profile.Tally]](repeating: [], count: releases.all.count)
         for tally in tallies where tally.node >= 0 { byRelease[releases.placesOfKeys[Int(tally.key)]].append(tally) }
         return zip(releases.all, byRelease).flatMap { release, own in

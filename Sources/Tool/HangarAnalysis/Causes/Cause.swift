@@ -1,14 +1,9 @@
 import HangarModel
 
-/// An item with its share of some total, from 0 to 1.
-package struct Portion<Item: Sendable>: Sendable {
-    package let item: Item
-    package let share: Double
-}
-
 /// One function's part in one group of events. The members of its diagnosis read as its own.
 @dynamicMemberLookup
 package struct Cause: Sendable {
+    /// The part of a cause, or of a whole group, that is in one release.
     package struct InRelease: Sendable {
         /// Some of its reports and weight. Several cells may have the same key, and they are in no order.
         struct Cell: Sendable {
@@ -30,6 +25,7 @@ package struct Cause: Sendable {
                 family = (key.context.device ?? "") + " " + String(key.context.os?.major ?? 0)
             }
         }
+
         package let release: Release
         package let events: Int
         package let weight: Double
@@ -61,7 +57,7 @@ package struct Cause: Sendable {
     /// Whether the releases before and after those that have it have so many reports that they would have shown it.
     package let isConfined: Bool
     package let diagnosis: Diagnosis
-    /// The shares in these three are of the cause.
+    /// How its processes ended. The shares here, in `messages` and in `dependencies` are of the cause.
     package let endings: [Portion<String>]
     /// The commonest of what its reports themselves say.
     package let messages: [Portion<String>]
@@ -74,7 +70,7 @@ package struct Cause: Sendable {
     /// The thin callees whose time is counted here, with their shares of the group.
     package let rolledUp: [Portion<Label>]
 
-    package subscript<Value>(dynamicMember finding: KeyPath<Diagnosis, Value>) -> Value { diagnosis[keyPath: finding] }
+    package subscript<Value>(dynamicMember member: KeyPath<Diagnosis, Value>) -> Value { diagnosis[keyPath: member] }
 }
 
 /// Finds a cause again in another fold of the same reports.
@@ -88,28 +84,6 @@ package struct CauseKey: Hashable, Sendable {
     }
 }
 
-/// One group's weight, split among causes and what no app function accounts for.
-package struct GroupSummary: Sendable {
-    package let group: Group
-    package let events: Int
-    package let weight: Double
-    /// The group's events and weight in each release, oldest first.
-    package let releases: [Cause.InRelease]
-    /// The days on which each release had events.
-    let days: [Release: Days]
-    /// The reasons for which the processes ended. Empty unless the events are crashes or kills.
-    package let exitReasons: Set<ExitReason>
-    /// Heaviest first.
-    package let causes: [Cause]
-    /// How many there are. A slice may list fewer.
-    package let causeCount: Int
-    package let unattributed: Double
-    package let unattributedReleases: [Cause.InRelease]
-    /// By library or, for kills that show no cause, by reason. The shares are of the group.
-    package let unattributedParts: [Portion<String>]
-    package let unattributedDiagnosis: Diagnosis
-}
-
 extension [Cause.InRelease] {
     /// One for each of these releases, with zeros for those that it lacks.
     func filled(to releases: [Release]) -> [Cause.InRelease] {
@@ -117,15 +91,5 @@ extension [Cause.InRelease] {
             last { $0.release == release }
                 ?? Cause.InRelease(release: release, events: 0, weight: 0, share: 0, cells: [])
         }
-    }
-}
-
-extension Dictionary where Value == Weight, Key: Sendable {
-    /// Heaviest first. `name` settles ties, so that the order never depends on the input's.
-    func portions<Name: Comparable>(of total: Weight, name: (Key) -> Name) -> [Portion<Key>] {
-        guard count > 1 else { return map { Portion(item: $0.key, share: $0.value.share(of: total)) } }
-        return map { (item: $0.key, weight: $0.value, name: name($0.key)) }
-            .sorted { ($1.weight, $0.name) < ($0.weight, $1.name) }
-            .map { Portion(item: $0.item, share: $0.weight.share(of: total)) }
     }
 }

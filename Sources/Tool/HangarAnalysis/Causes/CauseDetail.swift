@@ -43,7 +43,10 @@ package struct CauseDetail: Sendable {
         let profile = ranking.profile
         let table = profile.table
         let nodes = profile.nodes
-        let listing = zip(nodes, ranking.rollUp.ownerLabels).map { $0.label == label || $1 == label ? label : -1 }
+        // Its own time counts even where that is listed under a caller, and so does what is listed under it.
+        let listing: [Int32] = zip(nodes, ranking.rollUp.ownerLabels).map { node, owner in
+            node.label == label || owner == label ? label : -1
+        }
         guard let ledger = ranking.ledgers(listing: listing).causes.first else { return nil }
 
         var cause = ledger.cause(in: ranking)
@@ -98,9 +101,8 @@ package struct CauseDetail: Sendable {
     private static func spread(
         _ ledger: CauseLedger, by dimension: ReportDimension, in ranking: Ranking, order: ReleaseOrder
     ) -> [Spread] {
-        var values = Interner<SliceValue>()
-        let places = ranking.profile.keys.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
-        var spreads = values.values.map { Spread(value: $0) }
+        let (values, places) = ranking.profile.sliceValues(by: dimension)
+        var spreads = values.map { Spread(value: $0) }
         for cluster in ranking.clusters { spreads[places[Int(cluster.key)]].groupEvents += cluster.sightings.events }
         for tally in ranking.tallies { spreads[places[Int(tally.key)]].groupWeight += tally.weight }
         for (key, events) in ledger.events { spreads[places[Int(key)]].events += events }

@@ -47,7 +47,6 @@ struct CauseLedger {
 
     func cause(in ranking: Ranking) -> Cause {
         let table = ranking.profile.table
-        let nodes = ranking.profile.nodes
         var diagnosis = DiagnosisLedger()
         var endings: [String: Weight] = [:]
         var messages: [String: Weight] = [:]
@@ -60,7 +59,6 @@ struct CauseLedger {
             if let cycle = evidence.circumstance.cycle { cycles[cycle, default: .zero] += part }
             if let dependency = evidence.dependency { dependencies[dependency, default: .zero] += part }
         }
-        let callees = tallies.weights { nodes[Int($0.node)].label }.filter { $0.key != label }
         let function = ranking.functions[label].map { table.function($0) }
         let (parts, isConfined) = ranking.releases.parts(of: tallies, events: events)
 
@@ -77,10 +75,16 @@ struct CauseLedger {
             dependencies: dependencies.portions(of: weight) { "\($0.name) \($0.isPackage)" },
             dependency: function?.dependency,
             cycle: cycles.portions(of: weight) { $0.joined() }.first?.item,
-            rolledUp: Dictionary(uniqueKeysWithValues: callees.map { ($0, $1) }).portions(of: ranking.releases.total) {
-                table.labels[$0].causeID
-            }
-            .map { Portion(item: table.labels[$0.item], share: $0.share) })
+            rolledUp: rolledUpCallees(in: ranking))
+    }
+
+    private func rolledUpCallees(in ranking: Ranking) -> [Portion<Label>] {
+        let table = ranking.profile.table
+        let nodes = ranking.profile.nodes
+        let callees = tallies.weights { nodes[Int($0.node)].label }.filter { $0.key != label }
+        let weights = Dictionary(uniqueKeysWithValues: callees.map { ($0.key, $0.weight) })
+        let portions = weights.portions(of: ranking.releases.total) { table.labels[$0].causeID }
+        return portions.map { Portion(item: table.labels[$0.item], share: $0.share) }
     }
 
     /// Those that are in the function itself, and not in a callee, and whose file is known.
@@ -114,8 +118,4 @@ extension [Profile.Tally] {
         }
         return sums
     }
-}
-
-extension SourceLine {
-    var sortKey: String { "\(file ?? ""):\(UInt64(line ?? 0).paddedHex)" }
 }

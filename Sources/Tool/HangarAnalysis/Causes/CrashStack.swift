@@ -23,13 +23,9 @@ struct CrashStack {
     init(_ sites: [Int32], termination: Termination, table: SiteTable) {
         framesBeforeHandler = Self.handlerStart(sites, table: table) ?? sites.count
         sign = Self.sign(in: sites.prefix(framesBeforeHandler), termination: termination, table: table)
-        let faultedAtNull: Bool = termination.memoryRegion?.hasPrefix("0 is not in any region") ?? false
-        guard [.badAccess, .illegalInstruction, .unknown].contains(termination.reason), !faultedAtNull else { return }
-        let hitGuard: Bool =
-            termination.isOutOfStack
-            || termination.memoryRegion?.split(whereSeparator: \.isNewline).contains {
-                $0.hasPrefix("--") && $0.lowercased().contains("stack guard")
-            } ?? false
+        let mayBeOverflow: Bool = [.badAccess, .illegalInstruction, .unknown].contains(termination.reason)
+        guard mayBeOverflow, !termination.faultedAtNull else { return }
+        let hitGuard: Bool = termination.isOutOfStack || termination.faultedInStackGuard
         // The system's own reports cut a recursion down to six levels.
         findCycle(in: sites.prefix(framesBeforeHandler), atLeast: hitGuard ? 6 : 100, table: table)
     }
@@ -63,7 +59,8 @@ struct CrashStack {
         let libraries = binaries(of: innermostFirst).prefix(3)
         guard libraries.starts(with: [Pattern.kernel, "CoreFoundation"]) else { return false }
         let waiter = innermostFirst.first { $0.binary == "CoreFoundation" }?.function
-        return waiter?.holds("RunLoop") != false && ["GraphicsServices", "HIToolbox"].contains(libraries.last)
+        return waiter?.holds("RunLoop") != false
+            && [SystemBinaries.uiKitEventLoop, "HIToolbox"].contains(libraries.last)
     }
 
     /// With each run of frames in one binary as one entry.
@@ -98,7 +95,8 @@ struct CrashStack {
         for (frame, site) in sites.enumerated() {
             for index in table.sites[Int(site)].labels where table.siteLabels[Int(index)].role == .app {
                 let label: Int32 = table.siteLabels[Int(index)].number
-                seen[label] = ((seen[label]?.count ?? 0) + 1, seen[label]?.first ?? frame, frame)
+                let run = seen[label] ?? (count: 0, first: frame, last: frame)
+                seen[label] = (run.count + 1, run.first, frame)
             }
         }
         // The cycle runs nearly up to the crash, where the stack gave out in whatever happened to be called.

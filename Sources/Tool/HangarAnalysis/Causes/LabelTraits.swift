@@ -17,7 +17,7 @@ struct LabelTraits {
         for label in labels.dropFirst(list.count) {
             list.append(
                 Traits(
-                    role: label.role, isEventLoop: label.binary == "GraphicsServices",
+                    role: label.role, isEventLoop: label.binary == SystemBinaries.uiKitEventLoop,
                     isRuntime: label.role == .library && SystemBinaries.isRuntime(label.binary)))
         }
     }

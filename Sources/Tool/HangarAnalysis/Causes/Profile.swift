@@ -1,34 +1,8 @@
 import HangarModel
 
-/// What is known of some events that have the same shares, beside those.
-package struct Sightings: Sendable {
-    package var events: Int = 0
-    /// The first and the last day of those that have a date.
-    package var days: ClosedRange<Day>?
-    package var eventsWithInstall: Int = 0
-
-    package init(events: Int = 0, days: ClosedRange<Day>? = nil, eventsWithInstall: Int = 0) {
-        self.events = events
-        self.days = days
-        self.eventsWithInstall = eventsWithInstall
-    }
-
-    init(_ event: Event) {
-        self.init(events: 1, days: event.date.map { $0.day...$0.day }, eventsWithInstall: event.install == nil ? 0 : 1)
-    }
-
-    mutating func add(_ more: Sightings) {
-        events += more.events
-        eventsWithInstall += more.eventsWithInstall
-        guard let moreDays = more.days else { return }
-        days =
-            days.map { min($0.lowerBound, moreDays.lowerBound)...max($0.upperBound, moreDays.upperBound) } ?? moreDays
-    }
-}
-
 /// The shares of one group's events, added up. It grows with the distinct shares, and by a few numbers an event.
 final class Profile {
-    /// A chain of functions that the group has. -1 stands for none.
+    /// A chain of functions that the group has. Where nodes are referred to by number, -1 stands for none.
     struct Node {
         let path: Int32
         /// That of its innermost function, which is the one to blame.
@@ -65,10 +39,11 @@ final class Profile {
     private(set) var clusterNodes: [Int32] = []
     private(set) var installs: [Int64] = []
 
-    /// By path, one more than its node, or 0. A profile that has few of the table's paths uses the dictionary instead.
+    /// By path, one more than its node, or 0. Empty while the profile has few nodes, since it is as long as the table's paths.
     private var nodesByPath: [Int32] = []
-    private var placesOfKeys: [GroupKey: Int32] = [:]
+    /// Stands in for `nodesByPath` until then.
     private var fewNodesByPath: [Int32: Int32] = [:]
+    private var placesOfKeys: [GroupKey: Int32] = [:]
     private var tallyKeys = RowInterner<SIMD4<Int32>>()
     private var weights: [Weight] = []
 
@@ -81,7 +56,7 @@ final class Profile {
         zip(tallyKeys.rows, weights).map { Tally(node: $0.x, line: $0.y, evidence: $0.z, key: $0.w, weight: $1) }
     }
 
-    /// Where the caller remembers the place, which saves hashing the key.
+    /// Gives the key a new place, without looking for an old one. It is for callers that remember the place.
     func append(_ key: GroupKey) -> Int32 {
         if keys.last?.context.release != key.context.release { releases.insert(key.context.release) }
         keys.append(key)
@@ -95,6 +70,13 @@ final class Profile {
         return place
     }
 
+    /// The values that its keys have of a dimension, and for each key its value's place among those.
+    func sliceValues(by dimension: ReportDimension) -> (values: [SliceValue], places: [Int]) {
+        var values = Interner<SliceValue>()
+        let places = keys.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
+        return (values.values, places)
+    }
+
     func add(_ shares: some Sequence<Share>, key: Int32, sightings: Sightings, installs more: some Sequence<Int64>) {
         let firstNode = clusterNodes.count
         for share in shares {
@@ -103,6 +85,7 @@ final class Profile {
             if number == weights.count { weights.append(share.weight) } else { weights[number] += share.weight }
             if clusterNodes.count == firstNode || clusterNodes.last != node { clusterNodes.append(node) }
         }
+        // Repeats do no harm, so only a long list is worth ridding of them.
         if clusterNodes.count > firstNode + 8 {
             clusterNodes[firstNode...] = Array(Set(clusterNodes[firstNode...]))[...]
         }

@@ -7,7 +7,7 @@ final class Ranking {
     let clusters: [Profile.Cluster]
     let releases: ReleaseTotals
     let rollUp: CalleeRollUp
-    /// For each label on the profile's chains that has a file or a package, the best account of it.
+    /// For each label on the profile's chains that has a file or a package, the preferred function with that label.
     let functions: [Int32: Int32]
 
     init(_ profile: Profile, order: ReleaseOrder, keepsCells: Bool = false) {
@@ -18,8 +18,8 @@ final class Ranking {
         let chains = Chains(profile)
         rollUp = CalleeRollUp(profile, chains: chains, tallies: tallies, releases: releases)
         let table = profile.table
-        let accounts = chains.functions.lazy.filter(table.hasHome).map { (table.label(ofFunction: $0), $0) }
-        functions = Dictionary(accounts) { table.function($1).isPreferred(to: table.function($0)) ? $1 : $0 }
+        let candidates = chains.functions.lazy.filter(table.hasHome).map { (table.label(ofFunction: $0), $0) }
+        functions = Dictionary(candidates) { table.function($1).isPreferred(to: table.function($0)) ? $1 : $0 }
     }
 
     /// A slice has the roll-up of the whole, so that a cause's slices add up to the cause.
@@ -35,9 +35,8 @@ final class Ranking {
     private(set) lazy var summary: GroupSummary = summary(causeLimit: .max)
 
     func slices(by dimension: ReportDimension) -> [(value: SliceValue, ranking: Ranking)] {
-        var values = Interner<SliceValue>()
-        let places = profile.keys.map { Int(values.number(for: SliceValue(dimension, of: $0))) }
-        var slices = values.values.map { (value: $0, tallies: [Profile.Tally](), clusters: [Profile.Cluster]()) }
+        let (values, places) = profile.sliceValues(by: dimension)
+        var slices = values.map { (value: $0, tallies: [Profile.Tally](), clusters: [Profile.Cluster]()) }
         for tally in tallies { slices[places[Int(tally.key)]].tallies.append(tally) }
         for cluster in clusters { slices[places[Int(cluster.key)]].clusters.append(cluster) }
         return slices.map { ($0.value, Ranking(sliceOf: self, tallies: $0.tallies, clusters: $0.clusters)) }
@@ -62,6 +61,18 @@ final class Ranking {
             diagnosis.add(weight, with: evidence)
         }
 
+        let whole = wholeByRelease()
+        return GroupSummary(
+            group: profile.group, events: releases.events, weight: releases.total.double, releases: whole.parts,
+            days: whole.days, exitReasons: exitReasons,
+            causes: ranked.prefix(causeLimit).concurrentMap { ledgers[$0].cause(in: self) }, causeCount: ledgers.count,
+            unattributed: unattributed.weight.share(of: releases.total),
+            unattributedReleases: releases.parts(of: unattributed.tallies, events: unattributed.events).parts,
+            unattributedParts: parts.portions(of: releases.total) { $0 }, unattributedDiagnosis: diagnosis.diagnosis)
+    }
+
+    /// The whole group's part in each release, and the days on which each release had events.
+    private func wholeByRelease() -> (parts: [Cause.InRelease], days: [Release: Days]) {
         var events = [Int](repeating: 0, count: profile.keys.count)
         for cluster in clusters { events[Int(cluster.key)] += cluster.sightings.events }
         var days: [Release: Days] = [:]
@@ -71,19 +82,16 @@ final class Ranking {
         var weights = [Weight](repeating: .zero, count: events.count)
         for tally in tallies { weights[Int(tally.key)] += tally.weight }
         let keys = events.indices.filter { events[$0] > 0 }
-        let wholes = releases.parts(
+        let whole = releases.parts(
             of: keys.map { Profile.Tally(node: -1, line: -1, evidence: -1, key: Int32($0), weight: weights[$0]) },
             events: keys.map { (Int32($0), events[$0]) })
+        return (whole.parts, days)
+    }
 
-        return GroupSummary(
-            group: profile.group, events: releases.events, weight: releases.total.double, releases: wholes.parts,
-            days: days,
-            exitReasons: profile.group.kind.unit != .events
-                ? [] : Set(Set(tallies.lazy.map(\.evidence)).compactMap { table.evidence[$0].circumstance.reason }),
-            causes: ranked.prefix(causeLimit).concurrentMap { ledgers[$0].cause(in: self) }, causeCount: ledgers.count,
-            unattributed: unattributed.weight.share(of: releases.total),
-            unattributedReleases: releases.parts(of: unattributed.tallies, events: unattributed.events).parts,
-            unattributedParts: parts.portions(of: releases.total) { $0 }, unattributedDiagnosis: diagnosis.diagnosis)
+    private var exitReasons: Set<ExitReason> {
+        guard profile.group.kind.unit == .events else { return [] }
+        let evidence = Set(tallies.lazy.map(\.evidence))
+        return Set(evidence.compactMap { profile.table.evidence[$0].circumstance.reason })
     }
 
     /// A ledger for each label in `listing`, which has one for each node or -1 to leave it out, and one for what is unattributed.

@@ -11,7 +11,9 @@ package struct Reach: Sendable {
     package fileprivate(set) var events: Int = 0
     package fileprivate(set) var eventsWithoutInstall: Int = 0
 
+    /// Each is an install and a day on which it reported.
     fileprivate var installDays: Set<SIMD2<Int64>> = []
+    /// The reports with no install id, by model and OS version.
     fileprivate var unlinked: [FleetDays.Devices: (events: Int, days: Set<Day?>)] = [:]
 
     /// Nil where no report came with an id.
@@ -35,6 +37,8 @@ package struct Reach: Sendable {
         Estimate(value: counted / use, step: max(least, observations > 0 ? counted / observations : 1) / use)
     }
 
+    /// The reports with no id. If most are from one model and OS version, what one device may have sent of those counts as
+    /// `reportsInALoop` at most.
     private var unlinkedOutsideLoop: Double {
         let busiest = unlinked.values.max { $0.events < $1.events }
         guard let busiest, busiest.events * 2 > eventsWithoutInstall else { return Double(eventsWithoutInstall) }
@@ -71,15 +75,5 @@ extension Fold {
             reach.unlinked[devices, default: (0, [])].days.insert(key.day)
         }
         return reach
-    }
-
-    /// For each of these causes that a release before `release` had, the newest such release.
-    package func lastSightings(of causes: [Cause], before release: Release) -> [CauseKey: Release] {
-        let order = order
-        let sightings = details(of: causes).compactMap { detail in
-            let earlier = detail.cause.releases.last { $0.events > 0 && order.isOlder($0.release, than: release) }
-            return earlier.map { (CauseKey(detail.cause), $0.release) }
-        }
-        return Dictionary(sightings) { first, _ in first }
     }
 }

@@ -23,7 +23,7 @@ enum Author: Hashable {
         let module = Self.isModule(symbol.module, of: binary) ? symbol.module : nil
         let source = symbol.file.map { SourcePath($0, ofBinarysModule: module) }
         let moduleSource = symbol.moduleFile.map { SourcePath($0, ofBinarysModule: module) }
-        if FunctionName.isBorrowed(symbol) || source?.isInToolchain == true {
+        if FunctionName.isFromToolchain(symbol) || source?.isInToolchain == true {
             self = .toolchain
         } else if let package = source?.package ?? moduleSource?.package {
             self = .dependency(Dependency(name: package, isPackage: true))
@@ -62,8 +62,7 @@ private struct SourcePath {
     /// Folders in which teams sort their own code, and which no pod is named after.
     private static let layers: Set<Substring> = [
         "View", "Views", "Model", "Models", "ViewModel", "ViewModels", "Controllers", "ViewControllers", "Cells",
-        "Services",
-        "Components", "Screens", "Sources", "UI",
+        "Services", "Components", "Screens", "Sources", "UI",
     ]
 
     init(_ path: String, ofBinarysModule module: String?) {
@@ -95,12 +94,14 @@ private struct SourcePath {
 
     /// A team may have a folder called `Pods` among its own sources. A pod is a module of its own, by much the same name.
     private func isPod(_ folder: Substring) -> Bool {
-        !Self.layers.contains(folder)
-            && module.map { folder.prefix(4).lowercased() == $0.prefix(4).lowercased() } ?? true
+        guard !Self.layers.contains(folder) else { return false }
+        guard let module else { return true }
+        return folder.prefix(4).lowercased() == module.prefix(4).lowercased()
     }
 
     /// Whether it is a header or a source file of a compiler, an SDK or the Swift libraries.
     var isInToolchain: Bool {
+        if isInterface, package == nil { return true }
         let runs: [[Substring]] = [["swift", "stdlib"], ["usr", "include"], ["usr", "lib"], ["lib", "swift"]]
         let repositories: [Substring] = [
             "swift-corelibs-foundation", "swift-corelibs-libdispatch", "swift-foundation", "swift-foundation-icu",
@@ -111,6 +112,6 @@ private struct SourcePath {
             let isSDK = folder.hasSuffix(".sdk") && index > 0 && folders[index - 1] == "SDKs"
             return isSDK || folder.hasSuffix(".xctoolchain") || repositories.contains(folder)
                 || runs.contains { folders[index...].starts(with: $0) && ($0[0] != "usr" || index == 0) }
-        } || isInterface && package == nil
+        }
     }
 }

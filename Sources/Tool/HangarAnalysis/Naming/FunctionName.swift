@@ -15,21 +15,21 @@ package enum FunctionName {
     }
 
     /// Whether it is Apple's or Hangar's code that was compiled into the app.
-    static func isBorrowed(_ symbol: Symbol) -> Bool {
+    static func isFromToolchain(_ symbol: Symbol) -> Bool {
         let function: String = enclosing(symbol.function)
         if isInHangarsC(symbol) || observationHelpers.contains(where: function.hasSuffix) { return true }
-        return symbol.module.map(borrowedModules.contains) ?? borrowedPrefixes.contains(where: function.hasPrefix)
+        return symbol.module.map(toolchainModules.contains) ?? toolchainPrefixes.contains(where: function.hasPrefix)
     }
 
     /// Of the C and C++ in the runtime, libdispatch, Core Foundation and ICU, which a static Linux program has inside it.
-    private static let borrowedPrefixes: [String] = [
+    private static let toolchainPrefixes: [String] = [
         "std::", "hangar_", "swift::", "llvm::", "__gnu_cxx::", "__cxxabiv1::", "icu_", "_dispatch_", "dispatch_sync",
         "dispatch_async", "dispatch_semaphore_", "dispatch_group_", "dispatch_once", "dispatch_main", "_Block_", "_CF",
         "__CF", "CFRunLoop", "CFString", "CFDateFormatter", "CFNumberFormatter", "CFLocale", "ures_", "uloc_",
     ]
 
-    /// Its static functions have no prefix, and may share a name with one of the app's.
-    static func isInHangarsC(_ symbol: Symbol) -> Bool {
+    /// Hangar's C goes by its path, since its static functions have no prefix, and may share a name with one of the app's.
+    private static func isInHangarsC(_ symbol: Symbol) -> Bool {
         ["/CHangarSystem/", "/CHangarImages/"].contains { symbol.file?.holds($0) == true }
     }
 
@@ -48,8 +48,8 @@ package enum FunctionName {
     }
 
     /// The function that a closure, block or specialisation belongs to, without what tells overloads apart.
-    package static func enclosing(_ function: String) -> String {
-        if let block = enclosingOfBlock(function) { return enclosing(block) }
+    package static func enclosing(_ written: String) -> String {
+        let function: String = withoutBlocks(written)
         if function.hasPrefix("-[") || function.hasPrefix("+[") { return function }
         if function.contains("::") || function.hasSuffix(")") && isCPlusPlusFunction(function) {
             return withoutSignature(function)
@@ -90,7 +90,7 @@ package enum FunctionName {
         ".cxx_destruct", ".cxx_construct", "__derived_",
     ]
 
-    private static let borrowedModules: Set<String> = [
+    private static let toolchainModules: Set<String> = [
         "Swift", "_Concurrency", "_StringProcessing", "Synchronization", "Observation", "Foundation",
         "FoundationEssentials", "FoundationInternationalization", "FoundationNetworking", "FoundationXML",
         "_FoundationCollections", "_RegexParser", "RegexBuilder", "Distributed", "Musl", "Dispatch", "ObjectiveC",
@@ -117,13 +117,15 @@ package enum FunctionName {
         return name
     }
 
-    /// `__17-[Cart reload]_block_invoke_2` and `__load_block_invoke`, and the C++ spelling of the same.
-    private static func enclosingOfBlock(_ function: String) -> String? {
+    /// The function around a block: `__17-[Cart reload]_block_invoke_2` and `__load_block_invoke`, and the C++ spelling
+    /// of the same, which may be nested to any depth.
+    private static func withoutBlocks(_ function: String) -> String {
         let cPlusPlus: String = "invocation function for block in "
-        if function.hasPrefix(cPlusPlus) { return String(function.dropFirst(cPlusPlus.count)) }
-        guard function.hasPrefix("__"), let place = function.range(of: "_block_invoke") else { return nil }
-        let name: Substring = function[..<place.lowerBound].drop { $0 == "_" }.drop(while: \.isNumber)
-        return name.isEmpty ? nil : String(name)
+        var name: Substring = function[...]
+        while name.hasPrefix(cPlusPlus) { name = name.dropFirst(cPlusPlus.count) }
+        guard name.hasPrefix("__"), let place = name.range(of: "_block_invoke") else { return String(name) }
+        let owner: Substring = name[..<place.lowerBound].drop { $0 == "_" }.drop(while: \.isNumber)
+        return String(owner.isEmpty ? name : owner)
     }
 
     /// Swift lists labels, each ending in a colon, where C++ lists types. With no parameters the two look alike.

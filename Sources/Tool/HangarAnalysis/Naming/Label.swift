@@ -39,13 +39,3 @@ package struct Label: Hashable, Sendable {
         return parts.joined(separator: "\0").stableHash.paddedHex
     }
 }
-
-package struct SourceLine: Hashable, Sendable {
-    package let file: String?
-    package let line: Int?
-
-    package init(file: String?, line: Int?) {
-        self.file = file
-        self.line = line
-    }
-}

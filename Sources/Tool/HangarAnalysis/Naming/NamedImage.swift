@@ -9,7 +9,7 @@ final class NamedImage {
     /// As the report describes it.
     let binary: Binary
     let id: BuildID?
-    /// `Shop.debug.dylib` is `Shop`.
+    /// `Shop.debug.dylib` is `Shop`. A binary with a UUID and no name goes by the UUID's first digits.
     let name: String
     let origin: Origin
     /// The names by which `--mine` and `--not-mine` know it.

@@ -21,7 +21,7 @@ package struct Ownership: Equatable, Sendable {
         }
         switch (longest(mine), longest(notMine)) {
         case (nil, nil): return nil
-        case (let claimed, let disowned): return claimed ?? -1 >= disowned ?? -1
+        case (let claimed, let disowned): return (claimed ?? -1) >= (disowned ?? -1)
         }
     }
 }

@@ -19,7 +19,7 @@ package final class SiteTable {
         let hasFile: Bool
     }
 
-    /// One of a site's functions.
+    /// One of a site's functions: its label's number and its own, in the `BlameTable`.
     typealias SiteLabel = (number: Int32, function: Int32, role: Label.Role)
 
     /// All that a walk over stacks needs, as a value: reading it costs none of a class's access checks.
@@ -40,9 +40,9 @@ package final class SiteTable {
     var lines: Interner<SourceLine> { blames.lines }
 
     /// Symbols without their lines. All the builds of an app share most of them.
-    private var wholeSymbols = Interner<Symbol>()
-    /// Each site's symbols, innermost first, and where they end in that list.
-    private var siteSymbols: [(whole: Int32, line: Int?)] = []
+    private var bareSymbols = Interner<Symbol>()
+    /// Every site's symbols, end to end and innermost first. `symbolEnds` has where each site's end.
+    private var siteSymbols: [(bare: Int32, line: Int?)] = []
     private var symbolEnds: [Int] = [0]
 
     /// The binaries that the user gave symbols for, by which a wrong build is told from a missing one.
@@ -58,9 +58,12 @@ package final class SiteTable {
     /// Nil for generated code.
     private var labelsBySymbol: [SymbolInImage: SiteLabel?] = [:]
 
+    /// By image, the offsets that have no site yet.
+    private typealias UnmetAddresses = [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)]
+
     /// All that a label depends on, which is the same in every build of a binary.
     private struct SymbolInImage: Hashable {
-        let whole: Int32
+        let bare: Int32
         let spellings: [String]
         let origin: NamedImage.Origin
     }
@@ -73,8 +76,9 @@ package final class SiteTable {
 
     func images(for binaries: [Binary]) -> [NamedImage] {
         binaries.map { binary in
-            let slot = Int(
-                truncatingIfNeeded: binary.id.map { (($0.high ^ $0.low) &* 0x9e37_79b9_7f4a_7c15) >> 54 } ?? 0)
+            let hash: UInt64 = binary.id.map { ($0.high ^ $0.low) &* 0x9e37_79b9_7f4a_7c15 } ?? 0
+            // Its top ten bits choose among the 1,024 slots.
+            let slot = Int(truncatingIfNeeded: hash >> 54)
             if let recent = recentImages[slot], recent.binary == binary { return recent }
             let image: NamedImage = images[binary] ?? NamedImage(binary, symbols: source, ownership: ownership)
             images[binary] = image
@@ -85,8 +89,8 @@ package final class SiteTable {
 
     /// Innermost first.
     func symbols(at site: Int32) -> [Symbol] {
-        siteSymbols[symbolEnds[Int(site)]..<symbolEnds[Int(site) + 1]].map { whole, line in
-            var symbol = wholeSymbols[whole]
+        siteSymbols[symbolEnds[Int(site)]..<symbolEnds[Int(site) + 1]].map { bare, line in
+            var symbol = bareSymbols[bare]
             symbol.line = line
             return symbol
         }
@@ -94,21 +98,19 @@ package final class SiteTable {
 
     /// Whether an event can be blamed without asking for any name.
     package func knowsAddresses(of event: Event) -> Bool {
-        var unmet: [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)] = [:]
+        var unmet: UnmetAddresses = [:]
         noteUnmetAddresses(of: event, in: &unmet)
         return unmet.isEmpty
     }
 
     /// Asks for all the names that these events need, a binary at a time, which is far quicker than an event at a time.
     package func lookUpAddresses(of events: [Event]) {
-        var unmet: [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)] = [:]
+        var unmet: UnmetAddresses = [:]
         for event in events { noteUnmetAddresses(of: event, in: &unmet) }
         for (image, offsets) in unmet.values { lookUp(offsets, in: image) }
     }
 
-    private func noteUnmetAddresses(
-        of event: Event, in unmet: inout [ObjectIdentifier: (image: NamedImage, offsets: Set<UInt64>)]
-    ) {
+    private func noteUnmetAddresses(of event: Event, in unmet: inout UnmetAddresses) {
         let images = images(for: event.binaries)
         let hasSymbols = images.map(\.hasSymbols)
         guard hasSymbols.contains(true) else { return }
@@ -164,11 +166,7 @@ package final class SiteTable {
     /// reports, an async caller's address is the first byte of the part that will resume, and the byte before that is in
     /// some other function. Only symbols show which callers those are.
     func correctingAsyncCallers(in event: Event) -> Event {
-        let isSampledBySystem =
-            event.context.source == .system
-            ? !event.showsLastMoment
-            : event.context.source.hasMetricKitTrees && (event.kind == .cpu || event.kind == .diskWrite)
-        guard isSampledBySystem else { return event }
+        guard event.isSampledBySystem else { return event }
         let images = images(for: event.binaries)
         var corrected = event
         for (thread, tree) in event.threads.enumerated() {
@@ -240,6 +238,7 @@ package final class SiteTable {
         return blames.lines.number(for: SourceLine(file: symbol?.file, line: symbol?.line))
     }
 
+    /// The one site that stands for a whole image, where its addresses are not told apart.
     private func wholeSite(of image: NamedImage) -> Int32 {
         if let site = image.wholeSite { return site }
         let site: Int32 = addSite(in: image, at: nil, named: [])
@@ -252,13 +251,13 @@ package final class SiteTable {
         let names = isNameless ? [] : given
         let first = Int32(siteLabels.count)
         var innermost: (symbol: Symbol, role: Label.Role)?
-        let wholes = names.map { symbol in
-            var whole = symbol
-            whole.line = nil
-            return wholeSymbols.number(for: whole)
+        let bares = names.map { symbol in
+            var bare = symbol
+            bare.line = nil
+            return bareSymbols.number(for: bare)
         }
-        for (symbol, whole) in zip(names, wholes).reversed() {
-            guard let label = label(ofWholeSymbol: whole, in: image) else { continue }
+        for (symbol, bare) in zip(names, bares).reversed() {
+            guard let label = label(ofBareSymbol: bare, in: image) else { continue }
             siteLabels.append(label)
             guard label.role.canBeCause else { continue }
             if label.role == .app || innermost?.role != .app { innermost = (symbol, label.role) }
@@ -286,7 +285,7 @@ package final class SiteTable {
                 part: Self.part(of: outermost, in: image),
                 delivery: isClaimed ? .claimed : EventDelivery(function: outermost, in: image),
                 hasFile: names.contains { $0.file != nil }))
-        siteSymbols += zip(wholes, names).map { ($0, $1.line) }
+        siteSymbols += zip(bares, names).map { ($0, $1.line) }
         symbolEnds.append(siteSymbols.count)
         return Int32(sites.count - 1)
     }
@@ -301,10 +300,10 @@ package final class SiteTable {
     }
 
     /// Nil for generated code, which is left out of stacks altogether.
-    private func label(ofWholeSymbol whole: Int32, in image: NamedImage) -> SiteLabel? {
-        let key = SymbolInImage(whole: whole, spellings: image.spellings, origin: image.origin)
+    private func label(ofBareSymbol bare: Int32, in image: NamedImage) -> SiteLabel? {
+        let key = SymbolInImage(bare: bare, spellings: image.spellings, origin: image.origin)
         if let known = labelsBySymbol[key] { return known }
-        let label = newLabel(for: wholeSymbols[whole], in: image)
+        let label = newLabel(for: bareSymbols[bare], in: image)
         labelsBySymbol[key] = .some(label)
         return label
     }
@@ -343,5 +342,13 @@ package final class SiteTable {
     private static func spellings(of symbol: Symbol) -> [String] {
         let function = FunctionName.enclosing(symbol.function)
         return [function, symbol.function] + (symbol.module.map { [$0, "\($0).\(function)"] } ?? [])
+    }
+}
+
+extension Event {
+    /// Whether its stacks come from the system's sampler, in a report of the system's own or by way of MetricKit.
+    fileprivate var isSampledBySystem: Bool {
+        if context.source == .system { return !showsLastMoment }
+        return context.source.hasMetricKitTrees && (kind == .cpu || kind == .diskWrite)
     }
 }

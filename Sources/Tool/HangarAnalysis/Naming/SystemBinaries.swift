@@ -6,23 +6,23 @@ enum SystemBinaries {
     static func contains(_ binary: Binary, hasDSYM: Bool) -> Bool {
         guard !binary.isInSystemPlace, !binary.isLoader else { return true }
         guard let name = binary.name else { return false }
-        if isLent(name) { return true }
+        if isBundledSystemLibrary(name) { return true }
         guard binary.place != .app, !hasDSYM else { return false }
         return names.contains(name[...]) || prefixes.contains(where: name.hasPrefix)
     }
 
     /// Whether it is the system's or the toolchain's, although it loads as the app's own libraries do. Apps ship the Swift
     /// runtime, Xcode injects its checkers, and drivers and plug-ins are outside the shared cache.
-    private static func isLent(_ name: String) -> Bool {
+    private static func isBundledSystemLibrary(_ name: String) -> Bool {
         let isSwiftRuntime = name.hasPrefix("libswift") && name.dropFirst("libswift".count).first?.isLowercase == false
-        return isSwiftRuntime || lentPrefixes.contains(where: name.hasPrefix)
+        return isSwiftRuntime || bundledPrefixes.contains(where: name.hasPrefix)
     }
 
-    private static let lentPrefixes: [String] = [
+    private static let bundledPrefixes: [String] = [
         "libsystem_", "libSystem.", "libobjc", "libc++", "libdispatch.", "libBacktraceRecording", "libclang_rt",
         "libMainThreadChecker", "libViewDebuggerSupport", "libRPAC", "AGXMetal", "AppleMetal", "AudioCodecs",
-        "GLEngine",
-        "XCTestCore", "libFoundation.so", "libFoundationEssentials.so", "libFoundationInternationalization.so",
+        "GLEngine", "XCTestCore",
+        "libFoundation.so", "libFoundationEssentials.so", "libFoundationInternationalization.so",
         "libFoundationNetworking.so", "libFoundationXML.so", "lib_FoundationICU.so", "libBlocksRuntime.so",
     ]
 
@@ -31,6 +31,9 @@ enum SystemBinaries {
         "UIKit", "UIKitCore", "UIKitMacHelper", "AppKit", "WatchKit", "SwiftUI", "SwiftUICore", "CoreFoundation",
         "libswiftUIKit.dylib", "libswiftAppKit.dylib", "libswiftWatchKit.dylib",
     ]
+
+    /// The library that runs UIKit's event loop.
+    static let uiKitEventLoop: String = "GraphicsServices"
 
     /// Libraries that do everyone's small work, so that naming them says little about what was going on.
     static func isRuntime(_ name: String) -> Bool {
