@@ -39,7 +39,8 @@ import Testing
     {
         let seen = HangExemption.Seen(length: length, blocked: length, parked: length)
         #expect(
-            HangExemption.applies(to: seen, Standing(keepsWorkWaiting: isNeeded), wasAnswered: wasAnswered) == isExcused
+            HangExemption.applies(to: seen, StallContext(keepsWorkWaiting: isNeeded), wasAnswered: wasAnswered)
+                == isExcused
         )
     }
 

@@ -9,7 +9,7 @@ import Testing
     private final class ParkedMain: Pulse {
         let name = "main"
         let place = ReportFile.Place.main
-        var standing = Standing(keepsWorkWaiting: false)
+        var context = StallContext(keepsWorkWaiting: false)
         var beat = Beat(waitingSince: 0, isOverdue: true)
         private let release = DispatchSemaphore(value: 0)
         private let thread = Locked<HangarThread>(0)
@@ -46,17 +46,17 @@ import Testing
         var detector = HangDetector(main, cadence: Cadence())
         #expect(hangs(&detector, at: 1...100).isEmpty)
         #expect(try #require(detector.waitingSince) > 99)
-        main.standing.keepsWorkWaiting = true
+        main.context.keepsWorkWaiting = true
         #expect(try abs(#require(hangs(&detector, at: 101...103).last?.duration) - 2) < 0.1)
     }
 
     @Test func aLongWaitThatKeptWorkWaitingStaysAHangWhenItEnds() {
         let main = ParkedMain()
         var detector = HangDetector(main, cadence: Cadence())
-        main.standing.keepsWorkWaiting = true
+        main.context.keepsWorkWaiting = true
         _ = hangs(&detector, at: 1...40)
-        main.beat = Beat(ended: (0..<40.5, main.standing))
-        main.standing.keepsWorkWaiting = false
+        main.beat = Beat(ended: (0..<40.5, main.context))
+        main.context.keepsWorkWaiting = false
         #expect(hangs(&detector, at: [41]).map(\.duration) == [40.5])
     }
 }

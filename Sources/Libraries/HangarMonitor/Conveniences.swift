@@ -13,3 +13,20 @@ extension Double {
     /// The number as text, rounded to a whole one.
     var whole: String { Int64(exactly: rounded()).map(String.init) ?? "\(self)" }
 }
+
+extension Range<Double> {
+    var length: Double { upperBound - lowerBound }
+}
+
+extension String {
+    /// Cut to what a report keeps of a text that the app gives.
+    var shortened: String { utf8.count <= 200 ? self : String(prefix(200)) }
+}
+
+extension Bool {
+    /// Sets it, and returns what it was.
+    mutating func testAndSet() -> Bool {
+        defer { self = true }
+        return self
+    }
+}

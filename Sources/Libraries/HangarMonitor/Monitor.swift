@@ -28,7 +28,7 @@ public final class Monitor: Sendable {
     /// Starts with the folder at a path.
     @discardableResult
     public static func start(directory: String, configuration: Configuration = Configuration()) -> Monitor {
-        let setting = getenv("HANGAR_MONITOR").map { String(cString: $0).lowercased() }
+        let setting = environmentVariable("HANGAR_MONITOR")?.lowercased()
         guard !["off", "0", "false", "no"].contains(setting) else { return Monitor(session: nil) }
         return Monitor(
             session: MonitorSession.start(folder: directory, configuration: configuration, lifecycle: .shared))
@@ -55,6 +55,6 @@ public final class Monitor: Sendable {
 
     /// Puts a report from elsewhere, such as a MetricKit payload, into the folder.
     package func save(_ payload: Data, prefix: String) {
-        session?.recorder.save(payload, as: "\(prefix)-\(UUID()).json")
+        session?.reportWriter.save(payload, as: "\(prefix)-\(UUID()).json")
     }
 }

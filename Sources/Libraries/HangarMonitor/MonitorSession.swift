@@ -6,7 +6,7 @@ import HangarPlatform
 final class MonitorSession: Sendable {
     let annotations = Annotations()
     let summaryBuilder: SummaryBuilder
-    let recorder: Recorder
+    let reportWriter: ReportWriter
     let watcher: Watcher
     private let configuration: Monitor.Configuration
     private let recording = Locked<RecordingSession?>(nil)
@@ -21,7 +21,7 @@ final class MonitorSession: Sendable {
     static func start(folder: String, configuration: Monitor.Configuration, lifecycle: Lifecycle) -> MonitorSession {
         let session = MonitorSession(folder: folder, configuration: configuration, lifecycle: lifecycle)
         running.with { $0.append(session) }
-        if let path = getenv("HANGAR_RECORD").map({ String(cString: $0) }), !path.isEmpty {
+        if let path = environmentVariable("HANGAR_RECORD"), !path.isEmpty {
             do {
                 _ = try session.record(to: path)
             } catch {
@@ -44,19 +44,20 @@ final class MonitorSession: Sendable {
     private init(folder: String, configuration: Monitor.Configuration, lifecycle: Lifecycle) {
         let memory = MemoryWatch(configuration, lifecycle: lifecycle)
         let summaryBuilder = SummaryBuilder(lifecycle: lifecycle, memory: memory)
-        // The recorder saves the run's state before any watch begins. If that is all that is ever saved, it must say "no hangs".
+        // The report writer saves the run's state before any watch begins. If that is all that is ever saved,
+        // it must say "no hangs".
         if configuration.watchesMainActor { summaryBuilder.noteWatches(0) }
-        let recorder = Recorder(
+        let reportWriter = ReportWriter(
             folder: folder, configuration: configuration, summaryBuilder: summaryBuilder, memory: memory)
         self.configuration = configuration
         self.summaryBuilder = summaryBuilder
-        self.recorder = recorder
+        self.reportWriter = reportWriter
         watcher = Watcher(
             configuration: configuration, annotations: annotations, summaryBuilder: summaryBuilder, memory: memory,
-            recorder: recorder)
+            reportWriter: reportWriter)
         let stopChanges = lifecycle.observe {
             summaryBuilder.noteLifecycle()
-            recorder.checkpoint()
+            reportWriter.checkpoint()
         }
         let stopExpiries = lifecycle.expiries.add { task in
             let interval = Monitor.beginInterval(task, category: "Task expiry", summaryBuilder: summaryBuilder)
@@ -95,6 +96,6 @@ final class MonitorSession: Sendable {
         watcher.stop(by: deadline)
         // Its trouble has gone to the handler already.
         try? recording.with { $0 }?.finish(by: deadline)
-        recorder.finish(by: deadline)
+        reportWriter.finish(by: deadline)
     }
 }

@@ -10,7 +10,6 @@ final class OwnThread {
     }
 
     /// The thread leaves the group when it ends. Returns false if the system has no thread to give.
-    @discardableResult
     static func start(named name: String, in group: DispatchGroup, _ body: @escaping @Sendable () -> Void) -> Bool {
         group.enter()
         let thread = Unmanaged.passRetained(
@@ -26,19 +25,4 @@ final class OwnThread {
         }
         return isStarted
     }
-}
-
-/// Ends the rest of one of the monitor's threads early.
-final class WakeUpSignal: @unchecked Sendable {
-    private let handle: OpaquePointer = hangar_wake_up_make()
-
-    deinit { hangar_wake_up_free(handle) }
-
-    /// Ends this rest, and every one after it.
-    func signalForGood() { hangar_wake_up_for_good(handle) }
-
-    /// Wakes the thread from the rest that it is in, or else from its next one.
-    func signal() { hangar_wake_up_once(handle) }
-
-    func wait(_ seconds: Double) { hangar_wake_up_wait(handle, seconds) }
 }

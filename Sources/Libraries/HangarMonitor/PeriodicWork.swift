@@ -1,6 +1,6 @@
 import CHangarSystem
 
-/// What the watcher does beside looking for hangs. It wakes the recorder only when there is something to write.
+/// What the watcher does beside looking for hangs. It wakes the report writer only when there is something to write.
 struct PeriodicWork {
     /// Seconds of CPU. A program that has used less since the last look has done nothing to speak of.
     private static let leastWork: Double = 0.002
@@ -11,7 +11,7 @@ struct PeriodicWork {
     private let annotations: Annotations
     private let summaryBuilder: SummaryBuilder
     private let memory: MemoryWatch
-    private let recorder: Recorder
+    private let reportWriter: ReportWriter
     private let thread: HangarThread = hangar_thread_current()
     private var cpu: CPUWatch?
     private var checkpoints = Checkpoints(start: uptime())
@@ -21,24 +21,24 @@ struct PeriodicWork {
 
     init(
         _ configuration: Monitor.Configuration, annotations: Annotations, summaryBuilder: SummaryBuilder,
-        memory: MemoryWatch, recorder: Recorder
+        memory: MemoryWatch, reportWriter: ReportWriter
     ) {
         self.annotations = annotations
         self.summaryBuilder = summaryBuilder
         self.memory = memory
-        self.recorder = recorder
+        self.reportWriter = reportWriter
         summaryInterval = configuration.summaryInterval / .seconds(1)
         cpu = configuration.cpuLimit.map { CPUWatch(limit: $0, window: configuration.cpuWindow / .seconds(1)) }
     }
 
     /// No stall that is still open began before `earliestWait`. Returns whether it did the round that is due each second.
     mutating func step(at now: Double, earliestWait: Double) -> Bool {
-        if let event = cpu?.step(at: now) { recorder.save(event) }
+        if let event = cpu?.step(at: now) { reportWriter.save(event) }
         // Memory can fill in less than a second, and a label may be set for less.
         if now >= nextRound || !isQuiet && now >= nextFootprint {
             nextFootprint = now + 0.1
-            if let event = memory.follow(at: now, labels: annotations.allLabels) { recorder.save(event) }
-            if checkpoints.hasGrown(to: memory.footprint) { recorder.checkpoint() }
+            if let event = memory.follow(at: now, labels: annotations.allLabels) { reportWriter.save(event) }
+            if checkpoints.hasGrown(to: memory.footprint) { reportWriter.checkpoint() }
         }
         guard now >= nextRound else { return false }
         nextRound = now + 1
@@ -54,9 +54,9 @@ struct PeriodicWork {
             kills: memory.kills, isShortOfMemory: memory.highShare != nil,
             isNearCPULimit: RunState.isNear(ResourceLimit.cpuSeconds.hard.map(Double.init), used: used))
         if summaryBuilder.age >= summaryInterval {
-            recorder.summarize()
+            reportWriter.summarize()
         } else if checkpoints.isDue(at: now, work: work, facts) {
-            recorder.checkpoint()
+            reportWriter.checkpoint()
         }
         return true
     }

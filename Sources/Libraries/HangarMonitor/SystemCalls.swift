@@ -1,5 +1,6 @@
-// Swift spellings of the calls of `CHangarSystem` that fill a buffer.
+// Swift spellings of C calls that fill a buffer or return a pointer.
 import CHangarSystem
+import HangarPlatform
 
 extension String {
     /// The text in one of C's fixed arrays.
@@ -29,3 +30,12 @@ func listThreads() -> [HangarThread] {
     let count = hangar_threads(&threads, limit)
     return Array(threads.prefix(count))
 }
+
+/// Seconds of CPU that all of the process's threads have used.
+func processCPUTime() -> Double {
+    var time = timespec()
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time)
+    return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
+}
+
+func environmentVariable(_ name: String) -> String? { getenv(name).map { String(cString: $0) } }

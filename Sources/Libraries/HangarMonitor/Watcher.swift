@@ -21,7 +21,7 @@ final class Watcher: Sendable {
     private let annotations: Annotations
     private let summaryBuilder: SummaryBuilder
     private let memory: MemoryWatch
-    private let recorder: Recorder
+    private let reportWriter: ReportWriter
     private let inbox = Locked<Inbox>(Inbox())
     private let wakeUp = WakeUpSignal()
     private let finished = DispatchGroup()
@@ -30,26 +30,25 @@ final class Watcher: Sendable {
 
     init(
         configuration: Monitor.Configuration, annotations: Annotations, summaryBuilder: SummaryBuilder,
-        memory: MemoryWatch, recorder: Recorder
+        memory: MemoryWatch, reportWriter: ReportWriter
     ) {
         self.configuration = configuration
         self.annotations = annotations
         self.summaryBuilder = summaryBuilder
         self.memory = memory
-        self.recorder = recorder
+        self.reportWriter = reportWriter
         cadence = Cadence(threshold: configuration.hangThreshold / .seconds(1))
     }
 
     func watchMainActor() -> Pinger {
-        let pinger = Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) }
+        let pinger = Pinger.ofMainQueue()
         add(HangDetector(ExecutorPulse(name: "main", pinger: pinger, cadence: cadence), cadence: cadence))
         return pinger
     }
 
     func watchPool() {
-        add(
-            HangDetector(PoolPulse(cadence: cadence), cadence: cadence, countsInRate: Host.current.countsPoolInHangRate)
-        )
+        let pulse = PoolPulse(cadence: cadence)
+        add(HangDetector(pulse, cadence: cadence, countsInRate: Host.current.countsPoolInHangRate))
     }
 
     /// Nil once the monitor has stopped.
@@ -74,7 +73,7 @@ final class Watcher: Sendable {
 
     func start() {
         if !OwnThread.start(named: "hangar.monitor", in: finished, { [self] in run() }) {
-            recorder.report(ReportFolder.Failure("start", "its thread", code: EAGAIN))
+            reportWriter.report(ReportFolder.Failure("start", "its thread", code: EAGAIN))
         }
     }
 
@@ -97,36 +96,37 @@ final class Watcher: Sendable {
     private func run() {
         var detectors: [HangDetector] = []
         var periodicWork = PeriodicWork(
-            configuration, annotations: annotations, summaryBuilder: summaryBuilder, memory: memory, recorder: recorder)
-        var stops = StopFinder()
+            configuration, annotations: annotations, summaryBuilder: summaryBuilder, memory: memory,
+            reportWriter: reportWriter)
+        var pauseFinder = PauseFinder()
         let process = ProcessView(annotations: annotations)
-        var hangs = 0
+        var lastHangNumber = 0
         while true {
             let rest = rest(for: detectors, isQuiet: periodicWork.isQuiet)
             wakeUp.wait(rest)
             let now = uptime()
-            let stop = stops.find(at: now, afterResting: rest)
-            let news = takeNews(at: now, wasStoppedForLong: stop?.seconds ?? 0 > Self.longPause)
+            let pause = pauseFinder.find(at: now, afterResting: rest)
+            let arrived = takeInbox(at: now, wasStoppedForLong: (pause?.seconds ?? 0) > Self.longPause)
             // The pool comes last, so that the others can claim their threads first.
-            for detector in news.detectors {
+            for detector in arrived.detectors {
                 detectors.insert(detector, at: detector.pulse.place == .pool ? detectors.count : 0)
             }
-            if let stop {
-                for index in detectors.indices { detectors[index].paused(stop.stretch) }
-                summaryBuilder.discount(stop.seconds)
+            if let pause {
+                for index in detectors.indices { detectors[index].paused(pause.stretch) }
+                summaryBuilder.discount(pause.seconds)
             }
             process.beginLook(at: now)
             let look = HangDetector.Look(
                 now: now, process: process, isInBackground: summaryBuilder.lifecycle.state.isInBackground,
-                stoppedAt: news.stoppedAt)
-            for index in detectors.indices { detectors[index].step(look, numbering: &hangs).forEach(publish) }
-            guard news.stoppedAt == nil else { return }
+                stoppedAt: arrived.stoppedAt)
+            for index in detectors.indices { detectors[index].step(look, numbering: &lastHangNumber).forEach(publish) }
+            guard arrived.stoppedAt == nil else { return }
             if detectors.contains(where: \.isClosed) { removeClosed(from: &detectors) }
-            detectors += detectors.flatMap(\.offspring)
+            detectors += detectors.flatMap(\.blockedTaskDetectors)
             let earliestWait = detectors.compactMap(\.waitingSince).min() ?? now - cadence.interval
-            let didChores = periodicWork.step(at: now, earliestWait: earliestWait)
-            // During a stall it is asked each time, so that only the last turn's time is set against a stop.
-            if didChores || rest < cadence.interval { stops.forgetOwnTime() }
+            let didRound = periodicWork.step(at: now, earliestWait: earliestWait)
+            // During a stall this is done at every turn, so that only the last turn's own time is set against a pause.
+            if didRound || rest < cadence.interval { pauseFinder.forgetOwnTime() }
         }
     }
 
@@ -141,7 +141,7 @@ final class Watcher: Sendable {
         return Self.longSleep
     }
 
-    private func takeNews(at now: Double, wasStoppedForLong: Bool) -> (detectors: [HangDetector], stoppedAt: Double?) {
+    private func takeInbox(at now: Double, wasStoppedForLong: Bool) -> (detectors: [HangDetector], stoppedAt: Double?) {
         inbox.with { inbox in
             defer { inbox.detectors = [] }
             inbox.lastWake = now
@@ -163,14 +163,14 @@ final class Watcher: Sendable {
 
     private func publish(_ news: HangDetector.News) {
         switch news {
-        case .withdrawn(let number): recorder.withdrawHang(number)
+        case .withdrawn(let number): reportWriter.withdrawHang(number)
         case .hang(let hang):
             let event = hang.event
             if let counted = hang.counted { summaryBuilder.addHang(counted) }
             guard let duration = event.duration, duration >= cadence.threshold else {
-                return recorder.withdrawHang(hang.number)
+                return reportWriter.withdrawHang(hang.number)
             }
-            recorder.save(hang)
+            reportWriter.save(hang)
             guard let handler = configuration.onHang, event.isOngoing != true, event.expected == nil else { return }
             let told = Monitor.Hang(
                 watched: event.watched ?? "", duration: .seconds(duration), labels: event.labels ?? [:],

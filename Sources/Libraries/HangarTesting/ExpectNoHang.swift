@@ -9,7 +9,7 @@ public func expectNoHang<Value>(
     _ body: () throws -> Value
 ) rethrows -> Value {
     let probe = StallProbe()
-    defer { probe.finish().judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
+    defer { probe.judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
     return try body()
 }
 
@@ -22,8 +22,17 @@ public func expectNoHang<Value>(
     _ body: () async throws -> Value
 ) async rethrows -> Value {
     let probe = StallProbe()
-    defer { probe.finish().judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
+    defer { probe.judge(limit, for: Caller(fileID: fileID, filePath: filePath, line: line)) }
     return try await body()
+}
+
+extension StallProbe {
+    fileprivate func judge(_ limit: Duration, for caller: Caller) {
+        guard let finding = finish() else {
+            return caller.fail("The main thread was not watched, since the system had no thread to do it.")
+        }
+        finding.judge(limit, for: caller)
+    }
 }
 
 extension StallProbe.Finding {
@@ -44,10 +53,9 @@ extension StallProbe.Finding {
     private var heaviestPath: [String] {
         var names = FunctionNames()
         var rest: [(functions: ArraySlice<String>, seconds: Double)] = stacks.map { stack, seconds in
-            (
-                stack.map { names.name(at: $0) }.filter { !$0.contains("thunk ") && !$0.hasPrefix("partial apply") }[
-                    ...], seconds
-            )
+            let functions = stack.map { names.name(at: $0) }
+                .filter { !$0.contains("thunk ") && !$0.hasPrefix("partial apply") }
+            return (functions[...], seconds)
         }
         var path: [String] = []
         while true {

@@ -10,7 +10,7 @@
         private static let state = Locked<(isFollowing: Bool, previous: Handler?)>((false, nil))
 
         static func follow() {
-            guard !state.with({ $0.isFollowing.raise() }) else { return }
+            guard !state.with({ $0.isFollowing.testAndSet() }) else { return }
             state.with { $0.previous = NSGetUncaughtExceptionHandler() }
             NSSetUncaughtExceptionHandler { UncaughtExceptions.note($0) }
         }

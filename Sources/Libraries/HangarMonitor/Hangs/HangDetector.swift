@@ -39,7 +39,6 @@ struct HangDetector {
     let countsInRate: Bool
     private let cadence: Cadence
     private var stall: StallSampler?
-    /// Stretches in which the whole process was stopped.
     private var pauses = Pauses()
     /// Zero until the stall has been written.
     private var number: Int = 0
@@ -55,13 +54,13 @@ struct HangDetector {
     }
 
     /// New detectors for the blocked tasks that the last look at the pool found.
-    var offspring: [HangDetector] {
+    var blockedTaskDetectors: [HangDetector] {
         (pulse as? PoolPulse)?.newPulses.map { HangDetector($0, cadence: cadence, countsInRate: countsInRate) } ?? []
     }
 
     /// How soon it wants the next look.
     var rest: Double {
-        guard let stall, !stall.seen.isParkedNow || pulse.standing.keepsWorkWaiting else { return cadence.interval }
+        guard let stall, !stall.seen.isParkedNow || pulse.context.keepsWorkWaiting else { return cadence.interval }
         return min(max(stall.gap, cadence.samplingInterval), cadence.interval)
     }
 
@@ -71,12 +70,13 @@ struct HangDetector {
         pauses.add(stretch.upperBound - length..<stretch.upperBound)
     }
 
+    /// `numbering` is the last number that any detector gave a hang.
     mutating func step(_ look: Look, numbering: inout Int) -> [News] {
         let beat = pulse.read(at: min(look.stoppedAt ?? look.now, look.now), in: look.process)
         var news: [News?] = []
-        if let (span, standing) = beat.ended {
+        if let (span, context) = beat.ended {
             news.append(
-                finish(span.clamped(to: parkedUntil..<Double.infinity), standing, wasAnswered: true, look, &numbering))
+                finish(span.clamped(to: parkedUntil..<Double.infinity), context, wasAnswered: true, look, &numbering))
         }
         if isParkedForGood { restartIfNeeded(at: look.now) }
         waitingSince = beat.waitingSince.map { max($0, parkedUntil) }
@@ -84,7 +84,7 @@ struct HangDetector {
         if let end = beat.closedAt ?? look.stoppedAt {
             isClosed = true
             if let start = waitingSince {
-                news.append(finish(min(start, end)..<end, pulse.standing, wasAnswered: false, look, &numbering))
+                news.append(finish(min(start, end)..<end, pulse.context, wasAnswered: false, look, &numbering))
             }
         } else if beat.isOverdue, !isParkedForGood, let start = waitingSince {
             news.append(follow(min(start, look.now)..<look.now, look, &numbering))
@@ -95,7 +95,7 @@ struct HangDetector {
     /// A thread that is parked for good is no longer sampled. Its hang begins when work begins to wait for it.
     private mutating func restartIfNeeded(at now: Double) {
         parkedUntil = now - cadence.interval / 2
-        isParkedForGood = !pulse.standing.keepsWorkWaiting
+        isParkedForGood = !pulse.context.keepsWorkWaiting
     }
 
     private mutating func follow(_ span: Range<Double>, _ look: Look, _ numbering: inout Int) -> News? {
@@ -106,8 +106,8 @@ struct HangDetector {
             stall.sample(pulse.threads(in: look.process), atLength: length, annotations: look.process.annotations)
         }
         guard length >= max(Self.firstAccount, cadence.threshold) else { return nil }
-        guard !HangExemption.applies(to: stall.seen, pulse.standing, wasAnswered: false) else {
-            if pulse.place == .main, length >= HangExemption.forGood {
+        guard !HangExemption.applies(to: stall.seen, pulse.context, wasAnswered: false) else {
+            if pulse.place == .main, length >= HangExemption.parkedForGoodAfter {
                 isParkedForGood = true
                 parkedUntil = look.now
                 self.stall = nil
@@ -123,7 +123,7 @@ struct HangDetector {
     }
 
     private mutating func finish(
-        _ span: Range<Double>, _ standing: Standing, wasAnswered: Bool, _ look: Look, _ numbering: inout Int
+        _ span: Range<Double>, _ context: StallContext, wasAnswered: Bool, _ look: Look, _ numbering: inout Int
     )
         -> News?
     {
@@ -135,7 +135,7 @@ struct HangDetector {
         }
         let length = pauses.length(of: span)
         let seen = stall?.seen ?? HangExemption.Seen(length: length, hasThread: false)
-        guard length >= cadence.shortestStall, !HangExemption.applies(to: seen, standing, wasAnswered: wasAnswered)
+        guard length >= cadence.shortestStall, !HangExemption.applies(to: seen, context, wasAnswered: wasAnswered)
         else {
             return withdraw()
         }
@@ -164,16 +164,17 @@ struct HangDetector {
         var event =
             stall?.event(duration: duration, withExpectedWaits: reason != nil)
             ?? ReportFile.Event(kind: .hang, duration: duration)
-        let isSetApart = !countsInRate || stall?.isInBackground ?? look.isInBackground
+        let isSetApart = !countsInRate || (stall?.isInBackground ?? look.isInBackground)
         event.kind = isSetApart ? .backgroundHang : .hang
         event.watched = pulse.name
         event.place = pulse.place
         event.expected = reason
+        let isFault = reason == nil && duration >= Cadence.countedLength
         let lane = pulse.place == .main ? .main : stall?.threads.min().map(Lane.thread)
-        if reason == nil, duration >= Cadence.countedLength, lane != nil || pulse.place != .pool {
+        if isFault, lane != nil || pulse.place != .pool {
             RecordingSession.add(.hang(lane, span.lowerBound..<span.lowerBound + duration))
         }
-        let isCounted = reason == nil && !isSetApart && duration >= Cadence.countedLength
+        let isCounted = isFault && !isSetApart
         return Hang(
             number: number, event: event, counted: isCounted ? span.upperBound - duration..<span.upperBound : nil)
     }

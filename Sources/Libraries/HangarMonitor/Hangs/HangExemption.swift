@@ -11,16 +11,16 @@ enum HangExemption {
     }
 
     /// A main thread that nobody needed for this long was parked on purpose, even if it comes back in the end.
-    static let forGood: Double = 30
+    static let parkedForGoodAfter: Double = 30
 
     /// `wasAnswered` is false for a stall that goes on, or that the monitor's stop cut short.
-    static func applies(to seen: Seen, _ standing: Standing, wasAnswered: Bool) -> Bool {
-        if standing.isReportedElsewhere || standing.borrowsThread && !seen.hasThread { return true }
-        guard !standing.keepsWorkWaiting else { return false }
+    static func applies(to seen: Seen, _ context: StallContext, wasAnswered: Bool) -> Bool {
+        if context.isReportedElsewhere || context.borrowsThread && !seen.hasThread { return true }
+        guard !context.keepsWorkWaiting else { return false }
         let isMostlyParked = seen.parked > seen.length / 2
         if !wasAnswered, isMostlyParked || seen.isParkedNow { return true }
         // A server's main thread may also sleep in a loop.
-        let isUnused = !standing.hasEverAnswered && seen.blocked > seen.length * 0.9
-        return seen.length >= forGood && (isMostlyParked || isUnused)
+        let isUnused = !context.hasEverAnswered && seen.blocked > seen.length * 0.9
+        return seen.length >= parkedForGoodAfter && (isMostlyParked || isUnused)
     }
 }

@@ -49,8 +49,9 @@ struct StallAccount {
 
     mutating func add(_ moment: Moment) {
         total += moment.weight
-        for (key, value) in moment.labels where labels[key]?[value] != nil || labels[key]?.count ?? 0 < Self.entryLimit
-        {
+        for (key, value) in moment.labels {
+            let hasRoom = (labels[key]?.count ?? 0) < Self.entryLimit
+            guard hasRoom || labels[key]?[value] != nil else { continue }
             labels[key, default: [:]][value, default: 0] += moment.weight
         }
         guard let isBlocked = moment.isBlocked else {
@@ -66,7 +67,8 @@ struct StallAccount {
         ran += justRan
         // Where the kernel counts no waiting, it is what is left over.
         starved += moment.starved ?? (isBlocked ? 0 : moment.weight) - justRan
-        stillStarved = !isBlocked && justRan == 0 && moment.starved == 0 ? stillStarved + moment.weight : 0
+        let isStillWaiting = !isBlocked && justRan == 0 && moment.starved == 0
+        stillStarved = isStillWaiting ? stillStarved + moment.weight : 0
     }
 
     /// What was seen is scaled to the whole duration. Time that no stack explains goes to an unknown frame.

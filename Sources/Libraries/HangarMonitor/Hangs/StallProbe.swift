@@ -13,8 +13,9 @@ package final class StallProbe: Sendable {
 
     private static let interval: Double = 0.002
 
-    private let pinger = Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) }
+    private let pinger: Pinger = .ofMainQueue()
     private let longest = Locked<Finding>(Finding())
+    private let isStarted = Locked<Bool>(false)
     private let end = Locked<Double?>(nil)
     private let wakeUp = WakeUpSignal()
     private let finished = DispatchGroup()
@@ -22,10 +23,13 @@ package final class StallProbe: Sendable {
     package init() {
         let start = uptime()
         pinger.ping()
-        OwnThread.start(named: "hangar.probe", in: finished) { [self] in run(from: start) }
+        let hasThread = OwnThread.start(named: "hangar.probe", in: finished) { [self] in run(from: start) }
+        isStarted.with { $0 = hasThread }
     }
 
-    package func finish() -> Finding {
+    /// Nil if the system had no thread for the probe, so that nothing was watched.
+    package func finish() -> Finding? {
+        guard isStarted.with({ $0 }) else { return nil }
         end.with { $0 = uptime() }
         wakeUp.signalForGood()
         finished.wait()
@@ -42,7 +46,8 @@ package final class StallProbe: Sendable {
             wakeUp.wait(Self.interval)
             let stop = end.with { $0 }
             let now = stop ?? uptime()
-            if case let thread = hangar_thread_of_main_queue(), let times = HangarThreadTimes(of: thread) {
+            let thread = hangar_thread_of_main_queue()
+            if let times = HangarThreadTimes(of: thread) {
                 if let last, last.thread == thread { stall.starved += max(times.starved - last.starved, 0) }
                 last = (thread, times.starved)
                 if stop == nil, let sample = sampler.take(thread) {

@@ -20,7 +20,9 @@ final class StallTrack {
 
     /// The most that the process can have been stopped since the last sample, given how long the thread has run.
     func longestPause(upTo now: Double) -> Double {
-        guard let last, case let used = hangar_thread_cpu_time(last.thread), used >= 0 else { return .infinity }
+        guard let last else { return .infinity }
+        let used = hangar_thread_cpu_time(last.thread)
+        guard used >= 0 else { return .infinity }
         return max(now - last.time - (used - last.times.running), 0)
     }
 

@@ -89,7 +89,3 @@ final class Annotations: Sendable {
         return (parts, all.max { $0.range.length < $1.range.length }?.reason)
     }
 }
-
-extension Range<Double> {
-    var length: Double { upperBound - lowerBound }
-}

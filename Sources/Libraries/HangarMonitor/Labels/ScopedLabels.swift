@@ -38,8 +38,3 @@ extension [String: String] {
         if count < 32 || self[key] != nil { self[key] = value?.shortened }
     }
 }
-
-extension String {
-    /// Cut to what a report keeps of a text that the app gives.
-    var shortened: String { utf8.count <= 200 ? self : String(prefix(200)) }
-}

@@ -31,7 +31,8 @@ extension Monitor {
 
         /// Milliseconds late per second so far; nil before the second frame.
         public var hitchRate: Double? {
-            state.with { $0.counter.totals.length > 0 ? $0.counter.totals.late / $0.counter.totals.length * 1000 : nil }
+            let totals = state.with { $0.counter.totals }
+            return totals.length > 0 ? totals.late / totals.length * 1000 : nil
         }
 
         /// Both are seconds: the frame's time on any steady clock, and how long after it the next frame is due.
@@ -65,10 +66,7 @@ extension Monitor {
             }
             guard length > 0 else { return }
             session?.summaryBuilder.change { summary in
-                summary.changeSignpost(category: category, name: label) { signpost in
-                    if signpost.durations == nil { signpost.durations = Summary.Durations() }
-                    signpost.durations?.add(length)
-                }
+                summary.changeSignpost(category: category, name: label) { $0.addDuration(length) }
             }
         }
 

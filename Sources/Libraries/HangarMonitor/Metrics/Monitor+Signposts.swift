@@ -27,8 +27,7 @@ extension Monitor {
                 .signpost(lane ?? .current, start: start, end: start + seconds, name: name, category: category))
             summaryBuilder.change { summary in
                 summary.changeSignpost(category: category, name: name) { signpost in
-                    if signpost.durations == nil { signpost.durations = Summary.Durations() }
-                    signpost.durations?.add(seconds)
+                    signpost.addDuration(seconds)
                     if cpuTime == nil { signpost.hasChangedThread = true }
                     signpost.cpuTime =
                         signpost.hasChangedThread == true ? nil : (signpost.cpuTime ?? 0) + (cpuTime ?? 0)

@@ -32,6 +32,11 @@ struct Summary: Codable {
         /// What their own threads used during the intervals that ended. It is unknown once one has changed its thread.
         var cpuTime: Double?
         var hasChangedThread: Bool?
+
+        mutating func addDuration(_ seconds: Double) {
+            if durations == nil { durations = Durations() }
+            durations?.add(seconds)
+        }
     }
 
     /// When the stretch began, in seconds since 1970.
@@ -58,6 +63,10 @@ struct Summary: Codable {
     /// By category, then name.
     var signposts: [String: [String: Signpost]] = [:]
 
+    mutating func addTime(_ seconds: Double, inBackground: Bool) {
+        if inBackground { backgroundTime += seconds } else { foregroundTime += seconds }
+    }
+
     /// A hang that began in an earlier stretch counts only as far as this one has room, with some to spare for rounding.
     mutating func addHang(_ seconds: Double) {
         let room = (foregroundTime - (hangs?.seconds ?? 0)) * 0.994
@@ -71,8 +80,7 @@ struct Summary: Codable {
     /// Names made from data, such as ids, would grow without end. Past a limit, they share one entry.
     mutating func changeSignpost(category: String, name: String, _ change: (inout Signpost) -> Void) {
         let isKept = signposts[category]?[name] != nil || signposts.values.reduce(0) { $0 + $1.count } < 200
-        change(
-            &signposts[isKept ? category : "Hangar", default: [:]][
-                isKept ? name : "Other signposts", default: Signpost()])
+        let (category, name) = isKept ? (category, name) : ("Hangar", "Other signposts")
+        change(&signposts[category, default: [:]][name, default: Signpost()])
     }
 }

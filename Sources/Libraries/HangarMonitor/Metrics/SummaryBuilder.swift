@@ -28,8 +28,7 @@ final class SummaryBuilder: Sendable {
 
         mutating func catchUp() {
             let now = uptime()
-            let passed = max(now - countedUpTo, 0)
-            if isInBackground { summary.backgroundTime += passed } else { summary.foregroundTime += passed }
+            summary.addTime(max(now - countedUpTo, 0), inBackground: isInBackground)
             countedUpTo = max(now, countedUpTo)
         }
     }
@@ -68,9 +67,9 @@ final class SummaryBuilder: Sendable {
             state.catchUp()
             state.isInBackground.toggle()
             state.returnedAt = state.isInBackground ? nil : uptime()
-            guard state.isInBackground, case let footprint = hangar_process_use().footprint, footprint > 0 else {
-                return
-            }
+            guard state.isInBackground else { return }
+            let footprint = hangar_process_use().footprint
+            guard footprint > 0 else { return }
             let mean = state.summary.suspendedMemory ?? 0
             state.suspensions += 1
             state.summary.suspendedMemory = mean + (Double(footprint) - mean) / state.suspensions

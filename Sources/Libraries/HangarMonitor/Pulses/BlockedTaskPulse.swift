@@ -21,12 +21,12 @@ final class BlockedTaskPulse: Pulse {
 
     var name: String { pool.name }
 
-    var standing: Standing { Standing(isReportedElsewhere: pool.starvedSeconds - starvedBefore > length / 2) }
+    var context: StallContext { StallContext(isReportedElsewhere: pool.starvedSeconds - starvedBefore > length / 2) }
 
     func read(at now: Double, in process: ProcessView) -> Beat {
         length = now - start
         guard pool.blocked.starts[thread] == start, length < Self.longestFollowed else {
-            return Beat(ended: (pool.unblocked[thread] ?? start..<max(now, start), standing), closedAt: now)
+            return Beat(ended: (pool.unblocked[thread] ?? start..<max(now, start), context), closedAt: now)
         }
         return Beat(waitingSince: start, isOverdue: true)
     }

@@ -15,7 +15,7 @@ enum ConcurrencyRuntime {
 
     /// The tasks are queued before this returns, so they run even if the caller goes on to starve the pool.
     static func learn() {
-        guard !hasBegun.with({ $0.raise() }) else { return }
+        guard !hasBegun.with({ $0.testAndSet() }) else { return }
         for priority in [TaskPriority.high, .medium, .low, .background] {
             Task.detached(priority: priority) { await learn(at: priority) }
         }
@@ -46,13 +46,5 @@ enum ConcurrencyRuntime {
         if let task = currentTask { hangar_runtime_learn_task(task) }
         if let queue = hangar_pool_current() { queues.with { $0[priority.rawValue] = UInt(bitPattern: queue) } }
         await PlainActor().learn()
-    }
-}
-
-extension Bool {
-    /// Sets it, and returns what it was.
-    mutating func raise() -> Bool {
-        defer { self = true }
-        return self
     }
 }

@@ -11,6 +11,7 @@ final class ExecutorPulse: Pulse {
     private var idleSite = IdleSite()
     /// The thread's CPU time at the last look, and whether it was idle then.
     private var last: (thread: HangarThread, used: Double, wasIdle: Bool)?
+    /// Whether the last look held its ping back. That is never done twice in a row.
     private var wasPutOff: Bool = false
     private var lastLook: Double
     /// The main queue's last job just after the ping, unless other work was waiting already.
@@ -34,9 +35,9 @@ final class ExecutorPulse: Pulse {
         return home.moves || home.queue != nil || home.thread == 0 ? .queue : .loop
     }
 
-    var standing: Standing {
+    var context: StallContext {
         let home = pinger.home
-        return Standing(
+        return StallContext(
             keepsWorkWaiting: !pinger.isMain || keepsWorkWaiting, hasEverAnswered: hasEverAnswered,
             borrowsThread: home.isInPool && home.actor != 0)
     }
@@ -46,7 +47,7 @@ final class ExecutorPulse: Pulse {
         var beat = Beat(closedAt: pinger.closedAt.map { min($0, now) })
         if let answer = pinger.takeAnswer(by: beat.closedAt ?? now) {
             idleSite.answered(after: answer - heartbeat.lastPing, at: now)
-            beat.ended = heartbeat.answered(at: answer).map { ($0, standing) }
+            beat.ended = heartbeat.answered(at: answer).map { ($0, context) }
             hasEverAnswered = true
         }
         let thread = ownThread
@@ -79,7 +80,8 @@ final class ExecutorPulse: Pulse {
     private var ownThread: HangarThread? {
         let home = pinger.home
         let isBound = !home.moves && home.queue == nil
-        let thread = pinger.isMain ? hangar_thread_of_main_queue() : isBound ? home.thread : 0
+        guard pinger.isMain || isBound else { return nil }
+        let thread = pinger.isMain ? hangar_thread_of_main_queue() : home.thread
         return thread == 0 ? nil : thread
     }
 
@@ -90,9 +92,9 @@ final class ExecutorPulse: Pulse {
     }
 
     private func pingUnlessIdle(_ thread: HangarThread?, used: Double?, at now: Double) {
-        if let rest = pinger.rest {
-            heartbeat.answered(at: rest.isAsleep ? now : rest.wokeAt)
-            if !rest.isAsleep { ping() }
+        if let runLoop = pinger.runLoop {
+            heartbeat.answered(at: runLoop.isAsleep ? now : runLoop.wokeAt)
+            if !runLoop.isAsleep { ping() }
             return
         }
         let isIdle: Bool
@@ -108,13 +110,11 @@ final class ExecutorPulse: Pulse {
         if isIdle { heartbeat.answered(at: now) } else { ping() }
     }
 
-    /// Such a loop may be shutting down, and a ping would find it closed while its thread is not yet gone. If it is
-    /// beginning to hang instead, that is no different from beginning just after this look.
+    /// A loop that has only just woken may be shutting down, and a ping would find it closed while its thread is not yet
+    /// gone. If it is beginning to hang instead, that is no different from beginning just after this look.
     private func hasJustWoken(_ thread: HangarThread, used: Double) -> Bool {
-        guard !pinger.isMain, case let use = used - (last?.used ?? 0), use > 0, use < Self.lightUse else {
-            return false
-        }
-        return !hangar_thread_is_waiting(thread)
+        let use = used - (last?.used ?? 0)
+        return !pinger.isMain && use > 0 && use < Self.lightUse && !hangar_thread_is_waiting(thread)
     }
 
     private func isAtIdleSite(_ thread: HangarThread, used: Double, at now: Double) -> Bool {

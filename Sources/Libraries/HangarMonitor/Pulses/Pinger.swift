@@ -21,7 +21,7 @@ final class Pinger: Sendable {
     }
 
     /// What a run loop has said of itself.
-    struct Rest {
+    struct RunLoopState {
         var isAsleep: Bool = false
         var wokeAt: Double = -.infinity
     }
@@ -37,7 +37,7 @@ final class Pinger: Sendable {
         /// The number of the ping that has not run yet.
         var inFlight: Int?
         var closedAt: Double?
-        var rest: Rest?
+        var runLoop: RunLoopState?
         var sleeper: WakeUpSignal?
     }
 
@@ -74,13 +74,15 @@ final class Pinger: Sendable {
         if let queue = home.queue { hangar_queue_release(queue) }
     }
 
+    static func ofMainQueue() -> Pinger { Pinger(isMain: true) { DispatchQueue.main.async(execute: $0) } }
+
     var home: Home { state.with { $0.home } }
 
     /// When the watch was stopped, or a ping thrown away.
     var closedAt: Double? { state.with { $0.closedAt } }
 
     /// Nil unless the executor is a run loop that reports its turns.
-    var rest: Rest? { state.with { $0.rest } }
+    var runLoop: RunLoopState? { state.with { $0.runLoop } }
 
     /// An earlier ping that a turn of the run loop answered may still be waiting, and then serves again.
     func ping() {
@@ -111,13 +113,18 @@ final class Pinger: Sendable {
     func closeAndWait() {
         close()
         let deadline = uptime() + 1
-        while state.with({ $0.sender ?? hangar_thread_current() }) != hangar_thread_current(), uptime() < deadline {
+        while let sender = state.with({ $0.sender }), sender != hangar_thread_current(), uptime() < deadline {
             usleep(100)
         }
     }
 
     /// When the last ping ran, once. A later answer waits, since the process may have been stopped in between.
-    func takeAnswer(by now: Double) -> Double? { state.with { $0.answer ?? .infinity <= now ? $0.answer.take() : nil } }
+    func takeAnswer(by now: Double) -> Double? {
+        state.with { state in
+            guard let answer = state.answer, answer <= now else { return nil }
+            return state.answer.take()
+        }
+    }
 
     /// A turn of a run loop is an answer too. A modal loop that was entered from the main queue turns, and handles events,
     /// while that queue waits.
@@ -126,8 +133,8 @@ final class Pinger: Sendable {
         let sleeper = state.with { state in
             if state.isAsked { state.answer = now }
             state.isAsked = false
-            let wokeAt = state.rest?.isAsleep == true ? now : state.rest?.wokeAt
-            state.rest = Rest(isAsleep: isAsleep, wokeAt: wokeAt ?? now)
+            let wokeAt = state.runLoop?.isAsleep == true ? now : state.runLoop?.wokeAt
+            state.runLoop = RunLoopState(isAsleep: isAsleep, wokeAt: wokeAt ?? now)
             return isAsleep ? nil : state.sleeper.take()
         }
         sleeper?.signal()
@@ -136,7 +143,7 @@ final class Pinger: Sendable {
     /// If the run loop is asleep, has it signal the watcher when it wakes, and returns true.
     func nudgeOnWaking(_ wakeUp: WakeUpSignal) -> Bool {
         state.with { state in
-            state.sleeper = state.rest?.isAsleep == true ? wakeUp : nil
+            state.sleeper = state.runLoop?.isAsleep == true ? wakeUp : nil
             return state.sleeper != nil
         }
     }

@@ -4,7 +4,7 @@ import CHangarSystem
 /// thread blocked, each of which gets a pulse of its own.
 final class PoolPulse: Pulse {
     /// Each priority has a queue, and on Linux a number of threads, of its own.
-    private struct Lane {
+    private struct PriorityLevel {
         let priority: TaskPriority
         let pinger: Pinger
         var heartbeat: Heartbeat
@@ -12,13 +12,13 @@ final class PoolPulse: Pulse {
 
     let name: String = "cooperative pool"
     let place: ReportFile.Place = .pool
-    let standing = Standing()
+    let context = StallContext()
 
     private(set) var blocked = BlockedTasks()
     /// The waits of tasks that the last look found to be over.
     private(set) var unblocked: [HangarThread: Range<Double>] = [:]
     private let cadence: Cadence
-    private var lanes: [Lane]
+    private var levels: [PriorityLevel]
     private var lastLook: Double = uptime()
     /// When the last look took anything new to have happened.
     private var lastMoment: Double?
@@ -30,8 +30,8 @@ final class PoolPulse: Pulse {
     init(cadence: Cadence) {
         self.cadence = cadence
         // Background tasks are meant to wait.
-        lanes = [TaskPriority.high, .medium, .low].map { priority in
-            Lane(
+        levels = [TaskPriority.high, .medium, .low].map { priority in
+            PriorityLevel(
                 priority: priority, pinger: Pinger { work in Task.detached(priority: priority) { work() } },
                 heartbeat: Heartbeat(at: uptime(), interval: cadence.interval))
         }
@@ -50,12 +50,12 @@ final class PoolPulse: Pulse {
         unblocked = blocked.look(sightings(in: process), moment: moment)
         lastMoment = moment
         lastLook = now
-        let ended = lanes.indices.compactMap { Self.step(&lanes[$0], at: now) }
-        let open = lanes.compactMap(\.heartbeat.start)
+        let ended = levels.indices.compactMap { Self.step(&levels[$0], at: now) }
+        let open = levels.compactMap(\.heartbeat.start)
         var beat = Beat()
-        if let start, !open.contains(where: belongs) {
-            lastEnd = max(ended.filter { belongs($0.lowerBound) }.map(\.upperBound).max() ?? now, start)
-            beat.ended = (start..<lastEnd, standing)
+        if let start, !open.contains(where: isPartOfOpenStall) {
+            lastEnd = max(ended.filter { isPartOfOpenStall($0.lowerBound) }.map(\.upperBound).max() ?? now, start)
+            beat.ended = (start..<lastEnd, context)
             endedStarvation += lengthIfHang(lastEnd - start)
             self.start = nil
         }
@@ -66,7 +66,7 @@ final class PoolPulse: Pulse {
     }
 
     func threads(in process: ProcessView) -> [HangarThread] {
-        let starved = lanes.filter { $0.heartbeat.isOverdue(at: lastLook) }
+        let starved = levels.filter { $0.heartbeat.isOverdue(at: lastLook) }
         let queues = starved.compactMap { ConcurrencyRuntime.queue(of: $0.priority) }.map {
             UInt64(UInt(bitPattern: $0))
         }
@@ -80,20 +80,22 @@ final class PoolPulse: Pulse {
     /// It has no way to wake the watcher, and leaves that to the main run loop.
     func allowsSleep(until wakeUp: WakeUpSignal) -> Bool { !isOverdue }
 
-    private var isOverdue: Bool { lanes.contains { $0.heartbeat.isOverdue(at: lastLook) } }
+    private var isOverdue: Bool { levels.contains { $0.heartbeat.isOverdue(at: lastLook) } }
 
     private func lengthIfHang(_ length: Double) -> Double { length >= cadence.shortestStall ? length : 0 }
 
-    private func belongs(_ waitStart: Double) -> Bool { start.map { waitStart <= $0 + cadence.interval / 4 } ?? false }
+    private func isPartOfOpenStall(_ waitStart: Double) -> Bool {
+        start.map { waitStart <= $0 + cadence.interval / 4 } ?? false
+    }
 
-    private static func step(_ lane: inout Lane, at now: Double) -> Range<Double>? {
-        let ended = lane.pinger.takeAnswer(by: now).flatMap { lane.heartbeat.answered(at: $0) }
-        guard lane.heartbeat.isDue(at: now) else { return ended }
-        if ConcurrencyRuntime.queue(of: lane.priority).map(hangar_pool_is_busy) == false {
-            lane.heartbeat.answered(at: now)
+    private static func step(_ level: inout PriorityLevel, at now: Double) -> Range<Double>? {
+        let ended = level.pinger.takeAnswer(by: now).flatMap { level.heartbeat.answered(at: $0) }
+        guard level.heartbeat.isDue(at: now) else { return ended }
+        if ConcurrencyRuntime.queue(of: level.priority).map(hangar_pool_is_busy) == false {
+            level.heartbeat.answered(at: now)
         } else {
-            lane.heartbeat.pinged(at: uptime())
-            lane.pinger.ping()
+            level.heartbeat.pinged(at: uptime())
+            level.pinger.ping()
         }
         return ended
     }

@@ -12,7 +12,7 @@ protocol Pulse: AnyObject {
     func threads(in process: ProcessView) -> [HangarThread]
 
     /// What else is known of the stall that is open.
-    var standing: Standing { get }
+    var context: StallContext { get }
 
     /// Returns whether the watcher may sleep for long, in which case a signal will wake it when there is need.
     func allowsSleep(until wakeUp: WakeUpSignal) -> Bool
@@ -21,7 +21,7 @@ protocol Pulse: AnyObject {
 /// What one look at a pulse found.
 struct Beat {
     /// A stall that has ended since the last look, however short.
-    var ended: (span: Range<Double>, standing: Standing)?
+    var ended: (span: Range<Double>, context: StallContext)?
     /// The start of a stall that may be open.
     var waitingSince: Double?
     /// Whether that stall has lasted long enough to be sampled.
@@ -31,7 +31,7 @@ struct Beat {
 }
 
 /// What decides whether a stall is the fault of the thing that was watched.
-struct Standing {
+struct StallContext {
     /// Whether work of the app's own is known, or must be presumed, to be waiting behind the stall.
     var keepsWorkWaiting: Bool = true
     var hasEverAnswered: Bool = true

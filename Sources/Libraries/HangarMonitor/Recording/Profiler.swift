@@ -51,19 +51,27 @@ struct Profiler {
         } else {
             Self.look(at: main, with: blockedSampler, &mainTrack, at: now).forEach(writer.add)
         }
-        for thread in followed.keys where steps % Self.stepsPerLook == 0 {
-            guard var track = followed[thread]?.track else { continue }
-            (thread == main ? track.enter(nil, at: now) : Self.look(at: thread, with: blockedSampler, &track, at: now))
-                .forEach(writer.add)
-            followed[thread]?.track = track
-        }
-        steps = steps + 1
+        if steps % Self.stepsPerLook == 0 { lookAtThreads(besides: main, at: now) }
+        steps += 1
         lastStep = now
     }
 
     mutating func endStates(at time: Double) {
         mainTrack.enter(nil, at: time).forEach(writer.add)
         for thread in followed.keys { followed[thread]?.track.enter(nil, at: time).forEach(writer.add) }
+    }
+
+    /// While a thread runs the main queue, its states go to the main lane and not to its own.
+    private mutating func lookAtThreads(besides main: HangarThread, at now: Double) {
+        for thread in followed.keys {
+            guard var track = followed[thread]?.track else { continue }
+            if thread == main {
+                track.enter(nil, at: now).forEach(writer.add)
+            } else {
+                Self.look(at: thread, with: blockedSampler, &track, at: now).forEach(writer.add)
+            }
+            followed[thread]?.track = track
+        }
     }
 
     private static func look(at thread: HangarThread, with sampler: Sampler, _ track: inout StateTrack, at now: Double)

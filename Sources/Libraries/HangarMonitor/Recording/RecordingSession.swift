@@ -27,9 +27,15 @@ final class RecordingSession: Sendable {
             running = session
             return session
         }
-        session.writer.start(origin: { ReportFile.Origin(configuration) }, onTrouble: configuration.onTrouble)
-        session.tracer.start()
-        OwnThread.start(named: "hangar.profiler", in: session.profiling) { session.profile() }
+        do {
+            try session.writer.start(origin: { ReportFile.Origin(configuration) }, onTrouble: configuration.onTrouble)
+            session.tracer.start()
+            let isStarted = OwnThread.start(named: "hangar.profiler", in: session.profiling) { session.profile() }
+            guard isStarted else { throw ReportFolder.Failure("record to", path, code: EAGAIN) }
+        } catch {
+            try? session.finish(by: .now() + 2)
+            throw error
+        }
         return session
     }
 

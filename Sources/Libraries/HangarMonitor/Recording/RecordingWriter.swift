@@ -46,19 +46,19 @@ final class RecordingWriter: Sendable {
         }
     }
 
-    func start(origin: @escaping @Sendable () -> ReportFile.Origin, onTrouble: (@Sendable (String) -> Void)?) {
+    /// Throws if the system has no thread to give.
+    func start(origin: @escaping @Sendable () -> ReportFile.Origin, onTrouble: (@Sendable (String) -> Void)?) throws {
         let start = uptime()
-        OwnThread.start(named: "hangar.writer", in: finished) { [self] in
+        let isStarted = OwnThread.start(named: "hangar.writer", in: finished) { [self] in
             defer { closeFile(file) }
-            guard !write(RowEncoder(origin: origin(), start: start)) else { return }
-            let fault = ReportFolder.Failure("record to", path)
-            queue.with {
-                $0.isClosed = true
-                $0.rows = []
-            }
-            failure.with { $0 = fault }
+            let isWritten = writeUntilClosed(RowEncoder(origin: origin(), start: start))
+            guard !isWritten else { return }
+            let fault = giveUp(code: errno)
             onTrouble?(fault.description)
         }
+        guard !isStarted else { return }
+        closeFile(file)
+        throw giveUp(code: EAGAIN)
     }
 
     func close(by deadline: DispatchTime) throws {
@@ -70,8 +70,19 @@ final class RecordingWriter: Sendable {
         if let failure = failure.with({ $0 }) { throw failure }
     }
 
-    /// Runs until the tape is closed. On failure, `errno` says why.
-    private func write(_ fresh: RowEncoder) -> Bool {
+    /// Takes no more rows, and keeps the failure for `close` to throw.
+    private func giveUp(code: Int32) -> ReportFolder.Failure {
+        let fault = ReportFolder.Failure("record to", path, code: code)
+        queue.with {
+            $0.isClosed = true
+            $0.rows = []
+        }
+        failure.with { $0 = fault }
+        return fault
+    }
+
+    /// On failure, `errno` says why.
+    private func writeUntilClosed(_ fresh: RowEncoder) -> Bool {
         var encoder = fresh
         while true {
             let now = uptime()

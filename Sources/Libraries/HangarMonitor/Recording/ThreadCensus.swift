@@ -29,7 +29,9 @@ struct ThreadCensus {
             guard !name.hasPrefix("hangar.") else { continue }
             if isNew { named(thread, name) }
             let used = listed.count > limit ? HangarThreadTimes(of: thread)?.running ?? entry.used : entry.used
-            ranks.append((thread, thread == first ? .infinity : used - entry.used + (entry.wasChosen ? 1e-6 : 0)))
+            // A tie goes to a thread that is being sampled already.
+            let gain = used - entry.used + (entry.wasChosen ? 1e-6 : 0)
+            ranks.append((thread, thread == first ? .infinity : gain))
             entry.used = used
         }
         let chosen = Set<HangarThread>(ranks.sorted { $0.gain > $1.gain }.prefix(limit).map(\.thread))

@@ -9,6 +9,11 @@ struct BinaryList {
     /// The kernel adds this to the path of a program that has been replaced on disk.
     private static let deletedMark: String = " (deleted)"
 
+    static func name(ofFileAt path: String) -> String? {
+        let unmarked = path.dropLast(path.hasSuffix(deletedMark) ? deletedMark.count : 0)
+        return unmarked.split(separator: "/").last.map(String.init)
+    }
+
     mutating func frame(at address: UInt64) -> TreeBuilder.Frame {
         if let known = ranges.first(where: { $0.addresses.contains(address) }) {
             return TreeBuilder.Frame(binary: known.number, offset: address - known.addresses.lowerBound)
@@ -28,12 +33,11 @@ struct BinaryList {
     }
 
     mutating func number(id: String, path: String, isExecutable: Bool) -> Int {
-        let name = path.dropLast(path.hasSuffix(Self.deletedMark) ? Self.deletedMark.count : 0).split(separator: "/")
-            .last
         let binary = ReportFile.Binary(
-            name: name.map(String.init), id: id.isEmpty ? nil : id,
+            name: Self.name(ofFileAt: path), id: id.isEmpty ? nil : id,
             isSystem: hangar_path_is_system(path) && !isExecutable)
-        if !binaries.contains(binary) { binaries.append(binary) }
-        return binaries.firstIndex(of: binary) ?? 0
+        if let known = binaries.firstIndex(of: binary) { return known }
+        binaries.append(binary)
+        return binaries.count - 1
     }
 }

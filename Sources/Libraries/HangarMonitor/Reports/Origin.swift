@@ -19,8 +19,8 @@ extension ReportFile.Origin {
             _ = hangar_image_at(hangar_executable_address(), &image)
             let id = String(cArray: image.id)
             self.init(
-                app: String(cArray: image.path).split(separator: "/").last.map(String.init),
-                version: getenv("HANGAR_APP_VERSION").map { String(cString: $0) },
+                app: BinaryList.name(ofFileAt: String(cArray: image.path)),
+                version: environmentVariable("HANGAR_APP_VERSION"),
                 build: id.isEmpty ? nil : String(id.prefix(8)),
                 device: String(cArray: system.machine), platform: Host.current.platform,
                 osVersion: String(String(cArray: system.release).prefix { $0.isNumber || $0 == "." }))

@@ -10,6 +10,11 @@ struct ReportFolder {
         }
     }
 
+    /// The files that each run keeps in `runs`, in the order in which an ended run's are removed.
+    enum RunFile: String, CaseIterable {
+        case state, draft, crash, lock
+    }
+
     static let ongoingSuffix: String = ".ongoing.json"
 
     let path: String
@@ -17,13 +22,19 @@ struct ReportFolder {
     /// What runs keep about themselves, and files that are being written. Readers pass it over.
     let runs: String
 
-    init(path: String, host: Host = .current, home: String = getenv("HOME").map { String(cString: $0) } ?? "") {
+    init(path: String, host: Host = .current, home: String = environmentVariable("HOME") ?? "") {
         self.path = path
         // iOS kills an app that is suspended while it holds a lock in an app group's folder, so the locks go elsewhere.
         let group = path.split(separator: "/").drop { $0 != "AppGroup" }.dropFirst()
         let isShared = host.suspendsApps && !group.isEmpty
         runs = isShared ? "\(home)/Library/.hangar-runs-\(group.joined(separator: "-"))" : "\(path)/.hangar-runs"
     }
+
+    func reportPath(id: String, isOngoing: Bool = false) -> String {
+        "\(path)/hangar-\(id)\(isOngoing ? Self.ongoingSuffix : ".json")"
+    }
+
+    func runPath(_ file: RunFile, of run: String) -> String { "\(runs)/\(run).\(file.rawValue)" }
 
     /// Reports can hold labels, paths and messages, so a folder that is made here is for its owner alone.
     func create() throws {
@@ -48,7 +59,7 @@ struct ReportFolder {
 
     /// `run` names the draft, so that one left by a kill is cleared away with that run's other files.
     func write(_ data: Data, to target: String, run: String) throws {
-        let draft = "\(runs)/\(run).draft"
+        let draft = runPath(.draft, of: run)
         // Not `Data.write`, which waits for the disk. What is written survives the process, if not always the machine.
         let file = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o644)
         guard file >= 0 else { throw Failure("write to", path) }
@@ -60,9 +71,10 @@ struct ReportFolder {
         }
     }
 
-    /// Writes to an empty file. On failure, `errno` says why.
+    /// On failure, `errno` says why.
     static func write(_ data: Data, to file: Int32) -> Bool {
-        // Past `ulimit -f`, a write would raise a signal that ends the program.
+        // Past `ulimit -f`, a write would raise a signal that ends the program. This check covers an empty file. A
+        // recording grows, but the thread that writes it takes no signals.
         guard data.count <= ResourceLimit.fileSize.soft ?? .max else {
             errno = EFBIG
             return false

@@ -55,6 +55,7 @@ struct Cgroups {
                 ?? figure("oom_kill", in: text("\(cgroup)/memory.oom_control")),
             stat(cgroup, &status) == 0
         else { return nil }
+        // The full stop keeps the first of the three words in place where the boot id cannot be read.
         return RunState.Kills(counter: "\(boot). \(status.st_ino) \(cgroup)", count: count)
     }
 

@@ -14,7 +14,7 @@ struct MemoryTrend {
     private var lastLabels: Set<String> = []
     private var growthByLabel: [String: Int64] = [:]
     private var reports: Int = 0
-    private var reportedAt: UInt64 = 0
+    private var reportedFootprint: UInt64 = 0
 
     init(start: Double) {
         self.start = start
@@ -40,11 +40,12 @@ struct MemoryTrend {
         let lastPoint = recent.points.last?.time
         track.add(bytes, at: age)
         recent.add(bytes, at: age)
-        guard recent.points.last?.time != lastPoint, reports < Self.reportLimit, bytes > reportedAt + reportedAt / 2,
+        guard recent.points.last?.time != lastPoint, reports < Self.reportLimit,
+            bytes > reportedFootprint + reportedFootprint / 2,
             let steady = steadyGrowth(room: room)
         else { return nil }
         reports += 1
-        reportedAt = bytes
+        reportedFootprint = bytes
         return steady
     }
 

@@ -55,7 +55,8 @@ final class MemoryWatch: Sendable {
         let isNew = state.with { state in
             let wasHigh = state.highShare != nil
             state.use = use
-            state.highShare = use.flatMap { $0.share >= (wasHigh ? level - Self.margin : level) ? $0.share : nil }
+            let threshold = wasHigh ? level - Self.margin : level
+            state.highShare = use.flatMap { $0.share >= threshold ? $0.share : nil }
             return !wasHigh && state.highShare != nil
         }
         if isNew, let use { DispatchQueue.global().async { [handler] in handler(use.footprint, use.limit) } }

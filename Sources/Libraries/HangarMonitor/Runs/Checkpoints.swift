@@ -26,9 +26,8 @@ struct Checkpoints {
         if let last, last.facts == facts, !facts.isNearCPULimit {
             // Often at first, so that a kill loses little of a short run's time.
             let gapAtWork = min(max((last.time - start) / 10, 1), Self.longestGap)
-            guard now - last.time >= (work - last.work < Self.leastWork ? Self.longestGap : gapAtWork) else {
-                return false
-            }
+            let isIdle = work - last.work < Self.leastWork
+            guard now - last.time >= (isIdle ? Self.longestGap : gapAtWork) else { return false }
         }
         last = (now, work, facts)
         return true

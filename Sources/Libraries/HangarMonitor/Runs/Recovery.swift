@@ -13,14 +13,14 @@ struct Recovery {
         for name in folder.names(in: folder.runs) where name.hasSuffix(".lock") {
             let id = String(name.dropLast(".lock".count))
             RunLock.ifEnded(id, in: folder) { text in
-                if let state = folder.read(RunState.self, at: "\(folder.runs)/\(id).state"), state.id == id {
+                if let state = folder.read(RunState.self, at: folder.runPath(.state, of: id)), state.id == id {
                     do {
                         exits.append((state.date, try settle(state, crash: CrashRecord(text))))
                     } catch {
                         return trouble(error)
                     }
                 }
-                for ending in ["state", "draft", "crash", "lock"] { unlink("\(folder.runs)/\(id).\(ending)") }
+                for file in ReportFolder.RunFile.allCases { unlink(folder.runPath(file, of: id)) }
             }
         }
         return exits.sorted { $0.date < $1.date }.map {
@@ -29,9 +29,9 @@ struct Recovery {
         }
     }
 
-    /// The handler's note of it is the last write to the lock.
+    /// The signal handler is the last to write to the lock file, so that file's date is the signal's.
     private func timeOfSignal(_ state: RunState) -> Double? {
-        let attributes = try? FileManager.default.attributesOfItem(atPath: "\(folder.runs)/\(state.id).lock")
+        let attributes = try? FileManager.default.attributesOfItem(atPath: folder.runPath(.lock, of: state.id))
         return (attributes?[.modificationDate] as? Date)?.timeIntervalSince1970
     }
 
@@ -65,15 +65,15 @@ struct Recovery {
         }
         event.exit = exit
         // A crash writes its own report if it can.
-        let isWritten = access("\(folder.path)/hangar-\(state.exitID).json", F_OK) == 0
+        let isWritten = access(folder.reportPath(id: state.exitID), F_OK) == 0
         let kill =
             exit.reason == "normal" || isWritten
             ? [] : [ReportFile(id: state.exitID, date: state.date, origin: state.origin, event: event)]
         for report in hangs + kill + [state.report(of: summary)] {
-            try folder.write(JSONEncoder().encode(report), to: "\(folder.path)/hangar-\(report.id).json", run: run)
+            try folder.write(JSONEncoder().encode(report), to: folder.reportPath(id: report.id), run: run)
         }
         // The state goes first: without its hangs, it would be judged differently a second time.
-        for path in ["\(folder.runs)/\(state.id).state"] + paths { unlink(path) }
+        for path in [folder.runPath(.state, of: state.id)] + paths { unlink(path) }
         return exit
     }
 }

@@ -14,8 +14,8 @@ final class RunLock {
         let run = state.id
         let origin = String(decoding: try JSONEncoder().encode(state.origin), as: UTF8.self)
         // It gets its name only once it is locked, or another process could take this run for one that has ended.
-        let draft = "\(folder.runs)/\(run).draft"
-        let path = "\(folder.runs)/\(run).lock"
+        let draft = folder.runPath(.draft, of: run)
+        let path = folder.runPath(.lock, of: run)
         let file = open(draft, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o644)
         guard file >= 0 else { throw ReportFolder.Failure("write to", folder.path) }
         // One byte sets a block aside, so that a crash can be written even once the disk is full.
@@ -29,7 +29,7 @@ final class RunLock {
         self.file = file
         self.path = path
         let target = hangar_crash_target_make(
-            file, "\(folder.runs)/\(run).crash", "\(folder.path)/hangar-\(state.exitID).json",
+            file, folder.runPath(.crash, of: run), folder.reportPath(id: state.exitID),
             #"{"hangarMonitor":1,"id":"\#(state.exitID)","origin":\#(origin)"#)
         self.target = target
         Self.held.with { targets in
@@ -52,12 +52,12 @@ final class RunLock {
     var isInPlace: Bool { access(path, F_OK) == 0 }
 
     /// Runs the body with the file's text, if the run has ended and no other process is seeing to it.
-    static func ifEnded(_ run: String, in folder: ReportFolder, _ body: (String) throws -> Void) rethrows {
-        let path = "\(folder.runs)/\(run).lock"
+    static func ifEnded(_ run: String, in folder: ReportFolder, _ body: (String) -> Void) {
+        let path = folder.runPath(.lock, of: run)
         let file = open(path, O_RDONLY | O_CLOEXEC)
         guard file >= 0 else { return }
         defer { close(file) }
         guard flock(file, LOCK_EX | LOCK_NB) == 0 else { return }
-        try body(String(decoding: FileManager.default.contents(atPath: path) ?? Data(), as: UTF8.self))
+        body(String(decoding: FileManager.default.contents(atPath: path) ?? Data(), as: UTF8.self))
     }
 }

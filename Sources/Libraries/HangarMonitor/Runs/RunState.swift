@@ -35,7 +35,7 @@ struct RunState: Codable {
         date = Date().timeIntervalSince1970
         let lifecycle = summaryBuilder.lifecycle.state
         isInBackground = lifecycle.isInBackground
-        openTasks = Set(lifecycle.tasks.values).sorted().prefix(20).map { String($0.prefix(200)) }
+        openTasks = Set(lifecycle.tasks.values).sorted().prefix(20).map(\.shortened)
         summary = hasEnded ? nil : summaryBuilder.summary
         unsettledHangs = summaryBuilder.unsettledHangs
         kills = memory.kills
@@ -55,12 +55,14 @@ struct RunState: Codable {
         var summary = summary ?? Summary(date: date)
         // The state is written once a minute at least. Past that, the process was stopped or the clock set.
         let unwritten = min(max((end ?? date) - date, 0), 62)
-        if isInBackground { summary.backgroundTime += unwritten } else { summary.foregroundTime += unwritten }
+        summary.addTime(unwritten, inBackground: isInBackground)
         guard let hang, !isInBackground else { return summary }
         let uncounted = (unsettledHangs ?? []).reduce(hang.length) { $0 - $1.clamped(to: hang).length }
         if uncounted >= Cadence.countedLength { summary.addHang(uncounted) }
         return summary
     }
+
+    func hangID(_ number: Int) -> String { "\(id)-hang-\(number)" }
 
     /// The id of the report of how the run ended.
     var exitID: String { "\(id)-exit" }
@@ -69,10 +71,4 @@ struct RunState: Codable {
     func report(of summary: Summary) -> ReportFile {
         ReportFile(id: "\(id)-summary-\(summaries + 1)", date: summary.date, origin: origin, summary: summary)
     }
-}
-
-func processCPUTime() -> Double {
-    var time = timespec()
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time)
-    return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
 }

@@ -56,14 +56,14 @@ package final class UpdateTracer: Sendable {
         // The tracing is timed with the update. Otherwise a parent would seem to spend it, once for each child.
         let start = uptime()
         let runs = listeners(to: view).map { $0.begin(view) }
-        let marks = runs.filter(\.registers).map { Mark(tracer: $0.tracer, run: $0.id) }
+        let registrations = runs.filter(\.registers).map { Registration(tracer: $0.tracer, run: $0.id) }
         let result =
-            marks.isEmpty
+            registrations.isEmpty
             ? Result(catching: body)
             : withObservationTracking {
                 Result(catching: body)
             } onChange: {
-                for mark in marks { mark.tracer?.noteWrite(to: view, readBy: mark.run) }
+                for registration in registrations { registration.tracer?.noteWrite(to: view, readBy: registration.run) }
             }
         let product = (try? result.get()).map(judge) ?? .value(nil)
         for run in runs { run.tracer.finish(run, of: view, as: kind, from: start, product) }
@@ -86,7 +86,7 @@ package final class UpdateTracer: Sendable {
     }
 
     /// A registration lasts until the next write, and must not keep a finished recording alive.
-    private struct Mark: Sendable {
+    private struct Registration: Sendable {
         weak var tracer: UpdateTracer?
         let run: Int
     }

@@ -28,7 +28,7 @@ struct ViewTable {
     /// So that ids that never come back take bounded memory.
     private static let limit: Int = 200_000
 
-    /// Each takes about 1 kB until a write fires it, and that write has to go through them all.
+    /// A registration takes about 1 kB until a write fires it, and that write has to go through them all.
     private static let registrationLimit: Int = 20_000
 
     var views: [TracedView: History] = [:]

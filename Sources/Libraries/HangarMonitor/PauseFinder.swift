@@ -1,7 +1,7 @@
 import CHangarSystem
 
 /// Finds the stretches in which the whole process was stopped, from how late the watcher wakes. Make it on that thread.
-struct StopFinder {
+struct PauseFinder {
     /// Lateness up to this is the timer's own.
     private static let slack: Double = 0.03
 
@@ -10,12 +10,15 @@ struct StopFinder {
     /// The time that the watcher has run or waited for a CPU. Being late for that reason is no sign of a stop.
     private var ownTime: Double = 0
 
-    /// The stop began at some time during the rest. A crash reporter's time is no hang either.
+    /// `seconds` is how late the watcher is. The pause began at some time during its rest, so `stretch` takes in half of
+    /// that too. The time that a crash reporter takes also counts as a pause.
     mutating func find(at now: Double, afterResting rest: Double) -> (seconds: Double, stretch: Range<Double>)? {
         defer { lastWake = now }
         if hangar_crash_is_under_way() { return (now - lastWake, lastWake..<now) }
         let late = now - lastWake - rest
-        guard late > Self.slack, case let seconds = late - forgetOwnTime(), seconds > Self.slack else { return nil }
+        guard late > Self.slack else { return nil }
+        let seconds = late - forgetOwnTime()
+        guard seconds > Self.slack else { return nil }
         return (seconds, max(lastWake, now - seconds - rest / 2)..<now)
     }
 

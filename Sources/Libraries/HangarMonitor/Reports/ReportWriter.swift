@@ -6,7 +6,7 @@ import HangarPlatform
 // this run ended.
 
 /// Does all of the monitor's work on disk, on a queue of its own.
-final class Recorder: @unchecked Sendable {
+final class ReportWriter: @unchecked Sendable {
     private struct Backlog {
         var jobs: Int = 0
         var hasCheckpoint: Bool = false
@@ -59,12 +59,8 @@ final class Recorder: @unchecked Sendable {
         // Whatever becomes of the last account, an earlier one must not pass for a hang that never ended.
         let endsOngoing = !isOngoing && backlog.with { $0.ongoing.remove(hang.number) != nil }
         let isTaken = submit(evenIfBehind: endsOngoing) { [self] in
-            let id = "\(run.id)-hang-\(hang.number)"
-            attempt {
-                try write(
-                    ReportFile(id: id, date: date, origin: run.origin, event: hang.event),
-                    suffix: isOngoing ? ReportFolder.ongoingSuffix : ".json")
-            }
+            let report = ReportFile(id: run.hangID(hang.number), date: date, origin: run.origin, event: hang.event)
+            attempt { try write(report, isOngoing: isOngoing) }
             if endsOngoing { removeOngoing(hang.number) }
         }
         if isOngoing, isTaken { backlog.with { _ = $0.ongoing.insert(hang.number) } }
@@ -86,12 +82,12 @@ final class Recorder: @unchecked Sendable {
     }
 
     func save(_ data: Data, as name: String) {
-        submit { [self] in try write(data, as: name) }
+        submit { [self] in try write(data, to: "\(folder.path)/\(name)") }
     }
 
     /// Brings the run's state on disk up to date. Many calls in a row make one write.
     func checkpoint() {
-        guard !backlog.with({ $0.hasCheckpoint.raise() }) else { return }
+        guard !backlog.with({ $0.hasCheckpoint.testAndSet() }) else { return }
         queue.async { [self] in
             backlog.with { $0.hasCheckpoint = false }
             if !run.hasEnded { attempt(writeState) }
@@ -126,7 +122,7 @@ final class Recorder: @unchecked Sendable {
     }
 
     private func removeOngoing(_ number: Int) {
-        unlink("\(folder.path)/hangar-\(run.id)-hang-\(number)\(ReportFolder.ongoingSuffix)")
+        unlink(folder.reportPath(id: run.hangID(number), isOngoing: true))
     }
 
     private func writeSummary(_ summary: Summary) throws {
@@ -134,13 +130,13 @@ final class Recorder: @unchecked Sendable {
         try write(run.report(of: summary))
     }
 
-    private func write(_ report: ReportFile, suffix: String = ".json") throws {
-        try write(JSONEncoder().encode(report), as: "hangar-\(report.id)\(suffix)")
+    private func write(_ report: ReportFile, isOngoing: Bool = false) throws {
+        try write(JSONEncoder().encode(report), to: folder.reportPath(id: report.id, isOngoing: isOngoing))
     }
 
-    private func write(_ data: Data, as name: String) throws {
+    private func write(_ data: Data, to path: String) throws {
         if lock?.isInPlace != true { try folder.create() }
-        try folder.write(data, to: "\(folder.path)/\(name)", run: run.id)
+        try folder.write(data, to: path, run: run.id)
         cap.noteWritten(data.count)
     }
 
@@ -151,7 +147,7 @@ final class Recorder: @unchecked Sendable {
             try folder.create()
             lock = try RunLock(run, in: folder)
         }
-        let path = "\(folder.runs)/\(run.id).state"
+        let path = folder.runPath(.state, of: run.id)
         do {
             try folder.write(JSONEncoder().encode(run), to: path, run: run.id)
         } catch {
