@@ -96,7 +96,7 @@ import Testing
     }
 
     @MainActor @Test func workRunsOffTheMainThreadAFewAtATimeAndIsSkippedOnceCancelled() async throws {
-        let workers = WorkerPool(2)
+        let workers = WorkerPool(parallelism: 2)
         let running = Locked(0)
         let release = DispatchSemaphore(value: 0)
         let started = AsyncStream<Void>.makeStream()

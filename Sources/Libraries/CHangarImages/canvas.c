@@ -34,6 +34,7 @@ bool hangar_canvas_open(hangar_canvas *canvas, size_t width, size_t height, int 
     image->height = is_turned ? canvas->width : canvas->height;
     canvas->across = is_turned ? 4 * image->width : 4;
     canvas->down = is_turned ? 4 : 4 * image->width;
+    // These orientations run the source's rows backwards, and the next four its columns.
     if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8) {
         canvas->origin += canvas->across * (canvas->width - 1);
         canvas->across = -canvas->across;
@@ -79,6 +80,7 @@ static void narrow_row(const hangar_canvas *canvas, const uint8_t *row, hangar_c
     }
 }
 
+// Averages downwards as `narrow_row` does across: what lies past a result row's edge spills into the next row.
 void hangar_canvas_add_row(hangar_canvas *canvas, const uint8_t *row) {
     const size_t y = canvas->rows_taken++;
     if (canvas->width == canvas->source_width && canvas->height == canvas->source_height)

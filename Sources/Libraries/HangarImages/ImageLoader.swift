@@ -20,7 +20,7 @@ public final class ImageLoader: Sendable {
     /// It keeps nothing, but lets two sizes of one image share a fetch.
     private let fetches = Cache<URL, Data>(countLimit: 0)
     private let originals: Locked<OriginalsFolder>?
-    private let disk = WorkerPool(1)
+    private let disk = WorkerPool(parallelism: 1)
     private let decoder: ImageDecoder
     private let fetch: @Sendable (URL) async throws -> Data
 

@@ -5,8 +5,8 @@ import HangarLifecycle
 struct WorkerPool: Sendable {
     private let queue = OperationQueue()
 
-    init(_ count: Int) {
-        queue.maxConcurrentOperationCount = count
+    init(parallelism: Int) {
+        queue.maxConcurrentOperationCount = parallelism
         queue.qualityOfService = .userInitiated
     }
 

@@ -26,7 +26,7 @@ struct ReportSender {
         if let fault = collector.fault {
             configuration.onTrouble?("Hangar cannot upload: \(fault). The reports are kept.")
         } else if !connection.isClosed, !pending.isEmpty {
-            shared.unlessTaken { outcome = takeTurn(with: shared, isUrgent: isUrgent) }
+            shared.withLockIfFree { outcome = takeTurn(with: shared, isUrgent: isUrgent) }
         }
         outcome.remaining = pending.count
         return outcome

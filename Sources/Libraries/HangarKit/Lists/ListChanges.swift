@@ -34,7 +34,7 @@ public struct ListChanges<ID: Hashable>: Equatable {
     @inlinable public init(from old: some Sequence<ID>, to new: some Sequence<ID>) {
         let matching = Matching<ID>(old: Array(old), new: Array(new))
         let sources = matching.sources
-        let stays = longestRise(in: sources)
+        let stays = longestIncreasingSubsequence(in: sources)
         var insertions: [Int] = []
         var moves: [Move] = []
         moves.reserveCapacity(stays.count { !$0 })

@@ -9,7 +9,7 @@ struct SharedState {
     private var scheduleFile: URL { URL(fileURLWithPath: "\(path)/upload-schedule") }
 
     /// Runs the body unless another uploader is at work. Where no lock is to be had it runs too: a resend counts once.
-    func unlessTaken(_ body: () -> Void) {
+    func withLockIfFree(_ body: () -> Void) {
         mkdir(path, 0o700)
         // iOS kills an app that is suspended while it holds a lock in a shared container.
         #if os(Linux) || os(macOS)

@@ -3,7 +3,7 @@ import Foundation
 /// Decides which reports to send, in what order, and when.
 struct Schedule: Codable, Equatable {
     /// After this many failures in a row, the fault is taken to be the collector's.
-    static let patience: Int = 3
+    private static let failureLimit: Int = 3
 
     private var backoff = Backoff()
     /// What `Retry-After` asked for.
@@ -23,8 +23,9 @@ struct Schedule: Codable, Equatable {
         let names = Set<String>(reports.map(\.name))
         suspects = suspects.filter { names.contains($0.key) }
         failuresInARow = 0
-        return reports.filter { isUrgent || suspects[$0.name]?.pause?.remaining(at: now) == nil }
-            .map { (suspects[$0.name]?.failures ?? 0, $0.date, $0.name) }.sorted { $0 < $1 }.map { $0.2 }
+        let due = reports.filter { isUrgent || suspects[$0.name]?.pause?.remaining(at: now) == nil }
+        let ranked = due.map { (failures: suspects[$0.name]?.failures ?? 0, date: $0.date, name: $0.name) }
+        return ranked.sorted { $0 < $1 }.map(\.name)
     }
 
     /// Returns whether the pass goes on.
@@ -41,7 +42,7 @@ struct Schedule: Codable, Equatable {
         case .failed:
             suspects[name, default: Backoff()].fail(at: now, jitter: jitter)
             failuresInARow += 1
-            if failuresInARow < Self.patience, retryAfter == nil { return true }
+            if failuresInARow < Self.failureLimit, retryAfter == nil { return true }
         case .unauthorized, .declined:
             // A firewall answers 403 to a body that it dislikes.
             suspects[name, default: Backoff()].fail(at: now, jitter: jitter)

@@ -1,7 +1,7 @@
 /// Marks a longest increasing subsequence of distinct values, passing over negative ones. Those items can stay while
 /// the others move around them.
-@usableFromInline func longestRise(in values: [Int32]) -> [Bool] {
-    // The least value that ends a rise of each length, and for each value the length of the rise before it.
+@usableFromInline func longestIncreasingSubsequence(in values: [Int32]) -> [Bool] {
+    // The least value that ends a subsequence of each length, and for each value the length of the one before it.
     var ends: [Int32] = Array(repeating: 0, count: values.count)
     var depths: [Int32] = Array(repeating: -1, count: values.count)
     var length = 0
