@@ -10,7 +10,7 @@ enum Landmarks {
         do {
             try await run(Options(Array(CommandLine.arguments.dropFirst())))
         } catch {
-            FileHandle.standardError.write(Data("\((error as? Options.Mistake)?.message ?? "\(error)")\n".utf8))
+            FileHandle.standardError.write(Data("\(error)\n".utf8))
             exit(2)
         }
     }

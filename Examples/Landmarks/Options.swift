@@ -4,8 +4,8 @@ enum Problem: String, CaseIterable {
 }
 
 struct Options {
-    struct Mistake: Error {
-        let message: String
+    struct Mistake: Error, CustomStringConvertible {
+        let description: String
     }
 
     static let usage: String = """
@@ -32,7 +32,7 @@ struct Options {
             case ("--fixed", let value?): fixed = try Self.problems(value)
             case ("--record", let value?): recording = value
             case ("--folder", let value?): folder = value
-            default: throw Mistake(message: Self.usage)
+            default: throw Mistake(description: Self.usage)
             }
         }
     }
@@ -45,7 +45,7 @@ struct Options {
         for name in list.lowercased().split(whereSeparator: { $0 == "," || $0 == " " }) {
             if name == "all" { return Set(Problem.allCases) }
             guard let problem = Problem(rawValue: String(name)) else {
-                throw Mistake(message: "There is no problem called \(name.debugDescription).\n\n\(usage)")
+                throw Mistake(description: "There is no problem called \(name.debugDescription).\n\n\(usage)")
             }
             found.insert(problem)
         }

@@ -16,8 +16,9 @@ struct Screen {
 
     private static func line(_ row: RowContent) -> String {
         let name = row.name.padding(toLength: 16, withPad: " ", startingAt: 0)
-        return
-            "\(picture(row.thumbnail)) \(row.isFavorite ? "♥" : "♡") \(row.isNearest ? "◉" : " ") \(name)\(row.details)"
+        let heart = row.isFavorite ? "♥" : "♡"
+        let pin = row.isNearest ? "◉" : " "
+        return "\(picture(row.thumbnail)) \(heart) \(pin) \(name)\(row.details)"
     }
 
     /// Its top and bottom rows, as the two halves of each character.
@@ -26,8 +27,8 @@ struct Screen {
         let colour: (Int) -> String = {
             image.pixels.dropFirst($0 * 4).prefix(3).map(String.init).joined(separator: ";")
         }
-        return (0..<image.width).map {
-            "\u{1b}[38;2;\(colour($0));48;2;\(colour((image.height - 1) * image.width + $0))m▀"
-        }.joined() + "\u{1b}[0m"
+        let bottomRow = (image.height - 1) * image.width
+        let characters = (0..<image.width).map { "\u{1b}[38;2;\(colour($0));48;2;\(colour(bottomRow + $0))m▀" }
+        return characters.joined() + "\u{1b}[0m"
     }
 }
