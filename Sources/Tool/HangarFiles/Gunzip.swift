@@ -28,7 +28,11 @@ final class Gunzip {
         while state.pointee.avail_out == room {
             let packed = input.fill(to: 2)
             if isBetweenMembers {
-                guard Self.recognises(packed) else { return 0 }
+                guard Self.recognises(packed) else {
+                    // More members may have been lost with the rest of the input.
+                    if packed.count < 2, let failure = input.failure { throw failure }
+                    return 0
+                }
                 inflateReset(state)
             }
             let offered = UInt32(clamping: packed.count)
