@@ -50,10 +50,10 @@ package struct BuildID: Hashable, Comparable, Sendable, CustomStringConvertible 
     }
 
     package static func < (left: BuildID, right: BuildID) -> Bool {
-        (left.high, left.low, left.tail.map(Int64.init) ?? -1) < (
-            right.high, right.low, right.tail.map(Int64.init) ?? -1
-        )
+        left.sortKey < right.sortKey
     }
+
+    private var sortKey: (UInt64, UInt64, Int64) { (high, low, tail.map(Int64.init) ?? -1) }
 }
 
 extension UInt64 {

@@ -79,7 +79,8 @@ package struct Event: Sendable {
     /// The stacks in which to look for causes. By the time an uncaught exception ends the process, the thread has left
     /// the place where it was thrown.
     package var treeToBlame: CallTree {
-        termination?.isUncaughtException == true ? particulars?.exceptionStack ?? tree : fileLockHolder ?? tree
+        if termination?.isUncaughtException == true { return particulars?.exceptionStack ?? tree }
+        return fileLockHolder ?? tree
     }
 
     /// The blamed thread's stacks or, for sampled events that blame none, those of all threads.
@@ -94,7 +95,8 @@ package struct Event: Sendable {
     package var executor: Executor? {
         guard let watched = measurements?.watched else { return nil }
         if let executor = measurements?.executor { return executor }
-        return watched != "main" ? .queue : context.os?.platform == "Linux" ? .mainActor : nil
+        guard watched == "main" else { return .queue }
+        return context.os?.platform == "Linux" ? .mainActor : nil
     }
 
     /// What the report itself says of why the process ended. It may hold what a user typed.

@@ -9,24 +9,34 @@ package struct Glob: Hashable, Sendable {
 
     /// Ignores letter case.
     package func matches(_ name: String) -> Bool {
-        let wanted: [Character] = Array(pattern.lowercased())
-        let text: [Character] = Array(name.lowercased())
-        var at: (pattern: Int, text: Int) = (0, 0)
-        var retry: (pattern: Int, text: Int)?
-        while at.text < text.count {
-            let next: Character? = at.pattern < wanted.count ? wanted[at.pattern] : nil
-            if next == "*" {
-                at.pattern += 1
-                retry = at
-            } else if next == "?" || next == text[at.text] {
-                at = (at.pattern + 1, at.text + 1)
-            } else if let last = retry {
-                at = (last.pattern, last.text + 1)
-                retry = at
+        Self.fits(Array(pattern.lowercased()), Array(name.lowercased()))
+    }
+
+    /// Whether a text matches a pattern, letter case included.
+    package static func fits(_ pattern: [Character], _ text: [Character]) -> Bool {
+        fits(pattern, text, isRun: { $0 == "*" }, isSame: { $0 == "?" || $0 == $1 })
+    }
+
+    /// The same for any items, such as the names in a path. It only ever goes back to the last wildcard for a run, and so
+    /// takes no more than quadratic time.
+    package static func fits<Item>(
+        _ pattern: [Item], _ items: [Item], isRun: (Item) -> Bool, isSame: (Item, Item) -> Bool
+    ) -> Bool {
+        var place = (pattern: 0, item: 0)
+        var lastRun: (pattern: Int, item: Int)?
+        while place.item < items.count {
+            if place.pattern < pattern.count, isRun(pattern[place.pattern]) {
+                place.pattern += 1
+                lastRun = place
+            } else if place.pattern < pattern.count, isSame(pattern[place.pattern], items[place.item]) {
+                place = (place.pattern + 1, place.item + 1)
+            } else if let run = lastRun {
+                place = (run.pattern, run.item + 1)
+                lastRun = place
             } else {
                 return false
             }
         }
-        return wanted[at.pattern...].allSatisfy { $0 == "*" }
+        return pattern[place.pattern...].allSatisfy(isRun)
     }
 }

@@ -1,11 +1,11 @@
 /// Which reports to look at. A report must match one pattern of each dimension that has any.
 package struct Filter: Equatable, Sendable {
     package private(set) var patterns: [ReportDimension: [String]] = [:]
-    /// Releases that pass whatever the patterns: those of `keepOnly`, or those that `latest` and `previous` stand for.
+    /// Releases that pass whatever the patterns: those of `keepingOnly`, or those that `latest` and `previous` stand for.
     private var chosenReleases: Set<Release> = []
-    /// A payload passes if its period overlaps this one. What has no date fails either of these.
-    /// `until` is the first moment left out.
+    /// A payload passes if its period overlaps the time from `since` to `until`. With either set, what has no date fails.
     package var since: Timestamp?
+    /// The first moment left out.
     package var until: Timestamp?
 
     package init(_ patterns: [ReportDimension: [String]] = [:]) {
@@ -17,10 +17,11 @@ package struct Filter: Equatable, Sendable {
         set { patterns[dimension] = newValue.isEmpty ? nil : newValue }
     }
 
-    /// Those that it has patterns for, by name.
+    /// The dimensions of the scope `attribute` that it has patterns for, by name.
     package var attributes: [ReportDimension] {
         patterns.keys.filter { $0.scope == .attribute }.sorted { $0.name < $1.name }
     }
+
     /// The copies of a diagnostic can differ in their labels, and one copy must count whichever labels are asked for.
     /// So copies are chosen among the events that pass this.
     package var withoutLabels: Filter {
@@ -70,7 +71,7 @@ package struct Filter: Equatable, Sendable {
     /// `lastDate` is the period's last second, where it has more than one.
     package func admits(date: Timestamp?, lastDate: Timestamp? = nil) -> Bool {
         guard let date else { return !hasDates }
-        return lastDate ?? date >= since ?? .min && date < until ?? .max
+        return (lastDate ?? date) >= (since ?? .min) && date < (until ?? .max)
     }
 
     package func admits(_ kind: Kind) -> Bool { patterns[.kind]?.contains(kind.rawValue) ?? true }

@@ -34,7 +34,8 @@ extension Recording {
         package static let long: Nanoseconds = 500_000
 
         package var severity: Severity? {
-            span.duration > 2 * Self.long ? .red : span.duration > Self.long ? .orange : nil
+            if span.duration > 2 * Self.long { return .red }
+            return span.duration > Self.long ? .orange : nil
         }
     }
 

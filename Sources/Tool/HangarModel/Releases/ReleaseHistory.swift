@@ -4,18 +4,20 @@
 package struct ReleaseHistory: Equatable, Sendable {
     /// How many of a release's earliest reports decide when it was first seen. Under half of them may have wrong clocks.
     package static let earliestKept: Int = 9
-    private static let mostDaysAhead: Timestamp = 30
+    /// A report that is dated more days than this before the median of the earliest is taken to have a wrong clock.
+    private static let mostDaysEarly: Int64 = 30
 
     /// The dates of each release's earliest reports, in order.
     private var earliest: [Release: [Timestamp]] = [:]
 
     package init() {}
 
-    /// A date that lies a month before the middle one of the earliest is a wrong clock's. It is `.max` for a release whose
-    /// reports have no date.
+    /// The date of each release's earliest report whose clock seems right, or `.max` where no report has a date.
     var firstSeen: [Release: Timestamp] {
         earliest.mapValues { dates in
-            dates.first { $0 / 86_400 >= dates[(dates.count - 1) / 2] / 86_400 - Self.mostDaysAhead } ?? .max
+            guard !dates.isEmpty else { return Timestamp.max }
+            let medianDay = dates[(dates.count - 1) / 2] / Timestamp.secondsInDay
+            return dates.first { $0 / Timestamp.secondsInDay >= medianDay - Self.mostDaysEarly } ?? .max
         }
     }
 

@@ -47,8 +47,11 @@ extension CohortTotals {
 
         /// Nil for exits, which are counted per foreground hour.
         package var metric: Metric? {
-            guard case .metric(let metric) = self else { return self == .longHangs ? .hangRate : nil }
-            return metric
+            switch self {
+            case .metric(let metric): metric
+            case .longHangs: .hangRate
+            case .exit, .exits: nil
+            }
         }
 
         /// The kind of diagnostic that describes what it counts.

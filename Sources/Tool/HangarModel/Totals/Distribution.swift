@@ -5,7 +5,7 @@ package struct Distribution: Sendable {
     package private(set) var sum: Weight = .zero
     /// How many values there are, as the bits of a 128-bit number: counts near the integer limit add up past it.
     package private(set) var wideCount: Weight = .zero
-    /// A series that is only added up has neither of these.
+    /// The values, as they came or rounded. Both are empty in a series that needs no percentiles.
     private var exact: [Entry] = []
     package var rounded = RoundedCounts()
 
