@@ -90,7 +90,9 @@ void hangar_json_write(const uint64_t *tape, const uint8_t *strings, size_t inde
         case 'l': writeNumber<int64_t>(text, tape[++index]); break;
         case 'u': writeNumber<uint64_t>(text, tape[++index]); break;
         case 'd': writeNumber<double>(text, tape[++index]); break;
-        default: text += type == 't' ? "true" : type == 'f' ? "false" : "null";
+        case 't': text += "true"; break;
+        case 'f': text += "false"; break;
+        default: text += "null";
         }
         index++;
     }

@@ -32,6 +32,7 @@ static uint64_t checksum(const uint8_t *page, sqlite3_int64 offset) {
         return XXH3_64bits_withSeed(page, ContentSize, (uint64_t)offset);
     }
     // A copy by SQLite's own tools has other counters in its header, and a newer format must be readable as newer.
+    // So these are left out, in turn: the change counter, the schema cookie, `user_version` and SQLite's own versions.
     uint8_t first[ContentSize];
     memcpy(first, page, ContentSize);
     memset(first + 24, 0, 4);

@@ -14,7 +14,8 @@ final class ArchiveReader {
     /// The name of the archive format that starts with these bytes.
     static func format(of bytes: UnsafeRawBufferPointer) -> String? {
         if bytes.starts(with: [0x50, 0x4b, 3, 4]) || bytes.starts(with: [0x50, 0x4b, 5, 6]) { return "zip" }
-        let tarMark: ArraySlice<UInt8> = bytes.count >= 512 && bytes[257] == 0x75 ? Array(bytes[257..<265])[...] : []
+        guard bytes.count >= 512 else { return nil }
+        let tarMark = bytes[257...]
         return tarMark.starts(with: "ustar\0".utf8) || tarMark.starts(with: "ustar  \0".utf8) ? "tar" : nil
     }
 

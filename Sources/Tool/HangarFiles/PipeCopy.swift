@@ -19,9 +19,8 @@ package final class PipeCopy: @unchecked Sendable {
         guard !hasBeenRead else { return visitCopy(visitor) }
         hasBeenRead = true
         Unwrapper.open(path, visitor) { file in
-            let pipe = FileHandle(fileDescriptor: file, closeOnDealloc: false)
-            return ByteStream { [self] buffer in
-                let count = try ByteStream.read(pipe.fileDescriptor, into: buffer)
+            ByteStream { [self] buffer in
+                let count = try ByteStream.read(file, into: buffer)
                 keep(UnsafeRawBufferPointer(rebasing: buffer[..<count]))
                 return count
             }

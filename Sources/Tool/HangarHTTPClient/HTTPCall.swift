@@ -110,10 +110,8 @@ package struct HTTPCall {
             let parts = line.split(separator: ":", maxSplits: 1).map {
                 $0.trimmingCharacters(in: .whitespacesAndNewlines)
             }
-            if parts.count == 2 {
-                Unmanaged<Receiver>.fromOpaque(context).takeUnretainedValue().reply.headers[parts[0].lowercased()] =
-                    parts[1]
-            }
+            let receiver = Unmanaged<Receiver>.fromOpaque(context).takeUnretainedValue()
+            if parts.count == 2 { receiver.reply.headers[parts[0].lowercased()] = parts[1] }
             return count
         }
     }
@@ -129,7 +127,8 @@ package struct HTTPCall {
             guard !isCancelled() else { return "the call was cancelled" }
             curl_multi_poll(transfers, nil, 0, 1000, nil)
         }
-        guard let outcome = curl_multi_info_read(transfers, &running)?.pointee.data.result else {
+        var messagesLeft: Int32 = 0
+        guard let outcome = curl_multi_info_read(transfers, &messagesLeft)?.pointee.data.result else {
             return "libcurl failed"
         }
         return outcome == CURLE_OK ? nil : String(cString: curl_easy_strerror(outcome))

@@ -109,11 +109,12 @@ package final class AppStoreConnect {
         case 429: return Self.rateLimitReached
         case 300..<400: reason = "redirects, and the token is sent nowhere else."
         case 401:
-            let isReady = if case .token = credentials { true } else { false }
             reason =
-                isReady
-                ? "does not take the token. One for apps and builds lasts 20 minutes at most."
-                : "does not take the key. Check --key-id, --issuer (a team's key has one, an individual's none) and the clock."
+                switch credentials {
+                case .token: "does not take the token. One for apps and builds lasts 20 minutes at most."
+                case .key:
+                    "does not take the key. Check --key-id, --issuer (a team's key has one, an individual's none) and the clock."
+                }
         case 403: reason = "does not let this key or token see that. Check its role and its scope."
         default: reason = "answered \(reply.status)."
         }

@@ -185,7 +185,8 @@ package struct Pull {
     private static func fileName(_ title: String, id: String? = nil) -> String {
         let plain = String(
             title.prefix(120).map { $0.isASCII && ($0.isLetter || $0.isNumber || ".+-".contains($0)) ? $0 : "_" })
-        return (plain.hasPrefix(".") || plain.isEmpty ? "_" : "") + plain
-            + (id.map { "-" + $0.stableHash.paddedHex } ?? "")
+        let prefix = plain.hasPrefix(".") || plain.isEmpty ? "_" : ""
+        let suffix = id.map { "-" + $0.stableHash.paddedHex } ?? ""
+        return prefix + plain + suffix
     }
 }

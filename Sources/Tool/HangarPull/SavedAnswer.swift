@@ -4,10 +4,7 @@ import HangarFormats
 
 /// A file that a pull saves: one of Apple's answers as it came, under a header that says what the answer does not.
 ///
-/// Each is `{"appStoreConnect": HEADER, "response": ANSWER}`, and is written whole or not at all. The header has what
-/// Apple's answer lacks: `holds`, `app`, `id`, `buildID`, `version`, `build`, `diagnosticType`, `signature`, `weight`,
-/// and `listedWeight`, which is that of all the build's signatures of this type. A signature that Apple no longer lists
-/// keeps its file, with no `weight`. `revision` rises with each change, so that a store keeps the newest copy.
+/// Each is `{"appStoreConnect": HEADER, "response": ANSWER}`, and is written whole or not at all.
 struct SavedAnswer: Equatable {
     struct Header: Codable, Equatable {
         enum Content: String, Codable { case signature, metrics, crash }
@@ -20,9 +17,9 @@ struct SavedAnswer: Equatable {
         var build: String?
         var diagnosticType: String?
         var signature: String?
-        /// Nil for a signature that Apple no longer lists.
+        /// Nil for a signature that Apple no longer lists, which keeps its file.
         var weight: Double?
-        /// That of all the build's signatures of this type.
+        /// The weight of all the build's signatures of this type.
         var listedWeight: Double?
         /// It rises whenever the file changes, so that a store keeps the newest copy.
         var revision: Int = 0

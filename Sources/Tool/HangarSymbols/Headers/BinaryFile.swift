@@ -38,6 +38,6 @@ struct BinaryFile {
     }
 
     private mutating func add(_ image: ImageHeader?) {
-        if let image: ImageHeader { images.append(image) }
+        if let image { images.append(image) }
     }
 }

@@ -90,8 +90,8 @@ enum ELF {
             ?? earlyID ?? buildID(in: notes.filter { $0.bytes.lowerBound > tailStart }, reader, isBigEndian)
         let ends: [UInt64] = sections.filter(\.isInFile).map { $0.offset.saturating(plus: $0.size) }
         let bytes: Range<UInt64> = try reader.bytes(ofSize: ends.reduce(tableStart.saturating(plus: tableSize), max))
-        guard let id: BuildID else { throw .noID }
-        guard let base: UInt64 = segments.filter(\.isLoaded).map(\.address).min() else {
+        guard let id else { throw .noID }
+        guard let base = segments.filter(\.isLoaded).map(\.address).min() else {
             throw .damaged("it lists no loadable segment near its start")
         }
 
@@ -113,7 +113,7 @@ enum ELF {
         for segment in segments.prefix(noteLimit) {
             let size = min(segment.bytes.upperBound - segment.bytes.lowerBound, keptSize)
             let notes = try? reader.read(at: segment.bytes.lowerBound, count: size, isBigEndian: isBigEndian)
-            if let id: BuildID = notes.flatMap({ buildID(in: $0, alignment: segment.alignment) }) { return id }
+            if let id = notes.flatMap({ buildID(in: $0, alignment: segment.alignment) }) { return id }
         }
         return nil
     }

@@ -22,7 +22,7 @@ extension SymbolFile {
             if case .success(let stream) = content { failure = copy(stream, to: output, named: destination) }
             return false
         }
-        if let failure: SymbolProblem { throw failure }
+        if let failure { throw failure }
         try confirm(at: partial)
         guard rename(partial, destination) == 0 else { throw cannotWrite(destination) }
     }

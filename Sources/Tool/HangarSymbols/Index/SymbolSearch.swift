@@ -22,7 +22,8 @@ struct SymbolSearch {
         guard stat(file.path, &status) == 0 else {
             // In a folder this is a dangling link, of which frameworks have many.
             let error: FileError = .system(code: errno)
-            return file.isNamed ? note(file.path, error.description) : ()
+            if file.isNamed { note(file.path, error.description) }
+            return
         }
         guard status.st_mode & S_IFMT == S_IFREG else { return note(file.path, notRereadable) }
         let container = realPath(of: file.path) ?? file.path

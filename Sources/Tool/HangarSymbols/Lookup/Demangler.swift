@@ -7,7 +7,7 @@ final class Demangler {
     /// Writes as much as fits, and returns the whole length: 0 if it has no answer.
     private typealias Function = @convention(c) (UnsafePointer<CChar>, UnsafeMutablePointer<UInt8>?, Int) -> Int
 
-    /// Longer names are not given to them: both demanglers recurse, and they run in this process.
+    /// Longer names are not demangled: the demanglers for Swift and C++ both recurse, and they run in this process.
     private static let lengthLimit: Int = 1 << 14
 
     private let simplifiedName: Function

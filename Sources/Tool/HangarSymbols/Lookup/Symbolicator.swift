@@ -12,13 +12,14 @@ package final class Symbolicator: SymbolSource {
     private var files: [BuildID: SymbolFile]
     /// Those of the files that nobody asked for, whose faults are therefore no errors.
     private var installed: Set<BuildID> = []
+    /// The path of llvm-symbolizer. It is empty until there is a file to read.
     private var program: String
     private let toolchain: Toolchain
     private let temporaryFolder: String
     private let patience: Int
-    private let libraries: [String]
+    private let demanglerPaths: [String]
     /// Without symbol files it is needed only for a report that carries mangled names.
-    private lazy var demangler: Demangler? = try? Demangler(libraries: libraries)
+    private lazy var demangler: Demangler? = try? Demangler(libraries: demanglerPaths)
     private var workspace: Workspace?
     private var process: SymbolizerProcess?
     /// The names in the workspace of the files that have been put there.
@@ -27,11 +28,11 @@ package final class Symbolicator: SymbolSource {
     package private(set) var failed: Set<BuildID> = []
     /// The files that the process has parsed, and about how much memory that takes it.
     private var parsed: (builds: Set<BuildID>, bytes: Int) = ([], 0)
+    private var moduleSources: [BuildID: ModuleSources] = [:]
+    private var sourcePaths: [String: String?] = [:]
 
     /// llvm-symbolizer never forgets a file, so it is started again before it would hold more than this.
     private static let memoryLimit: Int = 150_000_000
-    private var moduleSources: [BuildID: ModuleSources] = [:]
-    private var sourcePaths: [String: String?] = [:]
 
     /// Throws a `MissingTool`, but never for an index without files.
     package convenience init(index: SymbolIndex) throws {
@@ -42,17 +43,17 @@ package final class Symbolicator: SymbolSource {
     init(index: SymbolIndex, toolchain: Toolchain, patience: Int = 120) throws(MissingTool) {
         files = Dictionary(uniqueKeysWithValues: index.files.map { ($0.id, $0) })
         program = files.isEmpty ? "" : try toolchain.symbolizer()
-        libraries = toolchain.demanglers
+        demanglerPaths = toolchain.demanglers
         temporaryFolder = toolchain.environment["TMPDIR"].flatMap { $0.isEmpty ? nil : $0 } ?? "/tmp"
         self.patience = patience
         self.toolchain = toolchain
-        if !files.isEmpty { demangler = try Demangler(libraries: libraries) }
+        if !files.isEmpty { demangler = try Demangler(libraries: demanglerPaths) }
     }
 
     /// Takes in more files. Throws a `MissingTool`.
     package func add(_ index: SymbolIndex) throws {
         if program.isEmpty { program = try toolchain.symbolizer() }
-        demangler = try demangler ?? Demangler(libraries: libraries)
+        demangler = try demangler ?? Demangler(libraries: demanglerPaths)
         for file in index.files { files[file.id] = file }
     }
 
@@ -60,7 +61,7 @@ package final class Symbolicator: SymbolSource {
         if let demangler { return demangler.symbol(named: name) }
         guard let mangled = MangledName(name) else { return Symbol(function: name) }
         let missing = SymbolProblem(
-            path: "a report's names", reason: "are shown in part. \(MissingTool.demangler(searched: libraries))")
+            path: "a report's names", reason: "are shown in part. \(MissingTool.demangler(searched: demanglerPaths))")
         if !problems.contains(missing) { problems.append(missing) }
         return mangled.symbol
     }
@@ -90,7 +91,7 @@ package final class Symbolicator: SymbolSource {
         guard !asked.isEmpty else { return symbols }
         do {
             let answers: [[RawFrame]] = try frames(in: file, at: asked.map(\.address))
-            for (question, frames): ((index: Int, address: UInt64), [RawFrame]) in zip(asked, answers) {
+            for (question, frames) in zip(asked, answers) {
                 let section = file.image.section(holding: question.address)
                 if file.image.hasDebugInfo, section != nil { symbols[question.index] = [.nameless] }
                 // A symbol without a size, such as ELF's `_init`, is given for the nameless sections after it too.
