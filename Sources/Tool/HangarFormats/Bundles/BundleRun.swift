@@ -22,9 +22,11 @@ struct BundleRun {
         // The samples and the arrays that hold their stacks are most of a run.
         let samples: BundleStore? = stores.offering(.samples).first { $0.rowCount > 0 }
         var files = packed
-        files.unpack([UniquedValues.largestFile(in: "\(folder)/uniquing"), samples?.fileOfRows].compactMap(\.self))
+        let fileOfArrays = UniquedValues.largestFile(in: "\(folder)/uniquing")
+        files.unpack([fileOfArrays, samples?.fileOfRows].compactMap(\.self))
         let hasGraph: Bool = stores.offering(.updateCauses).contains { $0.rowCount > 0 }
         let values = try UniquedValues(folder: "\(folder)/uniquing", in: files, withTypedArrays: hasGraph)
+        files.discardUnpacked(fileOfArrays)
         self.files = files
         self.stores = stores
         details = RunDetails(run: number, form: form)
