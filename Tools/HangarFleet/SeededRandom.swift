@@ -34,7 +34,7 @@ extension SeededRandom {
     }
 
     /// Above 0 and below 1.
-    mutating func fraction() -> Double { (Double(next() >> 12) + 0.5) * 0x1p-52 }
+    package mutating func fraction() -> Double { (Double(next() >> 12) + 0.5) * 0x1p-52 }
 
     package mutating func chance(_ probability: Double) -> Bool { fraction() < probability }
 

@@ -31,9 +31,8 @@ package struct FixStudy: Sendable {
         ]
         return try (1...days).map { day in
             source.today = Self.start + Int64(Self.releaseDay + day)
-            return try MarksRequest(Parameters(prefix: "") { _ in [] }, extent: .brief).answer(from: source).standings[
-                0
-            ].state
+            let request = try MarksRequest(Parameters(prefix: "") { _ in [] }, extent: .brief)
+            return try request.answer(from: source).standings[0].state
         }
     }
 
@@ -59,14 +58,12 @@ package struct FixStudy: Sendable {
                 for length in day.facts.hangMilliseconds where length >= 1000 && random.chance(Self.sampling) {
                     let isPlanted = !(works && day.release == 1) && random.chance(chance)
                     var event = GeneratedApp.hang(
-                        in: isPlanted ? GeneratedApp.oldCauses : GeneratedApp.oldCause(using: &random),
+                        in: isPlanted ? GeneratedApp.plantedCause : GeneratedApp.oldCause(using: &random),
                         seconds: Double(length) / 1000,
                         context: context, build: UInt64(day.release + 1))
                     event.install = install
                     event.date = payload.date
-                    events.append(
-                        (event, Self.start + Int64(day.number + (random.chance(1 / 3) ? random.integer(in: 1...3) : 0)))
-                    )
+                    events.append((event, RolloutStudy.arrival(ofDiagnosticFrom: day, using: &random)))
                 }
             }
         }

@@ -3,7 +3,9 @@ import HangarModel
 
 /// The functions in which the generated app hangs. Each build has a UUID of its own, and an offset is a cause's number.
 package struct GeneratedApp: SymbolSource {
-    static let oldCauses: Int = 30
+    private static let oldCauses: Int = 30
+    /// The number of the cause that a study adds, which follows those of the old ones.
+    static let plantedCause: Int = oldCauses
     static let plantedFunction: String = "planted()"
 
     /// The nth cause is 1/n as common as the first.
@@ -12,12 +14,7 @@ package struct GeneratedApp: SymbolSource {
     package init() {}
 
     static func oldCause(using random: inout SeededRandom) -> Int {
-        var rest = random.uniform() * weights.reduce(0, +)
-        for (cause, weight) in weights.enumerated() {
-            rest -= weight
-            if rest < 0 { return cause }
-        }
-        return oldCauses - 1
+        random.index(weightedBy: weights)
     }
 
     package static func hang(in cause: Int, seconds: Double, context: Context, build: UInt64) -> Event {
@@ -41,6 +38,8 @@ package struct GeneratedApp: SymbolSource {
     package func binaryName(for id: BuildID) -> String? { "Shop" }
 
     package func symbols(in id: BuildID, at offsets: [UInt64]) -> [[Symbol]] {
-        offsets.map { [Symbol(function: $0 == Self.oldCauses ? Self.plantedFunction : "old\($0)()", module: "Shop")] }
+        offsets.map {
+            [Symbol(function: $0 == Self.plantedCause ? Self.plantedFunction : "old\($0)()", module: "Shop")]
+        }
     }
 }

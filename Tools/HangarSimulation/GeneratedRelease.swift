@@ -23,24 +23,24 @@ struct GeneratedRelease {
             let context = Context(
                 source: .metrickit, release: release, device: days[0].device.model.identifier,
                 os: population.system(of: days[0].device, isCandidate: scenario != nil, using: &random))
-            let habit = population == .persistent ? exp(3 * random.uniform() - 1.5) : 1
+            let habit = population == .persistent ? exp(3 * random.fraction() - 1.5) : 1
             let loop = population.crashLoop(using: &random)
             // People use their own corner of an app, so half of a device's hangs have one cause.
             let favourite = GeneratedApp.oldCause(using: &random)
             for day in days {
                 let planted = plantedHangs(on: day, using: &random)
                 totals.add(Self.payload(day, adding: planted, context: context, habit: habit, loop: loop))
-                for length in planted where length >= 1000 && random.uniform() < sampling {
+                for length in planted where length >= 1000 && random.chance(sampling) {
                     events.append(
                         GeneratedApp.hang(
-                            in: GeneratedApp.oldCauses, seconds: Double(length) / 1000, context: context, build: 2))
+                            in: GeneratedApp.plantedCause, seconds: Double(length) / 1000, context: context, build: 2))
                 }
-                for length in day.hangMilliseconds where length >= 1000 && random.uniform() < sampling {
-                    let old = random.uniform() < 0.5 ? favourite : GeneratedApp.oldCause(using: &random)
-                    let isPlanted = scenario == .newCause && random.uniform() > 1 / cohort.hangFactor
+                for length in day.hangMilliseconds where length >= 1000 && random.chance(sampling) {
+                    let old = random.chance(0.5) ? favourite : GeneratedApp.oldCause(using: &random)
+                    let isPlanted = scenario == .newCause && random.fraction() > 1 / cohort.hangFactor
                     events.append(
                         GeneratedApp.hang(
-                            in: isPlanted ? GeneratedApp.oldCauses : old, seconds: Double(length) / 1000,
+                            in: isPlanted ? GeneratedApp.plantedCause : old, seconds: Double(length) / 1000,
                             context: context, build: scenario == nil ? 1 : 2))
                 }
             }
@@ -53,8 +53,8 @@ struct GeneratedRelease {
         guard let scenario, let lengths = scenario.plantedLengths else { return [] }
         let expected =
             day.hangSeconds * (scenario.hangFactor - 1) * 2000 / Double(lengths.lowerBound + lengths.upperBound)
-        return (0..<Int(expected + random.uniform())).map { _ in
-            lengths.lowerBound + Int(random.uniform() * Double(lengths.count))
+        return (0..<Int(expected + random.fraction())).map { _ in
+            lengths.lowerBound + Int(random.fraction() * Double(lengths.count))
         }
     }
 

@@ -10,7 +10,7 @@ package final class GeneratedSource: ReportSource {
 
     private let payloads: [Metrics]
     private let events: [(event: Event, arrival: Day)]
-    /// The day on which the payloads with a date arrive. A wrong clock makes that another than the next.
+    /// The day on which the payloads with a date arrive: the next, unless the device's clock is wrong.
     private let arrival: (Day) -> Day
     private let table = SiteTable(symbols: GeneratedApp())
     /// Sums by release and day, so that each look costs little.
@@ -51,8 +51,8 @@ package final class GeneratedSource: ReportSource {
                 continue
             }
             if groupings.events == .counts {
-                counts[groupings.eventGrouping.key(for: event.context, date: event.date), default: [:]][
-                    event.kind, default: 0] += 1
+                let key = groupings.eventGrouping.key(for: event.context, date: event.date)
+                counts[key, default: [:]][event.kind, default: 0] += 1
             } else {
                 fold.add(event)
             }

@@ -27,15 +27,10 @@ package enum Population: String, Sendable {
     }
 
     /// How many times a day one device crashes on top of the usual.
-    func crashLoop(using random: inout SeededRandom) -> Int { self == .persistent && random.uniform() < 0.002 ? 20 : 0 }
+    func crashLoop(using random: inout SeededRandom) -> Int { self == .persistent && random.chance(0.002) ? 20 : 0 }
 
     func system(of device: Device, isCandidate: Bool, using random: inout SeededRandom) -> OSVersion {
-        let lag = self == .wide ? Int(-1.5 * log(random.uniform())) + (isCandidate ? 0 : 1) : 0
+        let lag = self == .wide ? Int(-1.5 * log(random.fraction())) + (isCandidate ? 0 : 1) : 0
         return OSVersion(platform: "iOS", number: "\(device.system == .iOS18 ? 18 : 26).\(max(0, 9 - lag))")
     }
-}
-
-extension SeededRandom {
-    /// Above 0 and below 1.
-    mutating func uniform() -> Double { (Double(next() >> 12) + 0.5) * 0x1p-52 }
 }

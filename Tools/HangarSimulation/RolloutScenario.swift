@@ -49,7 +49,8 @@ package enum RolloutScenario: String, CaseIterable, Sendable {
     var looks: [Int] {
         if isQuiet { return Array(Self.releaseDay + 1...Self.releaseDay + 28) }
         if isFirstDay { return [4] }
-        return hasFixedDays ? [50] : self == .doubling ? [21, 24, 29] : [29]
+        if hasFixedDays { return [50] }
+        return self == .doubling ? [21, 24, 29] : [29]
     }
 
     func fleet(installs: Int, seed: UInt64) -> StagedFleet {

@@ -69,9 +69,7 @@ package struct RolloutStudy: Sendable {
                 for var event in diagnostics(on: day, favourite: favourite, loop: loop, using: &random) {
                     event.install = install
                     event.date = payload.date
-                    // A third of the diagnostics are one to three days late.
-                    let delay = random.chance(1 / 3) ? random.integer(in: 1...3) : 0
-                    events.append((event, Self.start + Int64(day.number + delay)))
+                    events.append((event, Self.arrival(ofDiagnosticFrom: day, using: &random)))
                 }
             }
         }
@@ -84,6 +82,14 @@ package struct RolloutStudy: Sendable {
         if scenario == .lostDays { return days.filter { ![18, 25].contains($0.number) } }
         guard scenario.hasFixedDays else { return days }
         return days.filter { $0.release == 0 }.suffix(14) + days.filter { $0.release == 1 }.prefix(14)
+    }
+
+    /// A third of the diagnostics are one to three days late.
+    static func arrival(ofDiagnosticFrom day: StagedFleet.InstallDay, using random: inout SeededRandom)
+        -> HangarModel.Day
+    {
+        let delay = random.chance(1 / 3) ? random.integer(in: 1...3) : 0
+        return start + Int64(day.number + delay)
     }
 
     static func context(of day: StagedFleet.InstallDay) -> Context {
@@ -106,7 +112,7 @@ package struct RolloutStudy: Sendable {
             var cause = random.chance(0.5) ? favourite : GeneratedApp.oldCause(using: &random)
             if scenario == .regressionAndIncident {
                 let part = random.index(weightedBy: [1, day.addedHangs, isCandidate ? scenario.hangFactor - 1 : 0])
-                cause = [cause, RolloutScenario.outageCause, GeneratedApp.oldCauses][part]
+                cause = [cause, RolloutScenario.outageCause, GeneratedApp.plantedCause][part]
             }
             events.append(GeneratedApp.hang(in: cause, seconds: Double(length) / 1000, context: context, build: build))
         }
@@ -115,7 +121,7 @@ package struct RolloutStudy: Sendable {
         let old = day.facts.exits.foregroundTraps + (scenario == .crashesInOldCauses ? added : 0)
         let causes =
             (0..<old).map { _ in GeneratedApp.oldCause(using: &random) }
-            + repeatElement(GeneratedApp.oldCauses, count: loop + (scenario == .crashesInNewCause ? added : 0))
+            + repeatElement(GeneratedApp.plantedCause, count: loop + (scenario == .crashesInNewCause ? added : 0))
         return events + causes.map { GeneratedApp.crash(in: $0, at: nil, context: context, build: build) }
     }
 }

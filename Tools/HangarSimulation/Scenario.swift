@@ -18,6 +18,10 @@ package enum Scenario: String, CaseIterable, Sendable {
 
     /// The milliseconds that the new cause's hangs last, where they differ from the others.
     var plantedLengths: ClosedRange<Int>? {
-        self == .newLongCause ? 1000...2000 : self == .newShortCause ? 300...700 : nil
+        switch self {
+        case .newLongCause: 1000...2000
+        case .newShortCause: 300...700
+        default: nil
+        }
     }
 }

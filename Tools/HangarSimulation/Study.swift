@@ -38,7 +38,7 @@ package struct Study: Sendable {
     }
 
     private func release(_ scenario: Scenario?, trial: Int) -> GeneratedRelease {
-        // The base has a fixed stream, so that adding a scenario changes no other's draws.
+        // The base has stream 4 and the scenarios the others, so that adding a scenario changes no other's draws.
         let side = scenario.flatMap(Scenario.allCases.firstIndex).map { $0 < 4 ? $0 : $0 + 1 } ?? 4
         var seeds = SeededRandom(seed: UInt64(devices) << 32 | UInt64(trial), stream: side)
         return GeneratedRelease(

@@ -84,7 +84,7 @@ package struct YoungReleaseStudy: Sendable {
                 if scenario?.hasMetrics ?? true { reports.payloads.append(payload) }
                 let added = Double(day.foregroundSeconds) / 3600 * (scenario?.addedCrashesPerHour ?? 0)
                 let old = (0..<day.exits.foregroundTraps + loop).map { _ in GeneratedApp.oldCause(using: &random) }
-                let planted = repeatElement(GeneratedApp.oldCauses, count: Int(added + random.uniform()))
+                let planted = repeatElement(GeneratedApp.plantedCause, count: Int(added + random.fraction()))
                 reports.crashes += (old + planted).map {
                     GeneratedApp.crash(in: $0, at: payload.date, context: context, build: scenario == nil ? 1 : 2)
                 }

@@ -28,11 +28,11 @@ extension Simulate {
         for (study, planned, least) in statusPlan {
             let trials = Int((planned * share).rounded(.up))
             let tally = try study.run(trials: trials)
-            let percent: (Int) -> String = { String(format: "%.1f%%", Double($0) / Double(trials) * 100) }
             let kinds = Dictionary(grouping: tally.falseFindings) { "\($0.shape) in \($0.measure?.name ?? "a cause")" }
             row([
                 study.scenario.rawValue, "\(study.installs)", study.hasIDs ? "yes" : "no", "\(trials)",
-                study.scenario.isQuiet ? "" : percent(tally.found), percent(tally.falseFindings.count),
+                study.scenario.isQuiet ? "" : percent(tally.found, of: trials),
+                percent(tally.falseFindings.count, of: trials),
                 kinds.map { "\($0): \($1.count)" }.sorted().joined(separator: ", "),
             ])
             if Double(tally.found) < least * Double(trials) || tally.falseFindings.count * 20 > trials {

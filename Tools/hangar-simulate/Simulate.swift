@@ -50,7 +50,7 @@ enum Simulate {
                     tally.verdicts[.failed], tally.verdicts[.unchecked], tally.budgets[.failed],
                     tally.budgets[.unchecked], tally.plantedFound,
                 ]
-                let shares = counts.map { String(format: "%.1f%%", Double($0 ?? 0) / Double(trials) * 100) }
+                let shares = counts.map { percent($0 ?? 0, of: trials) }
                 row([population.rawValue, "\(devices)", "\(trials)", scenario.rawValue] + shares)
                 if !holds(scenario, tally, devices: devices, trials: trials) {
                     failures.append("\(population), \(devices), \(scenario)")
@@ -112,6 +112,10 @@ enum Simulate {
             isCaught(tally.plantedFound) && isRare(tally.oldBlamed) && isRare(tally.oldCredited)
         case .newShortCause: isCaught(tally.hangRateWorse) && isRare(tally.oldBlamed)
         }
+    }
+
+    static func percent(_ count: Int, of total: Int) -> String {
+        String(format: "%.1f%%", Double(count) / Double(max(total, 1)) * 100)
     }
 
     /// Unbuffered, since the rows come minutes apart.

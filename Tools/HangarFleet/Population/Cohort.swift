@@ -20,11 +20,6 @@ package struct Cohort: Sendable {
         populationSeed = ~seed
     }
 
-    /// Draws a device at a time, so a cohort of any size needs next to no memory.
-    package func forEachDay(_ body: (DeviceDay) throws -> Void) rethrows {
-        for id in 0..<deviceCount { try days(ofDevice: id).forEach(body) }
-    }
-
     /// The same days whichever other devices are drawn, so threads can share out a cohort by id.
     package func days(ofDevice id: Int) -> [DeviceDay] {
         let device = Device(

@@ -30,6 +30,11 @@ package struct StagedFleet: Sendable {
             self.days = days
             self.addedHangs = addedHangs
         }
+
+        fileprivate func hangsAdded(on day: Int, to device: Device) -> Double {
+            let isHit = days.contains(day) && (model == nil || model == device.model.identifier)
+            return isHit ? addedHangs : 0
+        }
     }
 
     package struct InstallDay: Sendable {
@@ -85,10 +90,7 @@ package struct StagedFleet: Sendable {
 
             // The fleet's first day is a Monday.
             let isWeekend = number % 7 >= 5
-            let isHit = outage.map {
-                $0.days.contains(number) && ($0.model ?? device.model.identifier) == device.model.identifier
-            }
-            let added = isHit == true ? outage?.addedHangs ?? 0 : 0
+            let added = outage?.hangsAdded(on: number, to: device) ?? 0
             let facts = DeviceDay(
                 device: device, day: .start.advanced(by: number),
                 hangFactor: (releases[current].hangFactor + added) * (isWeekend ? 1.12 : 1),

@@ -25,7 +25,7 @@ struct FrameTree: Sendable {
     }
 
     private mutating func insert(_ frames: [Frame], count: Int) {
-        var parent: Int? = nil
+        var parent: Int?
         for frame in frames {
             let node = child(of: parent, at: frame)
             nodes[node].sampleCount += count
@@ -37,7 +37,7 @@ struct FrameTree: Sendable {
         if let known = (parent.map { nodes[$0].children } ?? roots).first(where: { nodes[$0].frame == frame }) {
             return known
         }
-        if let parent = parent { nodes[parent].children.append(nodes.count) } else { roots.append(nodes.count) }
+        if let parent { nodes[parent].children.append(nodes.count) } else { roots.append(nodes.count) }
         nodes.append(Node(frame: frame))
         return nodes.count - 1
     }

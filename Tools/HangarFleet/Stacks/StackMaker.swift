@@ -38,7 +38,7 @@ struct StackMaker: Sendable {
         let ways = cause.callees
         return (0..<random.integer(in: 1...min(limit, variety.branches))).map { (branch: Int) in
             let way = random.chance(0.7) ? ways[0] : random.element(of: ways)
-            guard let site = site else {
+            guard let site else {
                 return callers + variedFrames(of: way, on: system, using: &random)
             }
             if cause.kind == .crash { return callers + [Frame(library: nil, offset: site.traps[0])] }
@@ -88,7 +88,6 @@ struct StackMaker: Sendable {
         }
         return frames
     }
-
 }
 
 /// How much the stacks of one cause differ below the app's last frame.

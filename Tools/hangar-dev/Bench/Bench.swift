@@ -8,8 +8,8 @@ struct Bench {
 
     private let options: BenchOptions
     private let scratch: String
-    /// On disk.
-    private let stores: String = FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
+    /// Unlike `scratch`, this is on disk, so that commits cost what they do in use.
+    private let stores: String = scratchPath()
     private var outcomes: [Outcome] = []
 
     private var hangar: Contender { .hangar(path: options.hangar) }
@@ -56,26 +56,24 @@ struct Bench {
             let bench = TraceBench(
                 hangar: options.hangar, folder: scratch, bytes: options.fileCount * 50_000)
             for export in GeneratedExport.allCases {
-                for outcome in try bench.outcomes(for: export) { record(outcome) }
+                record(try bench.outcomes(for: export))
             }
         }
         if options.names.contains(.kit) {
-            for outcome in try KitBench(folder: "\(scratch)/kit").outcomes() { record(outcome) }
+            record(try KitBench(folder: "\(scratch)/kit").outcomes())
         }
         if options.names.contains(.serve) {
             let hangs = try generate(options.fileCount, .minified)
             let mixed = try fleet(metrics: options.fileCount)
             let bench = ServeBench(hangar: options.hangar)
             record(try bench.speed(on: hangs.path, rounds: Self.rounds))
-            for outcome in try bench.soak(on: mixed.reports, seconds: options.soakSeconds) { record(outcome) }
+            record(try bench.soak(on: mixed.reports, seconds: options.soakSeconds))
             try mixed.remove()
             try FileManager.default.removeItem(atPath: hangs.path)
         }
         if options.names.contains(.envelopes) {
             let hangs = try generate(options.fileCount, .minified)
-            for outcome in try ServeBench(hangar: options.hangar).envelopes(of: hangs.path, rounds: Self.rounds) {
-                record(outcome)
-            }
+            record(try ServeBench(hangar: options.hangar).envelopes(of: hangs.path, rounds: Self.rounds))
         }
         if options.names.contains(.arrays) {
             let mixed = try fleet(metrics: BenchOptions.statedFileCount * 6)
@@ -84,16 +82,16 @@ struct Bench {
         }
         if options.names.contains(.releases) {
             let bench = ReleasesBench(hangar: options.hangar, folder: scratch, hangs: options.fileCount * 5 / 2)
-            for outcome in try bench.outcomes(for: LargeAppBuild(in: "\(scratch)/app")) { record(outcome) }
+            record(try bench.outcomes(for: LargeAppBuild(in: "\(scratch)/app")))
         }
         if options.names.contains(.repo) {
             record(try RepoBench(hangar: options.hangar, folder: "\(scratch)/repo").outcome())
         }
         let recording = RecordingBench(folder: "\(scratch)/recording")
-        if options.names.contains(.recording) { for outcome in try recording.costs() { record(outcome) } }
-        if options.names.contains(.landmarks) { for outcome in try recording.gains() { record(outcome) } }
+        if options.names.contains(.recording) { record(try recording.costs()) }
+        if options.names.contains(.landmarks) { record(try recording.gains()) }
         if options.names.contains(.monitor) {
-            for outcome in try MonitorBench(folder: "\(scratch)/monitor").outcomes() { record(outcome) }
+            record(try MonitorBench(folder: "\(scratch)/monitor").outcomes())
         }
     }
 
@@ -174,6 +172,10 @@ struct Bench {
             }
         }
         return runs
+    }
+
+    private mutating func record(_ more: [Outcome]) {
+        for outcome in more { record(outcome) }
     }
 
     private mutating func record(_ outcome: Outcome) {

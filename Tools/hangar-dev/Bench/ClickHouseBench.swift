@@ -11,7 +11,7 @@ struct ClickHouseBench {
         guard let servers = ProcessInfo.processInfo.environment["HANGAR_TEST_SERVERS"]?.split(separator: " "),
             servers.count == 2
         else { throw ToolError("run this with `make bench-clickhouse`") }
-        let scratch = FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
+        let scratch = scratchPath()
         defer { try? FileManager.default.removeItem(atPath: scratch) }
         Interruption.catchSignals()
         setenv("XDG_CACHE_HOME", scratch, 1)

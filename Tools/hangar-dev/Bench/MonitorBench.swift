@@ -58,14 +58,12 @@ struct MonitorBench {
     /// The top of the interval for the median over pairs of short rounds, so that noise cannot make it pass. Without a run
     /// loop, a busy main actor hops among threads, and that swings by more than the monitor costs.
     private func slowdown(of work: String, _ scene: String) throws -> Outcome {
-        let pairs = try run(scene, "--run-loop").map { ($0 - 1) * 100 }.sorted()
-        let middle = pairs.count / 2
-        let reach = Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up))
+        let pairs = PairedRounds(ratios: try run(scene, "--run-loop"))
         return Outcome(
-            title: "monitor, \(work) at worst", value: pairs[middle + reach], unit: "% slower",
+            title: "monitor, \(work) at worst", value: pairs.high, unit: "% slower",
             target: .under(1),
-            evidence: "\(pairs[middle].fixed(2))% in the median of \(pairs.count) pairs of rounds; "
-                + "95% interval \(pairs[middle - reach].fixed(2))% to \(pairs[middle + reach].fixed(2))%")
+            evidence: "\(pairs.median.fixed(2))% in the median of \(pairs.count) pairs of rounds; "
+                + "95% interval \(pairs.low.fixed(2))% to \(pairs.high.fixed(2))%")
     }
 
     /// Stalls of 300 ms and 200 ms in turn. Only the former may be reported.

@@ -9,14 +9,13 @@ struct RecordingBench {
 
     func costs() throws -> [Outcome] {
         try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-        let pairs = try figures("recordedLoop").map { ($0 - 1) * 100 }.sorted()
-        let reach = Int((0.98 * Double(pairs.count).squareRoot()).rounded(.up))
+        let pairs = PairedRounds(ratios: try figures("recordedLoop"))
         let rate = try samplingRate()
         return [
             Outcome(
-                title: "recording, CPU-bound loop at worst", value: pairs[pairs.count / 2 + reach], unit: "% slower",
+                title: "recording, CPU-bound loop at worst", value: pairs.high, unit: "% slower",
                 target: .under(3),
-                evidence: "\(pairs[pairs.count / 2].fixed(2))% in the median of \(pairs.count) pairs of rounds, at "
+                evidence: "\(pairs.median.fixed(2))% in the median of \(pairs.count) pairs of rounds, at "
                     + "\(rate.fixed(0)) Hz; \(try perfCost())"),
             Outcome(
                 title: "traceUpdate, not recording", value: try figures("idleUpdates")[0], unit: " ns",

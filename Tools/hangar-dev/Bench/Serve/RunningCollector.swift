@@ -10,7 +10,7 @@ final class RunningCollector {
     private let hangar: String
 
     init(hangar: String, store place: String? = nil) throws {
-        store = place ?? FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
+        store = place ?? scratchPath()
         self.hangar = hangar
         let pipe = Pipe()
         let tokens = ["HANGAR_UPLOAD_TOKEN=\(Self.token)", "HANGAR_ADMIN_TOKEN=\(UUID())"]
@@ -48,7 +48,7 @@ final class RunningCollector {
         let run = try Subprocess([
             hangar, "prune", "--older-than", "1971-01-01", "--dry-run", "--store", store, "--format", "json",
         ])
-        let kept = (try JSONSerialization.jsonObject(with: run.output) as? [String: Any])?["kept"] as? Int
+        let kept = try run.json()["kept"] as? Int
         guard kept == count else { throw ToolError("the store has \(kept ?? 0) of \(count) distinct payloads") }
     }
 

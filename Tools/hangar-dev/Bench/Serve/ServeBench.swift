@@ -13,7 +13,7 @@ struct ServeBench {
         let payloads = try Self.files(in: folder)
         var best: (ingest: Double, kept: Double, fresh: Double) = (.infinity, .infinity, .infinity)
         for _ in 0..<rounds {
-            let store = FileManager.default.temporaryDirectory.appending(path: "hangar-bench-\(UUID())").path
+            let store = scratchPath()
             defer { try? FileManager.default.removeItem(atPath: store) }
             best.ingest = min(best.ingest, try Subprocess([hangar, "ingest", folder, "--store", store]).seconds)
             best.kept = min(best.kept, try seconds(toUpload: payloads, reconnects: false))
