@@ -74,6 +74,32 @@ extension CollectorTests {
             #expect(try server.ask("GET", "/v1/report").json.causes[0].state.text == "ignored")
         }
 
+        @Test func theMarksPageOutlivesTheReports() throws {
+            let server = try serve()
+            #expect(try server.post(Payloads.hang(date: "2020-10-05 10:00:00 +0000")).status == 200)
+            let id = try #require(server.ask("GET", "/v1/report").json.causes[0].id.text)
+            let mark = Array(#"{"state": "ignored", "note": "Ticket-4711"}"#.utf8)
+            #expect(try server.ask("POST", "/v1/causes/\(id)/state", body: mark).status == 200)
+            _ = try server.scratch.json(["prune", "--older-than", "0h"])
+
+            #expect(try server.ask("GET", "/report").body.contains("No reports yet"))
+            let page = try server.ask("GET", "/marks")
+            #expect(page.status == 200)
+            #expect(page.body.contains("Ticket-4711"))
+        }
+
+        @Test(arguments: [Served.admin, Served.upload]) func whatABatchHasRejectedIsCounted(token: String) throws {
+            let server = try serve()
+            let payloads = [Payloads.hang(), "{"].map { text in
+                #"{"file": "a.json", "path": "a.json", "labels": {}, "text": "\#(Data(text.utf8).base64EncodedString())"}"#
+            }
+            let batch = Array("[\(payloads.joined(separator: ","))]".utf8)
+            #expect(try server.ask("POST", "/v1/batches", token: token, body: batch).json.rejected.items.count == 1)
+            let lines = try server.ask("GET", "/metrics").body.split(separator: "\n")
+            #expect(lines.contains("hangar_inputs_rejected_total 1"))
+            #expect(lines.contains("hangar_payloads_stored_total 1"))
+        }
+
         @Test func onlyAnAdminsOwnPageChangesAnything() throws {
             let server = try serve()
             #expect(try server.post(Payloads.hang()).status == 200)

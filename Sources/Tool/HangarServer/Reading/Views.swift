@@ -19,7 +19,7 @@ struct Views {
         var site = given
         do {
             let hasReports = try runner.offerChoices(on: &site)
-            guard hasReports || site.view == .symbols else {
+            guard hasReports || site.view == .symbols || Job.Subject(site.view).allowsEmptyStore else {
                 return .page(site.welcome(origin: publicURL ?? origin, needsToken: needsToken))
             }
             if !site.view.takesIDInPath, site.view.operands.contains(where: { site.items[$0] == nil }) {

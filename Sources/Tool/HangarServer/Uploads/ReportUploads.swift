@@ -87,6 +87,7 @@ final class ReportUploads: @unchecked Sendable {
             else {
                 throw Refusal(413, "the batch has too many reports")
             }
+            counters.with { $0.rejected += rejected.count }
             guard isFromAdmin else {
                 if !payloads.isEmpty { try commits.commit(payloads) }
                 return try .encoding(BatchReply(stored: nil, store: nil, rejected: rejected))
