@@ -38,6 +38,17 @@ import Testing
         try store.change { try store.database.script("PRAGMA user_version = \(Schema.version + 1)") }
     }
 
+    @Test func alertTurnsGoAfterADayAndSentAlertsStay() throws {
+        let store = try open()
+        let ranks: [Int64] = [1, 3, 26].map { hours in hours * 3_600_000_000_000 }
+        for rank in ranks {
+            try store.keep(Setting(rank: rank, value: [1]), named: .alertTurn)
+            try store.keep(Setting(rank: rank, value: [1]), named: .sentAlert)
+        }
+        #expect(try store.settings(named: .alertTurn).map(\.rank) == Array(ranks.dropFirst()))
+        #expect(try store.settings(named: .sentAlert).map(\.rank) == ranks)
+    }
+
     @Test func aNewerFormatIsRefusedUntouched() throws {
         try markAsNewer()
         let before = try files

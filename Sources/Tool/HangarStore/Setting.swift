@@ -9,7 +9,7 @@ package enum SettingName: String, Sendable {
     case upgrade
     /// A finding that a webhook has been told of.
     case sentAlert
-    /// A collector's word that it is about to call a webhook, or has finished.
+    /// A collector's word that it is about to call a webhook, or has finished. Its rank is the time in nanoseconds.
     case alertTurn
 
     /// Apple's figures for an app, as one payload gave them.
@@ -25,9 +25,13 @@ package enum SettingName: String, Sendable {
 
     /// Whether all of them count, and not only the last.
     var isList: Bool { (Self.lasting + [.installKey, .alertTurn, .published]).contains(self) }
+
+    /// How far below a new one's rank an old one may be removed. Nil where they all stay.
+    /// A turn lapses within a minute, and is kept for a day.
+    var ranksKept: Int64? { self == .alertTurn ? 86_400 * 1_000_000_000 : nil }
 }
 
-/// Settings are only ever added, so that writers need not agree. Of several with one name, the rank decides.
+/// Settings are added and never changed, so that writers need not agree. Of several with one name, the rank decides.
 package struct Setting: Equatable, Sendable {
     package let rank: Int64
     package let value: [UInt8]

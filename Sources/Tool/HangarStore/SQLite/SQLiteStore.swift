@@ -6,11 +6,10 @@ import HangarModel
 /// Commits go to SQLite's write-ahead log, and a checkpoint moves them into the database. Up to version 3.51.2, SQLite can
 /// lose commits when a checkpoint races a write from another connection: its documentation calls that the WAL-reset bug.
 /// So every checkpoint happens under the writers' lock. The automatic ones do, since they run inside a commit.
+/// Other programs do not take that lock, so do not write to the database with those.
 ///
 /// When a command or a collector ends, `hangar.sqlite` alone holds every report. If a long read by another process
-/// prevents that for 10 s, the command says so. SQLite up to 3.51.2 can lose commits when a checkpoint races a write,
-/// so Hangar checkpoints only under its writers' lock, which other programs do not take: do not write to the database
-/// with those. On macOS it syncs with `fullfsync`, which is untried.
+/// prevents that for 10 s, the command says so. On macOS it syncs with `fullfsync`, which is untried.
 package final class SQLiteStore: Store {
     package enum Opening {
         /// A folder that holds no store is an error.
@@ -176,6 +175,11 @@ package final class SQLiteStore: Store {
 
     func insert(_ setting: Setting, named name: SettingName) throws {
         if !name.isList { try database.run("DELETE FROM settings WHERE name = ?", .text(name.rawValue)) }
+        if let ranksKept = name.ranksKept {
+            try database.run(
+                "DELETE FROM settings WHERE name = ? AND rank < ?", .text(name.rawValue),
+                .integer(setting.rank - ranksKept))
+        }
         try database.run(
             "REPLACE INTO settings VALUES (?, ?, ?)", .text(name.rawValue), .integer(setting.rank), .blob(setting.value)
         )
