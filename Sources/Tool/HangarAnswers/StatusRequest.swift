@@ -30,14 +30,16 @@ package struct StatusRequest: Request {
         let aggregate = try scope.aggregate(from: source) { _ in TrendRequest.groupings(of: metrics) }
         let series = ReleaseTrend.all(
             metrics: aggregate.metrics[0], events: aggregate.eventCounts, order: aggregate.fold.order)
-        var answer = try Self.status(of: series, matching: scope.filter, from: source, inputs: aggregate.inputs)
+        var answer = try Self.status(
+            of: series, metrics: metrics, matching: scope.filter, from: source, inputs: aggregate.inputs)
         answer.published = try source.publishedFigures().newest(matching: scope.filter)
         return answer
     }
 
-    /// `series` are those of all releases that pass the filter.
+    /// `series` are those of all releases that pass the filter, with figures for `metrics`.
     static func status(
-        of series: [ReleaseTrend], matching filter: Filter, from source: any ReportSource, inputs: Inputs
+        of series: [ReleaseTrend], metrics: [Metric], matching filter: Filter, from source: any ReportSource,
+        inputs: Inputs
     ) throws -> StatusAnswer {
         let real = Dictionary(grouping: series.filter { !$0.release.isSimulated }, by: \.release.owner)
         let fleetApps = Set(real.keys.filter(\.isFleet).map(\.app))
@@ -54,7 +56,9 @@ package struct StatusRequest: Request {
             findings += survey.status.isSilent ? [] : try survey.findings()
             apps.append(survey.status)
         }
-        let standings = try MarkReader(source, until: filter.until).standings()
+        let marks = MarkReader(source, until: filter.until)
+        marks.reuse(series, of: metrics, matching: filter)
+        let standings = try marks.standings()
         let (kept, muted) = Finding.heeding(standings, in: findings)
         let ofMarks = apps.filter { !$0.isSilent }.flatMap { app in
             standings.compactMap { Finding($0, in: app.rollout) }

@@ -41,7 +41,8 @@ package struct TrendRequest: Request {
             unnarrowed[.kind] = []
             let status =
                 unnarrowed == scope.filter
-                ? try StatusRequest.status(of: series, matching: unnarrowed, from: source, inputs: aggregate.inputs)
+                ? try StatusRequest.status(
+                    of: series, metrics: metrics, matching: unnarrowed, from: source, inputs: aggregate.inputs)
                 : try StatusRequest(filter: unnarrowed, extent: .brief).answer(from: source)
             answer.findings = status.findings
         }

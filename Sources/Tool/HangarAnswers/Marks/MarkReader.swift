@@ -4,28 +4,41 @@ import HangarPipeline
 
 /// Judges the marks. They go by all the reports up to a date, so that a cause has one state under every other filter.
 final class MarkReader {
+    /// Those that each release's days have figures for.
+    private static let metrics: [Metric] = [.hangRate]
+
     let source: any ReportSource
-    private(set) var filter = Filter()
-    private var known: FleetHistory?
+    private var filter = Filter()
+    private var knownSeries: [ReleaseTrend]?
+    private var knownFleet: FleetHistory?
 
     init(_ source: any ReportSource, until: Timestamp?) {
         self.source = source
         filter.until = until
     }
 
+    /// Spares `fleet` a pass over the reports, if the caller's series are the very ones that it would fetch.
+    func reuse(_ series: [ReleaseTrend], of metrics: [Metric], matching filter: Filter) {
+        if metrics == Self.metrics, filter == self.filter { knownSeries = series }
+    }
+
     /// It costs about as much as a report, and so is fetched only when needed.
     func fleet() throws -> FleetHistory {
-        if let known { return known }
-        var groupings = TrendRequest.groupings(of: [.hangRate])
-        let counts = try source.aggregate(filter, groupBy: groupings)
+        if let knownFleet { return knownFleet }
+        let series = try knownSeries ?? fetchSeries()
+        var groupings = Groupings()
         groupings.metrics = FleetHistory.families.map { MetricQuery(.only([]), by: [.release, $0.dimension]) }
         groupings.events = .causes
         groupings.eventGrouping = Grouping(CohortTotals.dimensions)
         let causes = try source.aggregate(filter, groupBy: groupings)
-        let series = ReleaseTrend.all(metrics: counts.metrics[0], events: counts.eventCounts, order: counts.fold.order)
         let fleet = FleetHistory(fold: causes.fold, series: series, byFamily: causes.metrics)
-        known = fleet
+        knownFleet = fleet
         return fleet
+    }
+
+    private func fetchSeries() throws -> [ReleaseTrend] {
+        let counts = try source.aggregate(filter, groupBy: TrendRequest.groupings(of: Self.metrics))
+        return ReleaseTrend.all(metrics: counts.metrics[0], events: counts.eventCounts, order: counts.fold.order)
     }
 
     /// The newest mark first. The causes that the source gives from then on have their states.
