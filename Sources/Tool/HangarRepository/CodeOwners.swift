@@ -1,3 +1,5 @@
+import HangarModel
+
 /// A `CODEOWNERS` file, read by GitHub's rules.
 package struct CodeOwners {
     /// Where GitHub looks, in its order.
@@ -30,33 +32,11 @@ package struct CodeOwners {
         if !pattern.dropLast().contains("/") { parts.insert("**", at: 0) }
         // What matches a folder takes in all below it, except that `docs/*` stops at the folder's own files.
         let isFolder = pattern.hasSuffix("/") || parts.last == "**"
-        let below: [[Substring]] = isFolder ? [["*", "**"]] : pattern.hasSuffix("/*") ? [[]] : [["**"]]
-        return below.contains { ending in
-            fits(parts + ending, names, isRun: { $0 == "**" }) { part, name in
-                fits(Array(part), Array(name), isRun: { $0 == "*" }) { $0 == "?" || $0 == $1 }
-            }
+        if isFolder {
+            parts += ["*", "**"]
+        } else if !pattern.hasSuffix("/*") {
+            parts.append("**")
         }
-    }
-
-    /// Matching with wildcards, which only ever goes back to the last one, and so takes no more than quadratic time.
-    private static func fits<Item>(
-        _ pattern: [Item], _ items: [Item], isRun: (Item) -> Bool, isSame: (Item, Item) -> Bool
-    ) -> Bool {
-        var place = (pattern: 0, item: 0)
-        var lastRun: (pattern: Int, item: Int)?
-        while place.item < items.count {
-            if place.pattern < pattern.count, isRun(pattern[place.pattern]) {
-                place.pattern += 1
-                lastRun = place
-            } else if place.pattern < pattern.count, isSame(pattern[place.pattern], items[place.item]) {
-                place = (place.pattern + 1, place.item + 1)
-            } else if let run = lastRun {
-                place = (run.pattern, run.item + 1)
-                lastRun = place
-            } else {
-                return false
-            }
-        }
-        return pattern[place.pattern...].allSatisfy(isRun)
+        return Glob.fits(parts, names, isRun: { $0 == "**" }, isSame: { Glob.fits(Array($0), Array($1)) })
     }
 }
