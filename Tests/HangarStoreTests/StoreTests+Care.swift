@@ -105,7 +105,9 @@ extension StoreTests {
         #expect(try report(Query(store: open())) == report(place.files))
         #expect(try shown(Query(store: open()), "install=one") == shown(place.files))
         #expect(try open().collectorTokens() == tokens)
-        #expect(throws: Backup.Refusal.self) { try Backup(of: store, to: place.scratch["copy"], with: Rereader()) }
+        #expect(throws: Backup.FolderNotEmpty.self) {
+            try Backup(of: store, to: place.scratch["copy"], with: Rereader())
+        }
     }
 
     @Test func pruningGivesTheRoomBack() throws {

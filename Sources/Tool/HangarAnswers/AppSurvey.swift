@@ -26,7 +26,7 @@ struct AppSurvey {
 
         let carried = try rollout.earlierSteps.flatMap { step -> [Finding] in
             guard try !plainFigures(of: step).arePlainlyAlike else { return [] }
-            let regressions = try judge(step, looksForNewCauses: false).1.filter { $0.shape == .regression }
+            let regressions = try judge(step, looksForNewCauses: false).findings.filter { $0.shape == .regression }
             guard !regressions.isEmpty else { return [] }
             let direct = comparison.gap == nil ? try compare(Pair(step.base, newestStep.candidate)).comparison : nil
             return regressions.compactMap { status.carrying($0, by: direct, past: newest) }
@@ -54,7 +54,9 @@ struct AppSurvey {
         return (comparison, fold)
     }
 
-    private func judge(_ releases: Pair<Release>, looksForNewCauses: Bool) throws -> (Comparison, [Finding]) {
+    private func judge(_ releases: Pair<Release>, looksForNewCauses: Bool) throws -> (
+        comparison: Comparison, findings: [Finding]
+    ) {
         let (comparison, fold) = try compare(releases)
         let judge = ReleaseJudge(comparison, fold: fold, rollout: rollout)
         let isWorthAsking = looksForNewCauses || comparison.verdict == .worse

@@ -29,8 +29,12 @@ package struct EventListRequest: Request {
             throw RequestError(.notFound, "no event has that id.", inputs: totals.inputs)
         }
         return EventListAnswer(
-            events: found, subject: events.isOfOneEvent ? .event : events.isOfOneInstall ? .install : .search,
-            mayHaveMore: found.count == events.limit, totals: totals)
+            events: found, subject: subject, mayHaveMore: found.count == events.limit, totals: totals)
+    }
+
+    private var subject: EventListAnswer.Subject {
+        if events.isOfOneEvent { return .event }
+        return events.isOfOneInstall ? .install : .search
     }
 }
 

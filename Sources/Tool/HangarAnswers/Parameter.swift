@@ -56,12 +56,11 @@ extension Parameter {
 package struct Parameters {
     /// What goes before a name in messages: `--` for flags, and nothing for query items.
     package let prefix: String
-    private let now: Date
+    private let now = Date()
     private let given: (_ name: String) -> [String]
 
-    package init(prefix: String, now: Date = Date(), values: @escaping (_ name: String) -> [String]) {
+    package init(prefix: String, values: @escaping (_ name: String) -> [String]) {
         self.prefix = prefix
-        self.now = now
         given = values
     }
 

@@ -22,7 +22,9 @@ package struct Repository: Sendable {
             return answer
         }
         func attempt(_ step: (inout CodeAnswer) throws -> Void) {
-            do { try step(&answer) } catch { answer.notes += answer.notes.contains("\(error)") ? [] : ["\(error)"] }
+            do { try step(&answer) } catch {
+                if !answer.notes.contains("\(error)") { answer.notes.append("\(error)") }
+            }
         }
         do {
             let checkout = try Checkout(folder: folder, for: question)

@@ -63,7 +63,7 @@ extension Arguments {
 }
 
 extension Store {
-    /// For after a change. The change itself is safe whatever happens here.
+    /// Settles the store after a change. The change itself is safe, so a failure here is only a warning.
     func settleOrWarn() {
         let progress = ProgressLine()
         do {
@@ -73,7 +73,8 @@ extension Store {
             Console.say("warning: answers will be right but slower, since \(error)")
         }
     }
-    /// For the end of a command, whether or not that failed.
+
+    /// Moves the write-ahead log into the database as a command ends, whether or not the command failed.
     func checkpointOrWarn() {
         guard (try? checkpoint()) != true else { return }
         Console.say(

@@ -46,7 +46,7 @@ struct Option: Hashable {
     static let envelopeKeys: [Option] = [.installKey, .labelKey]
     static let ownership: [Option] = Parameter.ownership.map(Option.init)
 
-    /// Those of a command that reads reports, for a request with these parameters.
+    /// The flags of a command that reads reports, for a request with these parameters.
     static func reading(_ parameters: [Parameter], format: Option) -> [Option] {
         let own = (parameters + Parameter.ownership.filter { !parameters.contains($0) }).map(Option.init)
         return [.symbols, .store, .server, format, .output, .all, .strict] + own + envelopeKeys

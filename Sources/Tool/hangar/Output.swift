@@ -8,8 +8,9 @@ final class Output {
     private var pending = Data()
     private var failure: Failure?
 
+    /// With no path, it is standard output.
     init(path: String? = nil) {
-        self.path = path == "-" ? nil : path
+        self.path = path
     }
 
     /// A failure is kept for `finish` to throw.

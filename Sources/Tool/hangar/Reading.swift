@@ -40,10 +40,10 @@ struct Reading {
             }
             try presenter.output.finish()
             outcome.remarks.forEach(Console.say)
-            return status(outcome.inputs ?? Inputs(), gate: outcome.gate)
+            return arguments.exitStatus(after: outcome.inputs ?? Inputs(), gate: outcome.gate)
         } catch let error as RequestError where error.cause == .nothingToCheck {
             Console.say("hangar: \(error)")
-            return status(error.inputs ?? Inputs(), gate: .unchecked)
+            return arguments.exitStatus(after: error.inputs ?? Inputs(), gate: .unchecked)
         }
     }
 
@@ -64,8 +64,11 @@ struct Reading {
         return answer
     }
 
+}
+
+extension Arguments {
     /// A rejected input under `--strict` outranks the gate, whose answer it puts in doubt.
-    func status(_ inputs: Inputs, gate: GateOutcome = .passed) -> ExitStatus {
-        arguments.has(.strict) && !inputs.rejected.isEmpty ? .failure : ExitStatus(gate)
+    func exitStatus(after inputs: Inputs, gate: GateOutcome = .passed) -> ExitStatus {
+        has(.strict) && !inputs.rejected.isEmpty ? .failure : ExitStatus(gate)
     }
 }

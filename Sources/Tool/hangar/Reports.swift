@@ -60,8 +60,8 @@ struct Reports {
     private func ask(_ client: CollectorClient, _ job: Job, store: inout String?, write: ([UInt8]) -> Void) throws
         -> Job.Outcome
     {
-        var request = JobRequest(
-            job, code: repository != nil ? .clients([]) : takesCollectorsCode ? .collectors : .none)
+        var request = JobRequest(job, code: takesCollectorsCode ? .collectors : .none)
+        if repository != nil { request.code = .clients([]) }
         var reply: JobReply = try client.post(request, to: JobRequest.path)
         var answers: [CodeAnswer] = []
         // Reports that come in between can change a question.
@@ -80,9 +80,9 @@ struct Reports {
     }
 
     /// A query of the files or the store on this machine, never of a collector.
-    func query(ownership: Parameters) throws -> Query {
+    func query(ownership given: Parameters) throws -> Query {
         var query = Query(paths: paths)
-        query.ownership = ownership.ownership
+        query.ownership = given.ownership
         query.envelopeKeys = arguments.envelopeKeys
         query.progress = progress
         query.code = repository?.answer

@@ -121,15 +121,15 @@ extension CollectorTests {
 
         @Test func looksAreHourlyAndSoonerAfterUploads() {
             var schedule = AlertSchedule()
-            let quiet = AlertSchedule.Intake()
+            let quiet = AlertSchedule.Arrivals()
             #expect(schedule.isDue(at: .zero, after: quiet))
             schedule.noteLook(from: .zero, to: .seconds(1), after: quiet, hasFailed: false)
-            let waits: [(AlertSchedule.Intake, Int)] = [
+            let waits: [(AlertSchedule.Arrivals, Int)] = [
                 (quiet, 3600), (.init(changes: 1), 300), (.init(changes: 5, crashes: 5), 10),
             ]
-            for (intake, wait) in waits {
-                #expect(!schedule.isDue(at: .seconds(wait), after: intake))
-                #expect(schedule.isDue(at: .seconds(wait + 1), after: intake))
+            for (arrivals, wait) in waits {
+                #expect(!schedule.isDue(at: .seconds(wait), after: arrivals))
+                #expect(schedule.isDue(at: .seconds(wait + 1), after: arrivals))
             }
         }
 

@@ -9,7 +9,7 @@ package struct Intake {
     package typealias Progress = (_ filesDone: Int, _ files: Int, _ payloads: Int) -> Void
 
     /// Reads on one thread, so that reports arrive as the files have them.
-    package var inOrder: Bool = false
+    var inOrder: Bool = false
     package var envelopeKeys = EnvelopeKeys()
 
     private let listing: FileListing
@@ -19,9 +19,9 @@ package struct Intake {
 
     /// `avoiding` is an open store's folder. Closing any descriptor of its database would drop SQLite's locks.
     package init(_ paths: [String], avoiding store: String? = nil, progress: @escaping Progress = { _, _, _ in }) {
-        let database = store.map { Self.resolved("\($0)/hangar.sqlite") }
+        let database = store.map { Self.resolved("\($0)/\(StoreFolder.databaseName)") }
         let isOwn: (String) -> Bool = { path in
-            database.map { path.contains("hangar.sqlite") && Self.resolved(path).hasPrefix($0) } ?? false
+            database.map { path.contains(StoreFolder.databaseName) && Self.resolved(path).hasPrefix($0) } ?? false
         }
         var listing = FileListing(ofInputs: paths)
         listing.files.removeAll { isOwn($0.path) }
@@ -49,7 +49,7 @@ package struct Intake {
         try read(IntakeJob(keepsText: false, makeConverter: { { $0 } }, size: \.report.size, consume: consume))
     }
 
-    /// The same for a store. Compressing and packing are done on the reading threads too.
+    /// Reads the reports as payloads for a store. Compressing and packing are done on the reading threads too.
     func read(for key: InstallKey, _ consume: @escaping (PreparedPayload) throws -> Void) throws -> Inputs {
         let makeConverter: () -> (FoundReport) -> PreparedPayload = {
             let preparer = PayloadPreparer(key: key)
@@ -58,7 +58,7 @@ package struct Intake {
         return try read(IntakeJob(keepsText: true, makeConverter: makeConverter, size: \.size, consume: consume))
     }
 
-    /// The same for a collector's store.
+    /// Reads the reports as payloads to send to a collector.
     package func readForSending(_ consume: @escaping (SentPayload) throws -> Void) throws -> Inputs {
         try read(IntakeJob(keepsText: true, makeConverter: { SentPayload.init }, size: \.text.count, consume: consume))
     }

@@ -4,7 +4,7 @@ import HangarStore
 
 /// Copies a store of either kind into a folder that opens as a store, while others go on writing to it.
 package struct Backup {
-    package struct Refusal: Error, CustomStringConvertible {
+    package struct FolderNotEmpty: Error, CustomStringConvertible {
         package let description: String
     }
 
@@ -18,7 +18,7 @@ package struct Backup {
         let files = FileManager.default
         let present = (try? files.contentsOfDirectory(atPath: folder)) ?? []
         guard present.allSatisfy([Self.workName, "lost+found"].contains) else {
-            throw Refusal(
+            throw FolderNotEmpty(
                 description: "\(folder) is not empty, and a backup never writes over anything. Name a new folder.")
         }
         let work = "\(folder)/\(Self.workName)"

@@ -1,6 +1,5 @@
 import Foundation
 import HangarAnalysis
-import HangarFormats
 import HangarModel
 import HangarStore
 import HangarSymbols
@@ -55,21 +54,5 @@ extension Store {
             for globs in [ownership.mine, ownership.notMine] { packer.list(globs) { $0.text($1.pattern) } }
         }
         try keep(Setting(rank: Int64(Date().timeIntervalSince1970 * 1e6), value: value), named: .ownership)
-    }
-}
-
-extension Rereader {
-    /// Reads a store's originals as any file is read.
-    package convenience init(
-        envelopeKeys: EnvelopeKeys = EnvelopeKeys(), say: @escaping (String) -> Void = { _ in },
-        progress: @escaping (Int) -> Void = { _ in }
-    ) {
-        let readers = (0..<min(ProcessInfo.processInfo.activeProcessorCount, 8)).map { _ in
-            ReportReader(envelopeKeys: envelopeKeys, keepsText: true)
-        }
-        self.init(readers: readers.map { $0.forEachReport }, say: say, progress: progress) {
-            (envelopeKeys.install + envelopeKeys.labels).filter { key in !readers.contains { $0.usedKeys.contains(key) }
-            }
-        }
     }
 }

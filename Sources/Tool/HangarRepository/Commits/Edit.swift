@@ -45,8 +45,17 @@ struct Edit {
         let lastingCalls = addedCalls.intersection(Self.calls(in: final))
         let addsLoop = before != nil && added.contains { Self.loops.contains($0) && final.contains($0) }
         let isUndone = !added.isEmpty && !added.contains { Self.counts(final)[$0, default: 0] > counts(before: $0) }
-        let other = Suspicion(
-            score: isUndone ? 2 : addsLoop ? 18 : lastingCalls.isEmpty ? 10 : 14, reason: "changed \(title)")
+        let otherScore: Double =
+            if isUndone {
+                2
+            } else if addsLoop {
+                18
+            } else if lastingCalls.isEmpty {
+                10
+            } else {
+                14
+            }
+        let other = Suspicion(score: otherScore, reason: "changed \(title)")
 
         switch role {
         case .cause(let tokens):

@@ -71,10 +71,13 @@ final class Git {
             }
             ?? "The repository has no tag \(release.version) or v\(release.version)."
         let remedy =
-            isShallow
-            ? "It is a shallow clone: run git fetch --unshallow --tags."
-            : release.commit == nil
-                ? "Fetch its tags, or give the commit with hangar symbols add --commit." : "Fetch it."
+            if isShallow {
+                "It is a shallow clone: run git fetch --unshallow --tags."
+            } else if release.commit == nil {
+                "Fetch its tags, or give the commit with hangar symbols add --commit."
+            } else {
+                "Fetch it."
+            }
         throw RepositoryError("\(lack) \(remedy)")
     }
 

@@ -24,11 +24,9 @@ struct AccessControl {
         let token = request.bearerToken
         let isUploader = tokens.isUpload(token)
         let isViewer = tokens.isViewer(token)
-        if right == .upload && isUploader || tokens.isAdmin(token)
-            || right == .read && (isViewer || isSignedIn(request))
-        {
-            return
-        }
+        if right == .upload, isUploader { return }
+        if tokens.isAdmin(token) { return }
+        if right == .read, isViewer || isSignedIn(request) { return }
         if isUploader { throw Refusal(403, "the upload token can only upload reports; this needs HANGAR_ADMIN_TOKEN") }
         if isViewer { throw Refusal(403, "the viewer token can only read; this needs HANGAR_ADMIN_TOKEN") }
         var wanted = right == .upload ? "HANGAR_UPLOAD_TOKEN" : "HANGAR_ADMIN_TOKEN"
@@ -36,7 +34,7 @@ struct AccessControl {
         throw Refusal(401, "send \(wanted) as Authorization: Bearer", headers: ["WWW-Authenticate": "Bearer"])
     }
 
-    /// For a reporter that cannot set that header, and sends the upload token as `key` instead.
+    /// For a reporter that cannot set `Authorization`, and sends the upload token as `key` instead.
     func requireUploader(_ request: HTTPRequest, key: String?) throws(Refusal) {
         guard let key, tokens.isUpload(key) else { return try require(.upload, of: request) }
     }
@@ -75,7 +73,7 @@ struct AccessControl {
         "\(origin)/sign-in?ticket=\(tokens.signed(.ticket, until: .now + Tokens.Voucher.ticket.lifetime) ?? "")"
     }
 
-    /// Answers such a link. One that is too old leads to the front page, which asks for the token.
+    /// Answers a `signInLink`. One that is too old leads to the front page, which asks for the token.
     func signIn(byLink request: HTTPRequest) -> Response {
         let isValid = tokens.isValid(request.items["ticket"]?.last ?? "", as: .ticket, at: .now)
         return .redirect(to: "/", cookie: isValid ? cookie(of: .session, for: request) : nil)

@@ -17,7 +17,6 @@ package struct Tokens: Sendable {
 
     private let upload: [UInt8]?
     private let admin: [UInt8]?
-
     private var viewer: [UInt8]?
 
     /// Whether it has neither of the two that a collector needs.
@@ -29,11 +28,10 @@ package struct Tokens: Sendable {
 
     /// Only digests are kept. They have one length, so comparing them tells nothing of a token's.
     package init(upload: String?, admin: String?, viewer: String? = nil) {
-        let given = [upload, admin, viewer].map { $0?.trimmed }.map { $0 == "" ? nil : $0 }
-        self.upload = given[0].map { SHA256.digest(Array($0.utf8)) }
-        self.admin = given[1].map { SHA256.digest(Array($0.utf8)) }
-        self.viewer = given[2].map { SHA256.digest(Array($0.utf8)) }
-        hasShortAdmin = given[1].map { $0.utf8.count < 16 } ?? false
+        self.upload = Self.unlessBlank(upload).map(Self.digest)
+        self.admin = Self.unlessBlank(admin).map(Self.digest)
+        self.viewer = Self.unlessBlank(viewer).map(Self.digest)
+        hasShortAdmin = Self.unlessBlank(admin).map { $0.utf8.count < 16 } ?? false
     }
 
     /// A store's own two, beside this viewer token.
@@ -48,31 +46,40 @@ package struct Tokens: Sendable {
         throw StartError("HANGAR_VIEWER_TOKEN must differ from the upload token and the admin token.")
     }
 
-    func isViewer(_ token: String) -> Bool { Self.areEqual(viewer, SHA256.digest(Array(token.utf8))) }
+    func isUpload(_ token: String) -> Bool { Self.areEqual(upload, Self.digest(of: token)) }
+    func isAdmin(_ token: String) -> Bool { Self.areEqual(admin, Self.digest(of: token)) }
+    func isViewer(_ token: String) -> Bool { Self.areEqual(viewer, Self.digest(of: token)) }
 
     /// What the forms of one admin's session send back. Another site cannot read it, and so cannot fill them in.
     func formKey(forSession cookie: String) -> String {
-        SHA256.hmac(Array("form of \(cookie)".utf8), key: admin ?? []).map { String(format: "%02x", $0) }.joined()
+        Self.signature(of: "form of \(cookie)", key: admin ?? [])
     }
 
     func isFormKey(_ text: String, forSession cookie: String) -> Bool {
         Self.areEqual(Array(formKey(forSession: cookie).utf8), Array(text.utf8))
     }
 
-    func isUpload(_ token: String) -> Bool { Self.areEqual(upload, SHA256.digest(Array(token.utf8))) }
-
-    func isAdmin(_ token: String) -> Bool { Self.areEqual(admin, SHA256.digest(Array(token.utf8))) }
-
-    /// Its end, signed by HMAC-SHA-256. So it holds on every collector with this token, and on none once that changes.
+    /// A voucher is its expiry with a signature, so it holds on every collector with this token, and on none once that changes.
     func signed(_ voucher: Voucher, until end: Timestamp) -> String? {
         guard let key = voucher == .viewerSession ? viewer : admin else { return nil }
-        let code = SHA256.hmac(Array("\(voucher.rawValue) until \(end)".utf8), key: key)
-        return "\(end)." + code.map { String(format: "%02x", $0) }.joined()
+        return "\(end)." + Self.signature(of: "\(voucher.rawValue) until \(end)", key: key)
     }
 
     func isValid(_ text: String, as voucher: Voucher, at now: Timestamp) -> Bool {
         guard let end = Timestamp(text.prefix { $0 != "." }), end > now else { return false }
         return Self.areEqual(signed(voucher, until: end).map { Array($0.utf8) }, Array(text.utf8))
+    }
+
+    private static func unlessBlank(_ token: String?) -> String? {
+        guard let trimmed = token?.trimmed, !trimmed.isEmpty else { return nil }
+        return trimmed
+    }
+
+    private static func digest(of token: String) -> [UInt8] { SHA256.digest(Array(token.utf8)) }
+
+    /// HMAC-SHA-256, in hex digits.
+    private static func signature(of text: String, key: [UInt8]) -> String {
+        SHA256.hmac(Array(text.utf8), key: key).map { String(format: "%02x", $0) }.joined()
     }
 
     private static func areEqual(_ known: [UInt8]?, _ offered: [UInt8]) -> Bool {

@@ -74,14 +74,14 @@ final class Alerting: Sendable {
         let epoch = ContinuousClock.now
         var schedule = AlertSchedule()
         repeat {
-            let intake = counters.with {
-                AlertSchedule.Intake(changes: $0.stored + $0.symbolUploads, crashes: $0.crashes, marks: $0.marks)
+            let arrivals = counters.with {
+                AlertSchedule.Arrivals(changes: $0.stored + $0.symbolUploads, crashes: $0.crashes, marks: $0.marks)
             }
             let start = ContinuousClock.now - epoch
-            guard schedule.isDue(at: start, after: intake) else { continue }
+            guard schedule.isDue(at: start, after: arrivals) else { continue }
             let findings = try? status.fresh()
             if let findings { latest.with { $0 = (findings, $0.look + 1) } }
-            schedule.noteLook(from: start, to: .now - epoch, after: intake, hasFailed: findings == nil)
+            schedule.noteLook(from: start, to: .now - epoch, after: arrivals, hasFailed: findings == nil)
         } while pause()
     }
 
@@ -110,7 +110,7 @@ final class Alerting: Sendable {
 
     /// Returns false if another collector was calling the webhook.
     private func send(_ findings: [Finding], to webhook: Webhook) throws -> Bool {
-        struct Refused: Error, CustomStringConvertible { let description: String }
+        struct DeliveryFailure: Error, CustomStringConvertible { let description: String }
         guard !findings.isEmpty else { return true }
         let ledger = AlertLedger(store: try openStore(), webhook: webhook)
         for finding in findings where !isStopping.with(\.self) {
@@ -124,7 +124,7 @@ final class Alerting: Sendable {
                 let fault = webhook.post(Alert(finding, origin: origin).body) {
                     isStopping.with(\.self) && .now > grace
                 }
-                if let fault { throw Refused(description: fault) }
+                if let fault { throw DeliveryFailure(description: fault) }
                 try ledger.noteSent(identity)
                 counters.with { $0.alerts += 1 }
             }

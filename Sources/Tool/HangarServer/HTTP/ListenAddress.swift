@@ -36,11 +36,3 @@ struct ListenAddress {
         return (socket, "http://\(host.contains(":") ? "[\(host)]" : host):\(port)")
     }
 }
-
-struct StartError: Error, CustomStringConvertible {
-    let description: String
-
-    init(_ description: String) {
-        self.description = description
-    }
-}

@@ -63,7 +63,7 @@ final class QueryRunner: Sendable {
         }
     }
 
-    /// Only the admin reads, and may know the cause.
+    /// A store's failure is a 503 that gives the cause. The upload token, which is no secret, never gets this far.
     private func reading<Result>(_ body: (any Store) throws -> Result) throws -> Result {
         do {
             return try body(openStore())

@@ -1,5 +1,4 @@
 import Foundation
-import HangarFiles
 import HangarRender
 
 /// The addresses that Sentry's SDKs and `sentry-cli` call. A collector has one store, so it ignores the names of projects and
@@ -23,7 +22,7 @@ enum SentryRoute: Equatable {
     }
 }
 
-/// Lets in the requests to those addresses.
+/// Lets in the requests to a `SentryRoute`.
 struct SentryRoutes: Sendable {
     /// An SDK stops sending these for an hour at a time. Errors, their attachments and sessions go on.
     private static let unwantedCategories: [String] = [
@@ -86,25 +85,5 @@ struct SentryRoutes: Sendable {
     private static func value(of name: String, in auth: String) -> String? {
         let pairs = auth.split { $0 == "," || $0 == " " }
         return pairs.first { $0.hasPrefix(name + "=") }.map { String($0.dropFirst(name.count + 1)) }
-    }
-}
-
-/// The first line of an envelope.
-struct EnvelopeHeader {
-    private static let lengthLimit: Int = 1 << 14
-
-    var members: [String: Any]
-    /// In bytes, once unpacked.
-    let length: Int
-
-    var eventID: String? { members["event_id"] as? String }
-
-    init?(of body: [UInt8]) {
-        let text = ByteStream(bytes: Array(body.prefix(Self.lengthLimit * 2))).gunzipped()
-        if !text.fill(to: 1 << 10).contains(UInt8(ascii: "\n")) { text.fill(to: Self.lengthLimit) }
-        let line = text.window.prefix { $0 != UInt8(ascii: "\n") }
-        guard let members = try? JSONSerialization.jsonObject(with: Data(line)) as? [String: Any] else { return nil }
-        self.members = members
-        length = line.count
     }
 }

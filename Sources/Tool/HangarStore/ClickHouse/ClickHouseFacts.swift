@@ -168,7 +168,7 @@ struct ClickHouseFacts: FactEngine {
 
     // MARK: Events
 
-    func forEachClusters(
+    func forEachClusterBatch(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
     ) throws -> LeftOutEvents {
         let keys = groupColumns(of: plan)

@@ -24,7 +24,7 @@ protocol FactEngine {
     func installDays(_ plan: Plan, where condition: String, key: ([Int64]) throws -> GroupKey) throws -> [InstallDay]
 
     /// The events whose stamp is the naming's. Returns the plan's other events.
-    func forEachClusters(
+    func forEachClusterBatch(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
     ) throws -> LeftOutEvents
     /// Each row has `plan.groupColumns`, a kind, and how many such events have some blame. Returns those that have no stamp.
@@ -59,7 +59,7 @@ package enum EventOrder: Sendable {
 /// The events that a sum left out for want of a stored blame. They stay the same events, even if they are blamed meanwhile.
 package struct LeftOutEvents {
     /// Each batch is the terms of one query, and no event is in two.
-    var batches: [[String]] = []
+    let batches: [[String]]
 }
 
 /// Which events to fetch whole, among those that pass a filter.

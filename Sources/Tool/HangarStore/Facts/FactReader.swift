@@ -79,7 +79,7 @@ package final class FactReader {
                 return groups.count - 1
             }
         }
-        return try engine.forEachClusters(plan, naming: naming, group: group, body)
+        return try engine.forEachClusterBatch(plan, naming: naming, group: group, body)
     }
 
     /// How many events of each kind count for some cause or for none, among those that have been blamed under any naming.
@@ -161,8 +161,10 @@ package final class FactReader {
             copy.occurrence == nil && dated.contains(copy.content)
                 || !taken.insert(copy.occurrence ?? copy.content).inserted
         }
-        knownCopies.append((filter, poorer.map(\.serial), poorer.count { $0.copy.occurrence == nil }))
-        return try copies(matching: filter)
+        let serials = poorer.map(\.serial)
+        let undated = poorer.count { $0.copy.occurrence == nil }
+        knownCopies.append((filter, serials, undated))
+        return (serials, undated)
     }
 
     // MARK: The dictionary
@@ -268,7 +270,8 @@ package final class FactReader {
     }
 
     private func value(_ id: Int64, of key: Int64) throws -> String? {
-        guard id != Tags.absent, id != Tags.others else { return id == Tags.others ? Grouping.otherValues : nil }
+        if id == Tags.absent { return nil }
+        if id == Tags.others { return Grouping.otherValues }
         if let value = values[key]?[id] { return value }
         values[key] = nil
         guard let value = try values(of: key)[id] else { throw StoreError.damagedRow(at: engine.location) }

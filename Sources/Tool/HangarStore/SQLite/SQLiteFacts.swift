@@ -170,7 +170,7 @@ final class SQLiteFacts: FactEngine {
     // MARK: Events
 
     /// Each event is a cluster of its own: in one process, grouping them first would only cost time.
-    func forEachClusters(
+    func forEachClusterBatch(
         _ plan: Plan, naming: Naming, group: ([Int64]) throws -> Int, _ body: (StoredClusters) throws -> Void
     ) throws -> LeftOutEvents {
         let columns = ["stamp", "builds", "kind", "dated", "day", "install", "blames", "weights", "missing"]

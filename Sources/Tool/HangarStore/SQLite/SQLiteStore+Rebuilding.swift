@@ -28,10 +28,12 @@ extension SQLiteStore {
             }
             let progress = try? SQLiteStore(database: folder.draft, in: folder, .existing).settings(named: .upgrade)
                 .last
-            if progress?.value != state { folder.removeDraft() }
-            try rebuild(
-                with: rereader, to: "be upgraded",
-                resuming: Setting(rank: progress?.value == state ? progress?.rank ?? 0 : 0, value: state))
+            if let progress, progress.value == state {
+                try rebuild(with: rereader, to: "be upgraded", resuming: progress)
+            } else {
+                folder.removeDraft()
+                try rebuild(with: rereader, to: "be upgraded", resuming: Setting(rank: 0, value: state))
+            }
         }
     }
 

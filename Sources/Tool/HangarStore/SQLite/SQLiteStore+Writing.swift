@@ -49,7 +49,7 @@ extension SQLiteStore {
         let isSameNaming = try settings(named: .naming).last?.value == naming.digest
         let ids = try facts.eventIDs(
             where: [isSameNaming ? "stamp = 0" : "stamp != \(facts.dialect.stamp(naming))"], in: .any, naming: naming)
-        let generation = database
+        let scanned = database
         var rest = ids[...]
         while !rest.isEmpty {
             var batch: [(id: Int64, event: Event)] = []
@@ -61,8 +61,8 @@ extension SQLiteStore {
             }
             let blamed = try blame(batch.map(\.event))
             // The ids are those of one database. If that has been replaced, the next call takes up the rest.
-            try change { if database === generation { try keep(blamed, for: batch, naming: naming) } }
-            guard database === generation else { return }
+            try change { if database === scanned { try keep(blamed, for: batch, naming: naming) } }
+            guard database === scanned else { return }
         }
         if !isSameNaming { try keep(Setting(rank: 0, value: naming.digest), named: .naming) }
     }

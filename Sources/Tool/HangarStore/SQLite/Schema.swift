@@ -3,7 +3,7 @@ import CSQLite
 /// The tables of a store in a folder.
 ///
 /// An upgrade writes a new database from the old one's originals, so only the present format has its tables here. A change
-/// to them, or to what `Packer` writes, needs a new version, and `Rebuild` must go on reading the older ones' originals.
+/// to them, or to what `Packer` writes, needs a new version, and `forEachOriginal` must go on reading the older ones.
 ///
 /// | Table | Holds |
 /// |---|---|

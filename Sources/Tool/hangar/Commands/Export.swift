@@ -62,7 +62,7 @@ private enum Export {
         let remarks = try export.write(answer, isFiltered: true, to: reading.presenter.output.write)
         try reading.presenter.output.finish()
         remarks.forEach(Console.say)
-        return reading.status(answer.inputs)
+        return arguments.exitStatus(after: answer.inputs)
     }
 
     private static func writeTimeline(_ reading: Reading, _ arguments: Arguments) throws -> ExitStatus {
@@ -76,7 +76,7 @@ private enum Export {
         }
         try Perfetto.write(timeline, printable: \.printable) { reading.presenter.output.write(Array($0)) }
         try reading.presenter.output.finish()
-        return reading.status(answer.inputs)
+        return arguments.exitStatus(after: answer.inputs)
     }
 
     /// The first filter that was given, other than the source, which only says what the input is.

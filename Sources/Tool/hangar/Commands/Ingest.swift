@@ -35,7 +35,7 @@ extension Command {
         try presenter.finish(
             page: .ingested(inputs, symbols: added, again: paths.isEmpty, store: place),
             json: .ingested(inputs, symbols: added, store: place))
-        return arguments.has(.strict) && !inputs.rejected.isEmpty ? .failure : .done
+        return arguments.exitStatus(after: inputs)
     }
 
     /// `store` is nil where a collector does not tell.

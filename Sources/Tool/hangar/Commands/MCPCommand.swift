@@ -40,11 +40,7 @@ extension Command {
                 parameters: parameters.filter { !Parameter.ownership.contains($0) }
             ) { given in
                 var items = given.merging(arguments.items()) { own, _ in own }
-                if subject == .events {
-                    items["limit"] = [
-                        given["limit"]?.last.map { text in Int(text).map { "\(min($0, 20))" } ?? text } ?? "3"
-                    ]
-                }
+                if subject == .events { items["limit"] = [eventLimit(asked: given["limit"]?.last)] }
                 var job = Job(subject, items: items, layout: Layout(.text))
                 job.prefix = ""
                 var bytes: [UInt8] = []
@@ -78,6 +74,13 @@ extension Command {
                 "The causes that are marked as fixed or ignored, and whether each fix is confirmed.",
                 parameters: View.marks.parameters),
         ]
+    }
+
+    /// Text that is no number is passed on, for the request to refuse.
+    private static func eventLimit(asked text: String?) -> String {
+        guard let text else { return "3" }
+        guard let number = Int(text) else { return text }
+        return String(min(number, 20))
     }
 
     private static func traceTool(_ arguments: Arguments) -> MCPTool {

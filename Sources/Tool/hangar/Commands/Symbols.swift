@@ -40,17 +40,21 @@ extension Command {
         }
         let (added, place) =
             try arguments.client()?.send(index, commit: commit, release: release)
-            ?? {
-                let store = try arguments.store(creating: true)
-                defer { store.checkpointOrWarn() }
-                let added = try Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970)).addSymbols(
-                    index, commit: commit, release: release)
-                store.settleOrWarn()
-                return (added, store.location)
-            }()
+            ?? keepInStore(index, commit: commit, release: release, arguments)
         try presenter.finish(
             page: .symbolsAdded(added, store: place), json: .ingested(inputs, symbols: added, store: place))
-        return arguments.has(.strict) && !inputs.rejected.isEmpty ? .failure : .done
+        return arguments.exitStatus(after: inputs)
+    }
+
+    private static func keepInStore(_ index: SymbolIndex, commit: String?, release: String?, _ arguments: Arguments)
+        throws -> (added: [(binary: Binary, isNew: Bool)], store: String)
+    {
+        let store = try arguments.store(creating: true)
+        defer { store.checkpointOrWarn() }
+        let ingestion = Ingestion(into: store, at: Timestamp(Date().timeIntervalSince1970))
+        let added = try ingestion.addSymbols(index, commit: commit, release: release)
+        store.settleOrWarn()
+        return (added, store.location)
     }
 }
 

@@ -31,10 +31,10 @@ extension Command {
         guard request.basePaths.isEmpty else {
             let answer = try reading.readRecording(request.comparison)
             try reading.presenter.finish(answer)
-            return reading.status(answer.inputs, gate: answer.gate)
+            return arguments.exitStatus(after: answer.inputs, gate: answer.gate)
         }
         let answer = try reading.readRecording { try request.trace($0, extent: reading.presenter.layout.extent) }
         try reading.presenter.finish(answer)
-        return reading.status(answer.inputs, gate: answer.gate)
+        return arguments.exitStatus(after: answer.inputs, gate: answer.gate)
     }
 }

@@ -74,8 +74,8 @@ enum Shell: String, CaseIterable {
         Command.all.flatMap { command in
             let start = "complete -c hangar -n '__fish_seen_subcommand_from \(command.name)'"
             let flags = (command.options + [.help]).map { option in
-                let value =
-                    !option.choices.isEmpty ? " -xa \(quoted(option.choices))" : option.value == nil ? "" : " -r"
+                let anyValue = option.value == nil ? "" : " -r"
+                let value = option.choices.isEmpty ? anyValue : " -xa \(quoted(option.choices))"
                 let letter = option.letter.map { " -s \($0)" } ?? ""
                 return "\(start)\(letter) -l \(option.name)\(value) -d \(quoted([option.help]))"
             }

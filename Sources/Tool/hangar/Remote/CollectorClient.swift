@@ -51,8 +51,8 @@ struct CollectorClient {
         let said = ((try? JSONSerialization.jsonObject(with: body)) as? [String: Any])?["error"] as? String
         let reason =
             switch status {
-            case 401:
-                token ?? "" == "" ? "wants a token: set HANGAR_TOKEN." : "does not take the token in HANGAR_TOKEN."
+            case 401 where (token ?? "").isEmpty: "wants a token: set HANGAR_TOKEN."
+            case 401: "does not take the token in HANGAR_TOKEN."
             case 200, 404: "is no collector, or one of another version of Hangar."
             case 300..<400: "redirects, and the token is sent nowhere else. Give the address that it leads to."
             default: "answered \(status)\(said.map { ": \($0)" } ?? ".")"

@@ -23,8 +23,8 @@ final class Cluster {
     let address: ClickHouseAddress
     /// By shard: which of those settings its server has, and when it said so.
     private var knownSettings: [Int: (names: [String], asked: ContinuousClock.Instant)] = [:]
-    /// Whoever is handed a row may ask something else meanwhile, which takes another line.
-    private var idleLines: [ParallelRequests.Line] = []
+    /// Whoever is handed a row may ask something else meanwhile, which takes another pool.
+    private var idlePools: [ParallelRequests.ConnectionPool] = []
 
     init(_ address: ClickHouseAddress) {
         self.address = address
@@ -106,12 +106,12 @@ final class Cluster {
     }
 
     private func exchange(_ transfers: [Transfer], _ body: (ParallelRequests) throws -> Void) throws {
-        let line = idleLines.popLast() ?? ParallelRequests.Line()
+        let pool = idlePools.popLast() ?? ParallelRequests.ConnectionPool()
         do {
-            try body(ParallelRequests(transfers, on: line, location: address.location))
+            try body(ParallelRequests(transfers, on: pool, location: address.location))
         } catch is Unpacker.Damage {
             throw StoreError.damagedRow(at: address.location)
         }
-        idleLines.append(line)
+        idlePools.append(pool)
     }
 }

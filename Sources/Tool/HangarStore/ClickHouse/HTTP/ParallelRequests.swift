@@ -3,7 +3,7 @@ import CCurl
 /// Requests that are under way at once, on the caller's thread.
 final class ParallelRequests {
     /// Keeps connections open from one exchange to the next.
-    final class Line {
+    final class ConnectionPool {
         private static let setUp: CURLcode = curl_global_init(Int(CURL_GLOBAL_DEFAULT))
 
         fileprivate let handle: UnsafeMutableRawPointer? = setUp == CURLE_OK ? curl_multi_init() : nil
@@ -12,18 +12,18 @@ final class ParallelRequests {
     }
 
     let transfers: [Transfer]
-    private let line: Line
+    private let pool: ConnectionPool
     private let location: String
 
-    init(_ transfers: [Transfer], on line: Line, location: String) {
+    init(_ transfers: [Transfer], on pool: ConnectionPool, location: String) {
         self.transfers = transfers
-        self.line = line
+        self.pool = pool
         self.location = location
-        for transfer in transfers { curl_multi_add_handle(line.handle, transfer.handle) }
+        for transfer in transfers { curl_multi_add_handle(pool.handle, transfer.handle) }
     }
 
     deinit {
-        for transfer in transfers { curl_multi_remove_handle(line.handle, transfer.handle) }
+        for transfer in transfers { curl_multi_remove_handle(pool.handle, transfer.handle) }
     }
 
     /// The next row of one answer, or nil at its end.
@@ -48,16 +48,16 @@ final class ParallelRequests {
         curl_easy_pause(transfer.handle, 0)
         while true {
             var count: Int32 = 0
-            guard curl_multi_perform(line.handle, &count) == CURLM_OK else {
+            guard curl_multi_perform(pool.handle, &count) == CURLM_OK else {
                 throw StoreError(location: location, reason: "cannot be reached: libcurl failed")
             }
-            while let message = curl_multi_info_read(line.handle, &count)?.pointee {
+            while let message = curl_multi_info_read(pool.handle, &count)?.pointee {
                 let ended = transfers.first { $0.handle == message.easy_handle }
                 ended?.outcome = message.data.result
                 if let failure = ended?.failure { throw StoreError(location: location, reason: failure) }
             }
             if transfer.outcome != nil || transfer.received.count - transfer.taken > before { return }
-            curl_multi_poll(line.handle, nil, 0, 1000, nil)
+            curl_multi_poll(pool.handle, nil, 0, 1000, nil)
         }
     }
 }
