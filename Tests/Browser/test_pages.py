@@ -48,6 +48,11 @@ class PageTests(FileTests):
         browser.one(".tools button").click()
         self.assertAlmostEqual(self.width("ThumbnailLoader"), 0.22, delta=0.01)
 
+    def test_a_graph_words_its_amounts_as_the_text_does(self):
+        amounts = [[1, "share"], [0.25, "share"], [1.5, "share"], [1, "count"], [1, "samples"]]
+        words = self.open("report").run("return arguments[0].map((amount) => formatAmount(...amount))", amounts)
+        self.assertEqual(words, ["100%", "25%", "1.5 builds' worth", "1", "1 sample"])
+
     def test_search_marks_frames_and_counts_each_stack_once(self):
         browser = self.open("report")
         field = browser.one(".tools input")

@@ -39,6 +39,14 @@ class StatusTests(unittest.TestCase):
     def texts(self, selector):
         return [element.text for element in self.browser.all(selector)]
 
+    def test_a_regression_has_a_badge_in_the_colour_of_its_card(self):
+        self.browser.open(self.address + "/")
+        badge, card = self.browser.run(
+            "const style = (selector) => getComputedStyle(document.querySelector(selector));"
+            "return [style('.status .regression .badge').color, style('.status .regression').borderLeftColor]"
+        )
+        self.assertEqual(badge, card)
+
     def test_a_finding_leads_to_its_cause_an_event_and_the_install_that_sent_it(self):
         self.browser.open(self.address + "/")
         self.assertRegex(self.texts("h1")[0], r"^The hang rate is up \d+% in 2.1.0\+210$")

@@ -7,7 +7,7 @@
  * @property {string} suffix Follows an amount.
  * @property {string[]} names By label, as are the next two.
  * @property {string[]} binaries
- * @property {string[]} roles "all", "cause", "app", "library" or "folded".
+ * @property {string[]} roles "all", "cause", "app", "library", "folded" or, in a recording, "waiting".
  * @property {number[]} parents By frame, as are the next two.
  * @property {number[]} labels
  * @property {number[]} weights With the callees'.
@@ -190,15 +190,18 @@ function formatShare(share) {
  */
 function formatAmount(value, unit) {
   if (unit === "percent") return formatShare(value / 100);
+  if (unit === "share" && value <= 1) return formatShare(value);
   /** @type {Record<string, [size: number, name: string, from: number][]>} */
   const steps = {
     seconds: [[3600, "h", 7200], [60, "min", 120], [1, "s", 1], [0.001, "ms", Number.MIN_VALUE], [1, "s", 0]],
     bytes: [[1e12, "TB", 1e12], [1e9, "GB", 1e9], [1e6, "MB", 1e6], [1e3, "kB", 1e3], [1, "B", 0]],
     secondsPerHour: [[1, "s/h", 0]],
+    share: [[1, "builds' worth", 0]],
+    count: [[1, "", 0]],
   };
   /** @type {[number, string, number]} */
   const [size, name] = steps[unit]?.find((step) => value >= step[2]) ?? [1, value === 1 ? unit.slice(0, -1) : unit, 0];
   /** @type {Intl.NumberFormatOptions} */
   const digits = value / size < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 };
-  return `${(value / size).toLocaleString("en-US", digits)} ${name}`;
+  return `${(value / size).toLocaleString("en-US", digits)} ${name}`.trimEnd();
 }

@@ -166,7 +166,7 @@ class Trace {
 
   /**
    * @param {Item} item
-   * @returns {Stretch} A hitch's takes in the work on its frame before that was due.
+   * @returns {Stretch} For a hitch, it starts when the work on the late frame began.
    */
   stretch({ rows, row }) {
     /** @type {number} */

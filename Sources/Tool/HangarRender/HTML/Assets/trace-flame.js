@@ -25,7 +25,9 @@ function flameOf(trace, choice) {
   for (const rows of trace.all("samples", choice.thread)) {
     rows.within(choice, (row) => {
       samples++;
-      add(rows.stacks[row], rows.amounts[row], rows.tags[row] ? "(not running)" : rows.stacks[row] ? "" : "(no stack)");
+      /** @type {string} */
+      const endIfRunning = rows.stacks[row] ? "" : "(no stack)";
+      add(rows.stacks[row], rows.amounts[row], rows.tags[row] ? "(not running)" : endIfRunning);
     });
   }
   for (const rows of trace.all("waits", choice.thread)) {
