@@ -33,6 +33,23 @@ import Testing
         #expect(try page.graphs().map(\.roles) == [["all", "app", "cause"]])
     }
 
+    @Test func applesWeightsAreNotCalledSampledTime() throws {
+        let reports = Reports()
+        reports.source = .appStoreConnect
+        reports.add(["main", "old()"])
+        #expect(try reports.cause(reports.causes[0].id).contains("accounts for 100% of Apple&#39;s weight"))
+        for page in try [reports.cause(reports.causes[0].id), reports.report("by=device")] {
+            #expect(page.contains("Widths are shares of"))
+            #expect(!page.contains("sampled hang time"))
+        }
+    }
+
+    @Test func anEventWithNoStackIsNotPutDownToTheSystem() throws {
+        let reports = Reports()
+        reports.add([])
+        #expect(try reports.eventList().contains("<td>No stack</td>"))
+    }
+
     @Test func aSmallCalleeHasItsOwnFlameGraph() throws {
         let reports = Reports()
         for index in 0..<60 { reports.add(["main", "caller()", "small\(index)()"]) }

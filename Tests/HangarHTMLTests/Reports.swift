@@ -13,6 +13,7 @@ final class Reports: SymbolSource, ReportSource {
     var isReversed = false
     var app = "shop"
     var device = "iPhone15,2"
+    var source = Source.metrickit
     private(set) var events: [Event] = []
     private(set) var days: [Metrics] = []
     private var names: [String] = []
@@ -26,7 +27,7 @@ final class Reports: SymbolSource, ReportSource {
 
     private func context(_ version: String, isSimulated: Bool = false) -> Context {
         Context(
-            source: .metrickit, release: Release(app: app, version: version, isSimulated: isSimulated), device: device,
+            source: source, release: Release(app: app, version: version, isSimulated: isSimulated), device: device,
             os: OSVersion("iOS 18.5"))
     }
 
@@ -67,6 +68,8 @@ final class Reports: SymbolSource, ReportSource {
     func report(_ items: String = "") throws -> String { try page(ReportRequest.self, Parameters(items)) }
 
     func cause(_ id: String) throws -> String { try page(CauseRequest.self, Parameters("id=\(id)")) }
+
+    func eventList() throws -> String { try page(EventListRequest.self, Parameters("")) }
 
     func comparison(_ base: String = "1", _ candidate: String = "2") throws -> String {
         try page(

@@ -52,7 +52,6 @@ struct DayCharts {
                 points: Dictionary(uniqueKeysWithValues: line.points.map { ($0.day, $0) }))
         }
         self.findings = findings.filter { $0.owner == rollout.owner }
-
     }
 
     /// Nil where the release has too few payloads that day.

@@ -14,7 +14,6 @@ extension ComparisonAnswer {
             "missingSymbols": comparison.missingSymbols, "warnings": comparison.warnings(), "inputs": inputs,
         ])
     }
-
 }
 
 extension Pair: JSONConvertible where Value: JSONConvertible {

@@ -10,10 +10,21 @@ package enum JSON {
     case longArray(count: Int, item: (Int) -> JSON)
     case object([(key: String, value: JSON)])
 
+    /// The version of every document. Keys may be added within it, but none is removed or changes its meaning.
+    static let schema: Int = 1
+
     static var null: JSON { .literal("null") }
 
     init(_ members: KeyValuePairs<String, any JSONConvertible>) {
         self = .object(members.map { ($0.key, $0.value.json) })
+    }
+
+    /// Adds members at the end of an object.
+    func adding(_ members: KeyValuePairs<String, any JSONConvertible>) -> JSON { adding(membersOf: JSON(members)) }
+
+    func adding(membersOf other: JSON) -> JSON {
+        guard case .object(let own) = self, case .object(let more) = other else { return self }
+        return .object(own + more)
     }
 
     /// A container that holds no other stays on one line.

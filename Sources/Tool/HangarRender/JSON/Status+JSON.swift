@@ -15,7 +15,7 @@ extension StatusAnswer {
 extension Finding: JSONConvertible {
     package var json: JSON {
         let design: Design? = if case .comparison(let design) = basis { design } else { nil }
-        let isBurst = incident?.basis == .burstOfReports
+        let unit: String? = incident?.basis == .burstOfReports ? "reportsPerDay" : measure?.unitName
         return JSON([
             "type": shape.rawValue, "summary": "\(heading): \(title).", "app": owner.app,
             "channel": owner.channel.rawValue,
@@ -24,7 +24,7 @@ extension Finding: JSONConvertible {
             "until": incident.flatMap { $0.isOngoing ? nil : Format.date($0.days.upperBound) },
             "ratio": ratio?.value, "low": ratio?.low, "high": ratio?.high, "before": rates?.base,
             "after": rates?.candidate,
-            "unit": rates == nil ? nil : isBurst ? "reportsPerDay" : measure?.unitName, "basis": basisName,
+            "unit": rates == nil ? nil : unit, "basis": basisName,
             "design": design?.linking.rawValue,
             "slice": incident?.slice.map { JSON(["dimension": $0.dimension.name, "value": $0.value]) },
             "stillIn": remainder.map { JSON(["release": $0.release.name, "ratio": $0.ratio.value]) },

@@ -2,19 +2,6 @@ import HangarAnalysis
 import HangarAnswers
 import HangarModel
 
-extension JSON {
-    /// The version of every document. Keys may be added within it, but none is removed or changes its meaning.
-    static let schema: Int = 1
-
-    /// Adds members at the end of an object.
-    func adding(_ members: KeyValuePairs<String, any JSONConvertible>) -> JSON { adding(membersOf: JSON(members)) }
-
-    func adding(membersOf other: JSON) -> JSON {
-        guard case .object(let own) = self, case .object(let more) = other else { return self }
-        return .object(own + more)
-    }
-}
-
 extension ReportAnswer {
     package var json: JSON {
         let json = JSON([

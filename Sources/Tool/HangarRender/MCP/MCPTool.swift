@@ -63,7 +63,11 @@ package struct MCPTool: JSONConvertible {
         var items: [String: [String]] = [:]
         for (key, value) in arguments where !(value is NSNull) {
             let isFlag = parameters.contains { $0.name == key && $0.placeholder == nil }
-            items[key] = isFlag ? (value as? Bool == true ? [""] : []) : (value as? [Any] ?? [value]).map { "\($0)" }
+            if isFlag {
+                items[key] = value as? Bool == true ? [""] : []
+            } else {
+                items[key] = (value as? [Any] ?? [value]).map { "\($0)" }
+            }
         }
         if let missing = operands.first(where: { items[$0.key, default: []].isEmpty }) {
             throw RequestError(.mistake, "\(name) needs \(missing.key).")

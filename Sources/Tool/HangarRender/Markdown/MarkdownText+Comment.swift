@@ -8,8 +8,11 @@ extension MarkdownText {
 
     /// The comparison, short enough for a pull request whatever the names and however many the causes.
     package func comment(_ answer: ComparisonAnswer) -> String {
-        let drafts = [(8, Self.commentLimit), (8, 160), (5, 100), (3, 60), (1, 20)].map(
-            Page.Brevity.init)
+        let drafts = [
+            Page.Brevity(rows: 8, nameBytes: Self.commentLimit), Page.Brevity(rows: 8, nameBytes: 160),
+            Page.Brevity(rows: 5, nameBytes: 100), Page.Brevity(rows: 3, nameBytes: 60),
+            Page.Brevity(rows: 1, nameBytes: 20),
+        ]
         var draft = ""
         for brevity in drafts {
             draft = text(.comment(answer.comparison, budgets: answer.budgets, inputs: answer.inputs, brevity: brevity))

@@ -23,7 +23,7 @@ package struct MarkdownText {
             }
         case .listing(let lines, let url):
             // Only a run of backticks as long as its own ends a fence.
-            let longest = lines.flatMap { $0.utf8.split { $0 != UInt8(ascii: "`") } }.map(\.count).max() ?? 0
+            let longest = lines.map(\.longestBacktickRun).max() ?? 0
             let fence = String(repeating: "`", count: max(3, longest + 1))
             return [fence] + lines.map(\.printable) + [fence]
                 + (url.map { ["", "[See it in the repository](\($0))"] } ?? [])

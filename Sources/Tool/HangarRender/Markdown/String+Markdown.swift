@@ -17,6 +17,8 @@ extension String {
         }.joined(separator: " ")
     }
 
+    var longestBacktickRun: Int { utf8.split { $0 != UInt8(ascii: "`") }.map(\.count).max() ?? 0 }
+
     private init(scalars: some Sequence<Unicode.Scalar>) {
         self.init(String.UnicodeScalarView(scalars))
     }
@@ -43,7 +45,7 @@ extension String {
     }
 
     private var codeSpan: String {
-        let longest = utf8.split { $0 != UInt8(ascii: "`") }.map(\.count).max() ?? 0
+        let longest = longestBacktickRun
         let fence = String(repeating: "`", count: longest + 1)
         return longest == 0 ? fence + self + fence : "\(fence) \(self) \(fence)"
     }

@@ -109,10 +109,8 @@ package struct Job: Codable, Sendable {
         }
         let answer = try query.answer(request)
         if answer.inputs.read > 0 {
-            write(
-                Array(
-                    (isJSON ? json.ending(answer) : layout.text(of: .ending(answer, for: Audience(layout.extent)))).utf8
-                ))
+            let ending = isJSON ? json.ending(answer) : layout.text(of: .ending(answer, for: Audience(layout.extent)))
+            write(Array(ending.utf8))
         }
         return Outcome(inputs: answer.inputs)
     }

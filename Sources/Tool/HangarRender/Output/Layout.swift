@@ -11,7 +11,10 @@ package struct Layout: Codable, Sendable {
 
     package init(_ format: Format) { self.format = format }
 
-    package var extent: Extent { format == .html ? .page : showsAll ? .everything : .brief }
+    package var extent: Extent {
+        guard format != .html else { return .page }
+        return showsAll ? .everything : .brief
+    }
 
     package func text(of page: Page) -> String {
         guard format != .markdown else { return MarkdownText().text(page) }

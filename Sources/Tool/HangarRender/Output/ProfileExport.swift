@@ -21,12 +21,14 @@ package struct ProfileExport: Codable, Equatable, Sendable {
     {
         let all = ExportedProfile.all(in: answer.tables, printable: \.printable)
         guard let first = all.first else {
-            let reason =
-                !answer.tables.isEmpty
-                ? "these events state no duration or size to weigh their stacks by."
-                : isFiltered
-                    ? "no hang, crash or other event passes the filters."
-                    : "these reports have no hang, crash or other event, and metric payloads have no stacks."
+            let reason: String =
+                if !answer.tables.isEmpty {
+                    "these events state no duration or size to weigh their stacks by."
+                } else if isFiltered {
+                    "no hang, crash or other event passes the filters."
+                } else {
+                    "these reports have no hang, crash or other event, and metric payloads have no stacks."
+                }
             throw RequestError(.notFound, "nothing to export: \(reason)", inputs: answer.inputs)
         }
         switch format {

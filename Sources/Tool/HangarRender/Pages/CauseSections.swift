@@ -15,10 +15,10 @@ struct CauseWriter {
     /// Whether it keeps to a screen or two, by listing few causes and little about each.
     var isShort: Bool = false
 
-    init(graphs: Graphs, audience: Audience, causeCounts: [Int]) {
+    init(graphs: Graphs, audience: Audience, groupCount: Int) {
         self.graphs = graphs
         self.audience = audience
-        let groups = max(causeCounts.count, 1)
+        let groups = max(groupCount, 1)
         listedCauses = min(max(1500 / groups, 10), 500)
         framesInGraph = min(max(24_000 / graphs.details.values.reduce(groups) { $0 + $1.count }, 150), 4000)
     }
@@ -125,6 +125,8 @@ extension GroupSummary {
         guard let newest, newest >= limit else { return Array(causes.prefix(limit)) }
         return causes.prefix(limit - 1) + [causes[newest]]
     }
+
+    /// The share that no cause has, as one entry or none.
     var unattributedEntry: [Page.Entry] {
         guard unattributed > 0 else { return [] }
         let parts = unattributedParts.map { "\($0.item) (\(Format.percent($0.share)))" }
@@ -155,6 +157,9 @@ extension Cause {
             label.role == .systemCrash || label.unnamedIn != nil || label.title.hasPrefix(label.binary + "+")
         return namesBinary ? label.title : "\(label.title) in \(label.binary)"
     }
+
+    /// Such as ` at Cart.swift:12`, to follow its name. Empty where its line is unknown.
+    var placeNote: String { line?.shortPlace.map { " at \($0)" } ?? "" }
 
     /// Reports that came with no id may be from other installs.
     var installsTitle: String? {

@@ -14,7 +14,7 @@ extension ComparisonAnswer: Presentable {
         document.lead.gaps(in: inputs)
         document.lead.budgets(budgets)
 
-        var writer = CauseWriter(graphs: graphs, audience: audience, causeCounts: comparison.kinds.map(\.causes.count))
+        var writer = CauseWriter(graphs: graphs, audience: audience, groupCount: comparison.kinds.count)
         let releases = (comparison.base.summaries + comparison.candidate.summaries).filter(\.hasMetrics)
         document.sections = [
             Document.Section("Metrics", isSimulated: owner.isSimulated) { $0.add(.ratios(comparison)) },
@@ -109,7 +109,6 @@ extension CauseWriter {
 }
 
 extension Page {
-
     /// What stands with the verdict: the causes to blame, broken budgets, and reasons for doubt.
     mutating func findings(of comparison: Comparison, budgets: [Budget.Result]) {
         let blamed = comparison.causes.filter(\.isBlamed)

@@ -54,9 +54,10 @@ extension ListedEvent {
     var columns: [String] {
         let context = detail.event.context
         let device = [context.device.map(DeviceName.title), context.os?.description].compactMap(\.self)
+        let minute = detail.event.date.map { String(Format.spacedDateTime($0).dropLast(":00".count)) }
+        let place = detail.summary.causes.first?.label.title ?? (detail.stack.isEmpty ? "No stack" : "System code")
         return [
-            detail.event.date.map { String(Format.dateTime($0).dropLast(3)).replacing("T", with: " ") } ?? "No date",
-            detail.title.sentenceCased, detail.summary.causes.first?.label.title ?? "System code",
+            minute ?? "No date", detail.title.sentenceCased, place,
             context.release.name + context.release.channel.note, device.joined(separator: ", "),
             context.labels.map { "\($0.key)=\($0.value)" }.joined(separator: ", "),
         ]

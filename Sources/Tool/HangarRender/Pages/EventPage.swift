@@ -8,24 +8,23 @@ extension Page {
         var page = Page()
         let event = detail.event
 
-        let blamed = detail.summary.causes.first { $0.label.role != .systemCrash }.map {
-            "\($0.share < 0.999 ? "mostly " : "")in \($0.label.title)"
+        let blamed = detail.summary.causes.first { $0.label.role != .systemCrash }
+        var title = detail.title
+        if let blamed, detail.summary.causes[0].share > 0.5 {
+            title += ", \(blamed.share < 0.999 ? "mostly " : "")in \(blamed.label.title)"
         }
-        let title = [detail.title, detail.summary.causes.first?.share ?? 0 > 0.5 ? blamed : nil].compactMap(
-            \.self
-        ).joined(separator: ", ")
         page.heading((event.context.release.isSimulated ? "simulated: \(title)" : title).sentenceCased)
-        page.paragraph(detail.explanation.joined(separator: " "))
+        let explanation = detail.explanation.joined(separator: " ")
+        page.paragraph(explanation)
         let setting: [String?] = [
             event.context.release.title, event.context.device.map(DeviceName.title), event.context.os?.description,
-            event.date.map { String(Format.dateTime($0).map { $0 == "T" ? " " : $0 }) },
+            event.date.map(Format.spacedDateTime),
         ]
         let signposts = event.signposts.isEmpty ? [] : ["Signposts: \(Format.list(event.signposts))"]
         // The monitor's own labels are in the explanation already.
         let labels = event.context.labels.filter { event.measurements?.labels[$0.key] == nil }.map {
             "\($0.key)=\($0.value)"
         }
-        let explanation = detail.explanation.joined(separator: " ")
         let messages = (event.particulars?.messages ?? []).filter { !explanation.contains($0) }.map { "It says: \($0)" }
         page.list(
             messages + [setting.compactMap(\.self).joined(separator: ", "), path] + signposts

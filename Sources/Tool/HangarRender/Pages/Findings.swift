@@ -23,7 +23,7 @@ extension Cause {
         guard messages.isEmpty, endings.isEmpty, let found = diagnosis.advice.first else {
             return Array(findings.prefix(1))
         }
-        return ["Looks like \(found.item.title), \(found.item.evidence.title)."]
+        return [found.item.sentence]
     }
 
     /// What the stacks show, each with how it is known.
@@ -46,10 +46,7 @@ extension Cause {
 
 extension Diagnosis {
     func findings(from source: Source) -> [String] {
-        let matches = advice.filter { $0.item.pattern != .recursion }.map { found in
-            let basis = found.item.isBackedByOwnName ? "going by library names and its own" : found.item.evidence.title
-            return "Looks like \(found.item.title), \(basis)."
-        }
+        let matches = advice.filter { $0.item.pattern != .recursion }.map(\.item.sentence)
         let doubts = possibilities.prefix(2).map { found in
             "The library names fit several patterns alike: \(found.item.map(\.title).joined(separator: "; ")). "
                 + "The system's symbols would tell which, and until then no fix is prescribed."

@@ -90,10 +90,11 @@ extension ReleaseSummary {
     }
 
     var eventCount: String { Format.count(events.values.reduce(0, +)) }
+
     var heading: String {
-        "\(release.title): \(Format.count(payloads, "payload"))"
-            + (foregroundHours.map {
-                ", \($0 < 1 ? Format.amount($0 * 3600, .seconds) : "\(Format.number($0)) h") of use"
-            } ?? "")
+        let title = "\(release.title): \(Format.count(payloads, "payload"))"
+        guard let hours = foregroundHours else { return title }
+        let use = hours < 1 ? Format.amount(hours * 3600, .seconds) : "\(Format.number(hours)) h"
+        return "\(title), \(use) of use"
     }
 }

@@ -32,10 +32,9 @@ extension Summary {
             sentences.append(riser)
         } else if let group = groups.first(where: { !$0.causes.isEmpty && $0.weight > 0 }), let top = group.causes.first
         {
-            let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
             sentences.append(
                 "\(own.count > 1 ? "Over all releases, the" : "The") top cause of \(group.group.kind.plural) is "
-                    + "\(top.label.title)\(place), with \(Format.percent(top.share)) of \(group.group.whole).")
+                    + "\(top.label.title)\(top.placeNote), with \(Format.percent(top.share)) of \(group.group.whole).")
         }
         if let growth = groups.first(where: { $0.group.kind == .growth }) {
             sentences.append("Its memory grew steadily, by \(Format.count(growth.events, "report")).")
@@ -69,9 +68,8 @@ extension Summary {
             $0.recent.count == 2 && $0.label.unnamedIn == nil ? $0.recent[1].share - $0.recent[0].share : 0
         }
         guard let top = causes.max(by: { gain($0) < gain($1) }), gain(top) >= 0.2 else { return nil }
-        let place = (top.line?.shortPlace).map { " at \($0)" } ?? ""
         return
-            "\(top.label.title)\(place) went from \(Format.percent(top.recent[0].share)) to \(Format.percent(top.recent[1].share)) "
+            "\(top.label.title)\(top.placeNote) went from \(Format.percent(top.recent[0].share)) to \(Format.percent(top.recent[1].share)) "
             + "of \(top.group.whole) in \(top.recent[1].release.name)."
     }
 

@@ -31,7 +31,7 @@ extension ReportAnswer: Presentable {
         document.lead.gaps(in: inputs)
         document.lead.budgets(budgets)
 
-        var writer = CauseWriter(graphs: graphs, audience: audience, causeCounts: groups.map(\.causes.count))
+        var writer = CauseWriter(graphs: graphs, audience: audience, groupCount: groups.count)
         writer.isShort = isShort(for: audience)
         for (number, owner) in owners.enumerated() {
             let parts = sections(
@@ -62,9 +62,9 @@ extension ReportAnswer: Presentable {
             }
     }
 
-    private func sections(of owner: Release, namesApp: Bool, writer: inout CauseWriter, audience: Audience) -> [Document
-        .Section]
-    {
+    private func sections(
+        of owner: Release, namesApp: Bool, writer: inout CauseWriter, audience: Audience
+    ) -> [Document.Section] {
         let all = summary.releases.filter { $0.release.owner == owner && $0.hasMetrics }
         let releases = Array(all.suffix(audience.limit(brief: .max, page: Self.releasesOnPage)))
         let isShort = writer.isShort && all.count > 1
@@ -98,9 +98,8 @@ extension ReportAnswer: Presentable {
         let listsAllMetrics = audience.extent == .everything || audience.extent == .page && releases.count <= 10
         let tables = Document.Section("Releases") { page in
             // Slices take the place of the releases' own tables on a screen.
-            for release in releases.suffix(audience.limit(brief: slicing == nil && !isShort ? 1 : 0, page: .max))
-                .reversed()
-            {
+            let limit = audience.limit(brief: slicing == nil && !isShort ? 1 : 0, page: .max)
+            for release in releases.suffix(limit).reversed() {
                 page.add(.disclosure(release.heading, Page { $0.metrics(release, showsAll: listsAllMetrics) }))
             }
         }

@@ -29,7 +29,7 @@ extension Page {
                 let top = group.causes.first
             else { return nil }
             let facts =
-                "Of \(group.group.kind.whole), in \(Format.count(top.events)) of \(Format.count(group.events, "report")), id \(top.id)"
+                "Of \(group.group.whole), in \(Format.count(top.events)) of \(group.group.reports(group.events)), id \(top.id)"
             return Entry(
                 lead: Format.percent(top.share), title: "\(slice.value.title(in: dimension)): \(top.label.title)",
                 details: [facts])

@@ -10,14 +10,8 @@ extension StatusAnswer: Presentable {
     package func document(for audience: Audience) -> Document {
         let listed = listedFindings
         let worst = listed.first(where: \.isOpen)
-        let isPartial = apps.contains { $0.comparison?.gap != nil || $0.rollout.endOfMetrics != nil }
-        let quiet =
-            isPartial
-            ? "No finding, but not all could be checked"
-            : listed.isEmpty && mutedFindings == 0 ? "Nothing changed" : "Nothing needs attention"
-        let hasLooked = apps.contains { $0.hasLookedForIncidents || $0.comparison != nil && $0.comparison?.gap == nil }
-        var document = Document(
-            kind: "Status", title: worst?.title.sentenceCased ?? (hasLooked ? quiet : "Too little to judge yet"))
+        let quiet = wordsForNoFinding(hasClosedFindings: !listed.isEmpty)
+        var document = Document(kind: "Status", title: worst?.title.sentenceCased ?? quiet.title)
 
         let subject = apps.count == 1 ? apps[0].rollout.owner.appTitle : Format.count(apps.count, "app")
         let date = asOf.map { " as of \(Format.date($0))" } ?? ""
@@ -29,13 +23,7 @@ extension StatusAnswer: Presentable {
             return document
         }
         if listed.isEmpty {
-            let opening =
-                !hasLooked
-                ? "There is too little to judge in"
-                : isPartial
-                    ? "Not all could be checked in"
-                    : mutedFindings > 0 ? "Only ignored causes changed in" : "Nothing changed in"
-            document.lead.paragraph((["\(opening) \(subject)\(date)."] + remarks).joined(separator: " "))
+            document.lead.paragraph((["\(quiet.opening) \(subject)\(date)."] + remarks).joined(separator: " "))
         } else {
             document.lead.paragraph("\(subject)\(date): \(Self.tally(of: listed)).")
             write(listed, to: &document.lead, for: audience)
@@ -75,6 +63,17 @@ extension StatusAnswer: Presentable {
         document.sections.append(.published(published, for: audience))
         document.sections.append(.leftOut { $0.inputs(inputs, for: audience) })
         return document
+    }
+
+    /// The title where no finding is open, and the start of the first sentence where there is none at all.
+    private func wordsForNoFinding(hasClosedFindings: Bool) -> (title: String, opening: String) {
+        let hasLooked = apps.contains { $0.hasLookedForIncidents || $0.comparison != nil && $0.comparison?.gap == nil }
+        guard hasLooked else { return ("Too little to judge yet", "There is too little to judge in") }
+        if apps.contains(where: { $0.comparison?.gap != nil || $0.rollout.endOfMetrics != nil }) {
+            return ("No finding, but not all could be checked", "Not all could be checked in")
+        }
+        if mutedFindings > 0 { return ("Nothing needs attention", "Only ignored causes changed in") }
+        return (hasClosedFindings ? "Nothing needs attention" : "Nothing changed", "Nothing changed in")
     }
 
     /// A new or returned cause that a regression names is told there.

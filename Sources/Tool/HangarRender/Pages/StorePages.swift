@@ -42,7 +42,7 @@ extension Page {
             files.map {
                 [
                     $0.name, $0.id.description, Format.amount(Double($0.size), .bytes),
-                    String(Format.dateTime($0.added).prefix(10)),
+                    Format.dateOnly($0.added),
                 ]
             })
         return page
@@ -99,7 +99,7 @@ extension Page {
         var page = Page()
         page.paragraph(
             "\(isTrial ? "Would remove" : "Removed") \(Format.count(counts.removed, "payload")) from before "
-                + "\(Format.dateTime(moment).replacing("T", with: " ")) UTC, leaving \(Format.count(counts.kept)).")
+                + "\(Format.spacedDateTime(moment)) UTC, leaving \(Format.count(counts.kept)).")
         return page
     }
 }

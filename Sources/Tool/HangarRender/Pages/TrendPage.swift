@@ -19,9 +19,8 @@ extension TrendAnswer: Presentable {
         document.lead.gaps(in: inputs)
 
         var omitted = 0
-        for (owner, own) in Dictionary(grouping: series.filter { !$0.days.isEmpty }, by: \.release.owner).sorted(by: {
-            $0.key < $1.key
-        }) {
+        let byOwner = Dictionary(grouping: series.filter { !$0.days.isEmpty }, by: \.release.owner)
+        for (owner, own) in byOwner.sorted(by: { $0.key < $1.key }) {
             let shown = own.suffix(audience.limit(brief: 4, page: 60))
             omitted += own.count - shown.count
             let title = Set(series.map(\.release.owner)).count > 1 ? owner.appTitle : "By day"

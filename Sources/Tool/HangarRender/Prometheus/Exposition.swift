@@ -3,7 +3,7 @@ import HangarModel
 
 /// Prometheus's text format, version 0.0.4.
 package struct Exposition {
-    package enum Kind: String { case counter, gauge }
+    package enum MetricType: String { case counter, gauge }
 
     package typealias Sample = (labels: [(name: String, value: String)], value: Double)
 
@@ -14,13 +14,13 @@ package struct Exposition {
 
     package init() {}
 
-    package mutating func add(_ name: String, _ kind: Kind, _ help: String, _ value: Double) {
-        add(name, kind, help, [([], value)])
+    package mutating func add(_ name: String, _ type: MetricType, _ help: String, _ value: Double) {
+        add(name, type, help, [([], value)])
     }
 
-    package mutating func add(_ name: String, _ kind: Kind, _ help: String, _ samples: [Sample]) {
+    package mutating func add(_ name: String, _ type: MetricType, _ help: String, _ samples: [Sample]) {
         guard !samples.isEmpty else { return }
-        text += "# HELP hangar_\(name) \(help)\n# TYPE hangar_\(name) \(kind.rawValue)\n"
+        text += "# HELP hangar_\(name) \(help)\n# TYPE hangar_\(name) \(type.rawValue)\n"
         var seen: Set<String> = []
         for sample in samples where sample.value.isFinite {
             let labels = sample.labels.map { "\($0)=\"\(Self.escaped($1))\"" }.joined(separator: ",")

@@ -80,20 +80,16 @@ extension Comparison {
     var designSentences: [String] {
         let compared = metrics.filter { $0.ratio != nil }
         guard let first = compared.first else { return [] }
-        let others = compared.filter {
-            $0.design.linking != first.design.linking || $0.design.days != first.design.days
-        }
+        let others = compared.filter { !$0.design.isLike(first.design) }
         var sentences = [first.design.sentence]
         if first.design.days == .all {
             sentences.append("So what came on the same date as the release looks like the release.")
         }
         if let other = others.first {
-            let alike = others.filter {
-                $0.design.linking == other.design.linking && $0.design.days == other.design.days
-            }
+            let titles = others.filter { $0.design.isLike(other.design) }.map(\.measure.title)
+            let how = other.design.sentence
             sentences.append(
-                "For the \(Format.list(alike.map(\.measure.title), limit: 2)): \(other.design.sentence.prefix(1).lowercased())\(other.design.sentence.dropFirst())"
-            )
+                "For the \(Format.list(titles, limit: 2)): \(how.prefix(1).lowercased())\(how.dropFirst())")
         }
         return sentences
     }
@@ -107,6 +103,10 @@ extension Comparison {
         return "Note that \(Format.percent(leftOut)) of the candidate's use is left out, being on device models or OS "
             + "versions that the base lacks."
     }
+}
+
+extension Design {
+    fileprivate func isLike(_ other: Design) -> Bool { linking == other.linking && days == other.days }
 }
 
 extension CohortTotals.Measure {
@@ -130,21 +130,14 @@ extension CohortTotals.Measure {
     }
 }
 
-extension Format {
-    /// A ratio as `+25%`, `-8%` or, past three times, `4.20x`.
-    static func change(_ ratio: Double) -> String {
-        guard ratio < 2.995 else { return ratio < 999.5 ? "\(number(ratio))x" : ">999x" }
-        let percent = Int(((ratio - 1) * 100).rounded())
-        return percent > 0 ? "+\(percent)%" : "\(percent)%"
-    }
-}
-
 extension Ratio {
     var title: String { value.isFinite ? Format.change(value) : "from 0" }
 
     var intervalTitle: String {
         guard high.isFinite else { return "\(Format.change(low)) or more" }
-        let start = low > 1 && low < 2.995 && high >= 2.995 ? "\(Format.number(low))x" : Format.change(low)
+        // A rise that ends as a multiple starts as one too.
+        let mixesForms = low > 1 && low < Format.leastMultiple && high >= Format.leastMultiple
+        let start = mixesForms ? "\(Format.number(low))x" : Format.change(low)
         return "\(start) to \(Format.change(high))"
     }
 }
@@ -205,6 +198,7 @@ extension KindComparison {
         return
             "The candidate's top cause of \(group.kind.plural) is \(top.cause.label.title), with \(Format.percent(share))."
     }
+
     /// Why its causes, or some of them, have no verdict.
     var obstacleTitle: String? {
         switch obstacle {

@@ -53,7 +53,9 @@ extension Finding {
             case .reportMix: "about "
             default: ""
             }
-        if ratio.value >= 2.995 { return "\(qualifier)\(Format.number(min(ratio.value, 1e6))) times as high" }
+        if ratio.value >= Format.leastMultiple {
+            return "\(qualifier)\(Format.number(min(ratio.value, 1e6))) times as high"
+        }
         return "\(ratio.value > 1 ? "up" : "down") \(qualifier)\(Format.change(ratio.value).drop { !$0.isNumber })"
     }
 
@@ -89,7 +91,7 @@ extension Finding {
                 suspects.first?.earlierRelease.map { "\($0.name) had it, and \(base) did not" }
                 ?? "No earlier release had it"
             let share =
-                suspects.first.map { " It is \(Format.percent($0.share)) of \($0.cause.group.kind.whole)." } ?? ""
+                suspects.first.map { " It is \(Format.percent($0.share)) of \($0.cause.group.whole)." } ?? ""
             return
                 "\(earlier). \(reachTitle?.sentenceCased ?? "Seen")\(since.map { " since \(Format.date($0))" } ?? "").\(share)"
         }
@@ -162,7 +164,7 @@ extension Suspect {
     }
 
     fileprivate var phrase: String {
-        let place = cause.label.title + (cause.line?.shortPlace.map { " at \($0)" } ?? "")
+        let place = cause.label.title + cause.placeNote
         return switch change {
         case .new: "a new cause, \(place)"
         case .grown: "more in \(place)"
@@ -174,10 +176,7 @@ extension Suspect {
 
 extension Incident {
     fileprivate var period: String {
-        if isOngoing { return "since \(Format.date(days.lowerBound))" }
-        return days.count == 1
-            ? "on \(Format.date(days.lowerBound))"
-            : "from \(Format.date(days.lowerBound)) to \(Format.date(days.upperBound))"
+        isOngoing ? "since \(Format.date(days.lowerBound))" : Format.period(days)
     }
 
     fileprivate func evidence(move: String, interval: String) -> String {

@@ -38,6 +38,16 @@ package enum Format {
         }
     }
 
+    /// A ratio that rounds to 3.00 or more is written as a multiple, and a smaller one as a percentage.
+    static let leastMultiple: Double = 2.995
+
+    /// A ratio as `+25%`, `-8%` or `4.20x`.
+    static func change(_ ratio: Double) -> String {
+        guard ratio < leastMultiple else { return ratio < 999.5 ? "\(number(ratio))x" : ">999x" }
+        let percent = Int(((ratio - 1) * 100).rounded())
+        return percent > 0 ? "+\(percent)%" : "\(percent)%"
+    }
+
     static func amount(_ value: Double, _ unit: HangarModel.Unit) -> String {
         switch unit {
         case .seconds where value == 0: return "0 s"
@@ -69,6 +79,16 @@ package enum Format {
     /// With no zone, since the device may have given none.
     static func dateTime(_ timestamp: Timestamp) -> String {
         String(Date(timeIntervalSince1970: Double(timestamp)).formatted(.iso8601).dropLast())
+    }
+
+    /// Such as `2026-10-05 14:30:00`.
+    static func spacedDateTime(_ timestamp: Timestamp) -> String { dateTime(timestamp).replacing("T", with: " ") }
+
+    static func dateOnly(_ timestamp: Timestamp) -> String { String(dateTime(timestamp).prefix(10)) }
+
+    /// `on 2026-10-05`, or `from 2026-10-05 to 2026-10-07`.
+    static func period(_ days: ClosedRange<Day>) -> String {
+        days.count == 1 ? "on \(date(days.lowerBound))" : "from \(date(days.lowerBound)) to \(date(days.upperBound))"
     }
 
     /// Such as `2026-10-05`. A report has thousands, which Foundation would take longer over than all the rest.

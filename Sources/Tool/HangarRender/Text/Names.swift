@@ -23,9 +23,10 @@ extension Kind {
 
     func counted(_ number: Int) -> String { "\(Format.count(number)) \(number == 1 ? singular : plural)" }
 
-    /// What a share of this kind is a share of.
-    var whole: String {
+    /// What a share of this kind is a share of. App Store Connect gives weights of its own, and no time or bytes.
+    func whole(in unit: Unit) -> String {
         switch self {
+        case _ where unit == .share: "Apple's weight"
         case .hang: "sampled hang time"
         case .backgroundHang: "sampled hang time in the background"
         case .launch: "sampled launch time"
@@ -67,8 +68,15 @@ extension ThreadState {
     }
 }
 
+extension Advice {
+    /// What the stack looks like, and how that is known.
+    var sentence: String {
+        "Looks like \(title), \(isBackedByOwnName ? "going by library names and its own" : evidence.title)."
+    }
+}
+
 extension Advice.Evidence {
-    var title: String {
+    fileprivate var title: String {
         switch self {
         case .functionNames: "going by function names"
         case .libraryNames: "going by library names alone"

@@ -37,4 +37,7 @@ extension String {
         guard utf8.count > limit, !unicodeScalars.dropFirst(limit).isEmpty else { return self }
         return String(unicodeScalars.prefix(limit)) + "…"
     }
+
+    /// A name as a page's script gets it: cut short, with control characters spelled out.
+    var forScript: String { clipped(to: 240).printable }
 }

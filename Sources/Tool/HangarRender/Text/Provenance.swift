@@ -57,14 +57,15 @@ extension Group {
 
     /// `3 reports`, or `3 signatures`.
     func reports(_ count: Int) -> String {
-        Format.count(count, isCounted ? "report" : unit == .share ? "signature" : "log")
+        guard !isCounted else { return Format.count(count, "report") }
+        return Format.count(count, unit == .share ? "signature" : "log")
     }
 
     /// `3 hangs`, or `3 signatures of hangs`.
     func counted(_ count: Int) -> String { isCounted ? kind.counted(count) : "\(reports(count)) of \(kind.plural)" }
 
     /// What a share of it is a share of.
-    var whole: String { unit == .share ? "Apple's weight" : kind.whole }
+    var whole: String { kind.whole(in: unit) }
 }
 
 extension [GroupSummary] {

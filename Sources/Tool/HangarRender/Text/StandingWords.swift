@@ -8,7 +8,7 @@ extension Standing {
 
     /// What the team said.
     var markSentence: String {
-        let date = String(Format.dateTime(mark.time).prefix(10))
+        let date = Format.dateOnly(mark.time)
         let what =
             switch mark.intent {
             case .fixed: "Marked as fixed in \(mark.release ?? "")"

@@ -21,7 +21,8 @@ extension RunComparisonAnswer: Presentable {
                     comparison.amount($0, of: .time)
                 }
                 page.changes(comparison.views, "Updates by view", for: audience, amount: RunFigure.updates.amount)
-                if case let findings = comparison.newFindings, !findings.isEmpty {
+                let findings = comparison.newFindings
+                if !findings.isEmpty {
                     page.heading("In every run of the candidate, and in none of the base")
                     page.list(Array(findings.prefix(audience.limit(brief: 6, page: 100))))
                 }

@@ -32,11 +32,14 @@ extension TraceSummary {
         let others = recording.tables.filter { $0.use == .unused }.map {
             "\($0.name) (\(Format.count($0.rows, "row")))"
         }
-        let what =
-            !others.isEmpty
-            ? "Hangar has no use for \(Format.list(others))"
-            : recording.setup.schemas != nil && recording.tables.isEmpty
-                ? "This is only a table of contents" : "No table here has rows that can be used"
+        let what: String =
+            if !others.isEmpty {
+                "Hangar has no use for \(Format.list(others))"
+            } else if recording.setup.schemas != nil, recording.tables.isEmpty {
+                "This is only a table of contents"
+            } else {
+                "No table here has rows that can be used"
+            }
         return "\(what), so nothing can be said about the app."
             + (recording.isExported ? " The tables to export are listed below." : "")
     }
@@ -71,11 +74,10 @@ extension TraceSummary {
             }
         }
         if let top = summary.causes.filter({ $0.group.kind == .hang }).max(by: { $0.weight < $1.weight }) {
-            let place = top.line?.shortPlace
             text +=
                 explained < hangs.seconds / 2 ? " Only \(Format.time(explained)) has stacks, and in those the" : " The"
             text +=
-                " top cause is \(top.label.title)\(place.map { " at \($0)" } ?? ""), with \(Format.time(top.weight))."
+                " top cause is \(top.label.title)\(top.placeNote), with \(Format.time(top.weight))."
         } else if hangs.allSatisfy({ $0.samples == nil }), !recording.isOwn {
             text += " Why is unknown: that takes the same run's time-profile table."
         }
@@ -124,9 +126,14 @@ extension TraceSummary {
     private var sampleAnswer: String? {
         guard let group = profiles.first else { return nil }
         let isCounted = recording.setup.hasClock || recording.setup.samplesTaken != nil
-        let unit =
-            recording.weightUnit == .cycles
-            ? "cycles" : isCounted && !recording.isSampledFromOutside ? "samples" : "time"
+        let unit: String =
+            if recording.weightUnit == .cycles {
+                "cycles"
+            } else if isCounted, !recording.isSampledFromOutside {
+                "samples"
+            } else {
+                "time"
+            }
         let count = recording.isSampledFromOutside ? group.weight : recording.sampleCount
         let scope =
             "\(group.group.app.map { "\($0)'s" } ?? "the") \(unit)\(hangs.isEmpty ? "" : " outside hangs")"
@@ -142,8 +149,7 @@ extension TraceSummary {
                     " The commonest innermost frame is \($0.item), with \(Format.percent($0.share))."
                 } ?? "")
         }
-        let place = top.line?.shortPlace
-        return "\(top.label.title)\(place.map { " at \($0)" } ?? "") has \(Format.percent(top.share)) of \(scope)."
+        return "\(top.label.title)\(top.placeNote) has \(Format.percent(top.share)) of \(scope)."
             + doubt
             + (recording.isSampledFromOutside ? " That counts waiting as well as running, over all its threads." : "")
             + (recording.samples.contains { $0.state == .blocked }

@@ -8,11 +8,11 @@ extension TracePage {
             page.heading(
                 recording.context.source == .instruments
                     ? "System calls, by time" : "System calls that the app's code was seen waiting in")
-            some(trace.calls, 10) { page, shown in page.entries(shown.map(\.entry)) }
+            showFirst(10, of: trace.calls) { page, shown in page.entries(shown.map(\.entry)) }
         }
         if !trace.signposts.isEmpty {
             page.heading("Signposts, by time")
-            some(trace.signposts, 10) { page, shown in
+            showFirst(10, of: trace.signposts) { page, shown in
                 page.table(
                     ["", "Count", "Timed", "Sum", "Longest"],
                     shown.map { signpost in
@@ -26,7 +26,7 @@ extension TracePage {
         }
         guard !trace.leaks.isEmpty else { return }
         page.heading("Leaks, by size")
-        some(trace.leaks, 10) { page, shown in
+        showFirst(10, of: trace.leaks) { page, shown in
             page.entries(
                 shown.map { leak in
                     let origin = leak.function.map { "from \($0)" + (leak.library.map { " in \($0)" } ?? "") }
@@ -44,7 +44,7 @@ extension TracePage {
         let hasSamples = !recording.samples.isEmpty
         let hasStates = !recording.states.isEmpty
         let namesProcess = Set(trace.threads.map(\.process)).count > 1
-        some(trace.threads, 6) { page, shown in
+        showFirst(6, of: trace.threads) { page, shown in
             page.table(
                 [""] + (hasSamples ? ["Samples"] : []) + (hasStates ? ["Running", "Blocked", "No CPU"] : []),
                 shown.map { total in

@@ -2,7 +2,6 @@ import HangarAnalysis
 import HangarModel
 
 extension TracePage {
-
     mutating func updates() {
         if trace.updates.count > 0 {
             page.heading("View updates")
@@ -40,7 +39,7 @@ extension TracePage {
         }
         guard !trace.changes.isEmpty else { return }
         page.heading("State changes, by count")
-        some(trace.changes, 5) { page, shown in
+        showFirst(5, of: trace.changes) { page, shown in
             page.entries(shown.map { Page.Entry(lead: Format.count($0.count), title: $0.property) })
         }
     }
@@ -48,7 +47,7 @@ extension TracePage {
     private mutating func views(_ views: [ViewSummary], _ heading: String, limit: Int) {
         guard !views.isEmpty else { return }
         page.heading(heading)
-        some(views, limit) { page, shown in page.entries(shown.map(\.entry)) }
+        showFirst(limit, of: views) { page, shown in page.entries(shown.map(\.entry)) }
     }
 }
 

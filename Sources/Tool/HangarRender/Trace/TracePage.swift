@@ -31,7 +31,7 @@ extension TraceAnswer: Presentable {
             return writer.page
         }
         let findings = trace.findings.worst(showsAll: showsAll).map {
-            ($0.subject.shown, $0.words.title, $0.words.details)
+            ($0.subject.forScript, $0.words.title, $0.words.details)
         }
         document.sections.append(Document.Section("Findings") { if !findings.isEmpty { $0.add(.findings(findings)) } })
         if let chart {
@@ -65,6 +65,7 @@ extension TraceAnswer: Presentable {
     }
 }
 
+/// Writes the lists and tables of a recording's document.
 struct TracePage {
     let trace: TraceSummary
     let showsAll: Bool
@@ -75,7 +76,7 @@ struct TracePage {
     var recording: Recording { trace.recording }
 
     /// Shows the first few of a list, and says how many more there are.
-    mutating func some<Item>(_ items: [Item], _ limit: Int, _ show: (inout Page, ArraySlice<Item>) -> Void) {
+    mutating func showFirst<Item>(_ limit: Int, of items: [Item], _ show: (inout Page, ArraySlice<Item>) -> Void) {
         let shown = items.prefix(showsAll ? .max : limit)
         show(&page, shown)
         if items.count > shown.count {
@@ -100,8 +101,8 @@ struct TracePage {
         guard !stalls.isEmpty else { return }
         page.heading(stalls.count > 1 ? "\(title), longest first" : title)
         let namesProcess = Set(stalls.map(\.process)).count > 1
-        some(stalls.sorted { $0.span.duration > $1.span.duration }, stalls.contains { $0.states != nil } ? 5 : 10) {
-            page, shown in
+        let limit = stalls.contains { $0.states != nil } ? 5 : 10
+        showFirst(limit, of: stalls.sorted { $0.span.duration > $1.span.duration }) { page, shown in
             page.entries(
                 shown.map { stall in
                     let place =
@@ -125,7 +126,7 @@ struct TracePage {
         if !showsAll, profiles.count > 3 { page.paragraph("--all has the profiles of the other processes.") }
         guard !trace.innermost.isEmpty else { return }
         page.heading("Innermost frames of all samples")
-        some(trace.innermost, 8) { page, shown in
+        showFirst(8, of: trace.innermost) { page, shown in
             page.entries(shown.map { Page.Entry(lead: Format.percent($0.share), title: $0.item, isSentence: true) })
         }
         if !trace.namesBinaries, recording.isExported {
@@ -140,7 +141,7 @@ struct TracePage {
             let size =
                 group.group.kind == .hang
                 ? "\(Format.time(cause.weight)) in \(Format.count(cause.events, "hang")), " : ""
-            let advice = cause.advice.map { "Looks like \($0.item.title), \($0.item.evidence.title)." }
+            let advice = cause.advice.map(\.item.sentence)
             let details: [String?] = [
                 Format.place(cause.line?.file, cause.line?.line), "\(size)id \(cause.id)",
                 recording.isSampledFromOutside ? cause.measuredStates : nil,
@@ -155,7 +156,8 @@ struct TracePage {
                 details: details.compactMap(\.self) + advice + fixes,
                 isStressed: true)
         }
-        if case let rest = group.causes.dropFirst(shown.count), !rest.isEmpty {
+        let rest = group.causes.dropFirst(shown.count)
+        if !rest.isEmpty {
             rows.append(
                 Page.Entry(
                     lead: Format.percent(rest.reduce(0) { $0 + $1.share }),
@@ -169,7 +171,7 @@ struct TracePage {
         page.heading("Missing symbols")
         page.paragraph(
             "Some frames of these binaries have no name. Pass their dSYMs or unstripped binaries to --symbols.")
-        some(trace.summary.missingSymbols, 5) { page, shown in
+        showFirst(5, of: trace.summary.missingSymbols) { page, shown in
             page.list(
                 shown.map {
                     "\($0.id) \($0.binary)" + ($0.otherBuilds.isEmpty ? "" : "; the symbols given are of another build")

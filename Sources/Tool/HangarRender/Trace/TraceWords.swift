@@ -42,11 +42,12 @@ extension Cause {
 extension SoughtCause {
     func sentence(in trace: TraceSummary) -> String {
         guard let label else {
-            let doubt =
-                trace.recording.setup.guessesOwners
-                ? " But this profile names no binaries, and an id is made from one."
-                : trace.summary.missingSymbols.isEmpty ? "" : " But some functions have no name, for want of symbols."
-            return "Cause \(id) is on no stack of this run.\(doubt)"
+            let absence = "Cause \(id) is on no stack of this run."
+            if trace.recording.setup.guessesOwners {
+                return "\(absence) But this profile names no binaries, and an id is made from one."
+            }
+            guard !trace.summary.missingSymbols.isEmpty else { return absence }
+            return "\(absence) But some functions have no name, for want of symbols."
         }
         let found =
             "Cause \(id), \(label.title), is in this run, with \(Format.percent(share)) of the time that has stacks."
@@ -74,9 +75,7 @@ extension Recording.Update.Kind {
 }
 
 extension FunctionShare {
-    var place: String? { line?.shortPlace }
-
-    var title: String { label.title + (place.map { " at \($0)" } ?? "") }
+    var title: String { label.title + (line?.shortPlace.map { " at \($0)" } ?? "") }
 }
 
 extension [FunctionShare] {

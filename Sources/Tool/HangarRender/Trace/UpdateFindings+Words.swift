@@ -9,12 +9,6 @@ extension UpdateFindings {
             + (crowdedFrames.map { [($0.view, $0.words)] } ?? [])
             + fanOuts.prefix(limit).map { ($0.property, $0.words) }
     }
-
-    func entries(showsAll: Bool) -> [Page.Entry] {
-        worst(showsAll: showsAll).enumerated().map {
-            Page.Entry(lead: "\($0 + 1).", title: $1.words.title, details: $1.words.details, isStressed: true)
-        }
-    }
 }
 
 extension UpdateFindings.LongBody {
@@ -53,17 +47,21 @@ extension UpdateFindings.FanOut {
             checks > 0 ? "\(Format.count(checks, "check")) that ended without a run" : nil,
         ]
         let waste = unnecessary > 0 ? " \(Format.count(unnecessary)) of the updates changed nothing." : ""
+        let advice: String =
+            if checks > updates {
+                "Fix: Keep a value that changes this often out of what all views share, or share only the coarse "
+                    + "fact that they need."
+            } else if unnecessary > 0 {
+                "Fix: If each view needs only its own part, give each its own observable value."
+            } else {
+                "None is known to be needless, and a loop of writes to many objects would look the same."
+            }
         return (
             "Fan-out: \(property)\(writer.map { ", written by \($0)" } ?? "")",
             [
                 "\(Format.count(writes, "write")) caused \(Format.list(effects.compactMap(\.self))), and one reached "
                     + "\(Format.count(widest, "view")).\(waste)",
-                checks > updates
-                    ? "Fix: Keep a value that changes this often out of what all views share, or share only the coarse "
-                        + "fact that they need."
-                    : unnecessary > 0
-                        ? "Fix: If each view needs only its own part, give each its own observable value."
-                        : "None is known to be needless, and a loop of writes to many objects would look the same.",
+                advice,
             ]
         )
     }

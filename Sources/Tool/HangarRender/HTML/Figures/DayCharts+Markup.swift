@@ -115,7 +115,7 @@ extension CauseDetail {
         let most = axis.days.compactMap { counts[$0]?.events }.max() ?? 0
         let top = 2 * (MetricChart.axisTop(Double(most)) / 2).rounded(.up)
         let bars: [Markup] = axis.days.map { day in
-            let share = counts[day].map { ", \(Format.percent($0.share)) of \(cause.group.kind.whole)" } ?? ""
+            let share = counts[day].map { ", \(Format.percent($0.share)) of \(cause.group.whole)" } ?? ""
             let events = counts[day]?.events ?? 0
             return
                 "<div title=\"\(text: "\(Format.date(day)): \(Format.count(events, "report"))\(share)")\"><i class=\"c0\" style=\"height:\(percent: Double(events) / top)\"></i></div>"

@@ -15,10 +15,11 @@ struct Difference {
         guard zip(kind.weights.both, wholes.both).allSatisfy({ $0 > 0 || $1 == 0 }) else { return nil }
         let each = zip(kind.weights.both, wholes.both).map { $0 > 0 ? $1 / $0 : 0 }
         let isTimed = kind.measure?.metric != nil
+        let rateUnit: Unit = isTimed ? .secondsPerHour : .events
         factors = Pair(each[0], each[1])
         releases = Pair(comparison.base.releases, comparison.candidate.releases)
         scale = FlameGraph.Scale(
-            unit: rates == nil ? .percent : isTimed ? .secondsPerHour : .events,
+            unit: rates == nil ? .percent : rateUnit,
             suffix: rates == nil || isTimed ? "" : " per hour",
             sides: (comparison.base.name, comparison.candidate.name, comparison.tolerance))
         let basis =

@@ -20,9 +20,7 @@ extension FlameGraph {
         }
     }
 
-    private static let longestName: Int = 240
-
-    /// A figure that carries its own data, so that it can stand anywhere in an `HTMLDocument`.
+    /// A figure that carries its own data, so that it can stand anywhere on a page.
     package func markup(title: String, caption: String, scale: Scale, cause: StackTable.Function? = nil) -> Markup {
         guard frames.count > 1 else { return .note("There are no stacks with any weight to draw.") }
         return """
@@ -78,8 +76,12 @@ extension FlameGraph {
         case .thin(let count): [Format.count(count, "thin frame"), "", "folded"]
         case .deep(let count): ["\(Format.count(count, "frame")) folded", "", "folded"]
         case .function(let function):
-            [function.name, function.binary].map { $0.clipped(to: longestName).printable }
-                + [function == cause ? "cause" : function.isApp ? "app" : "library"]
+            [function.name.forScript, function.binary.forScript, role(of: function, cause: cause)]
         }
+    }
+
+    private static func role(of function: StackTable.Function, cause: StackTable.Function?) -> String {
+        guard function != cause else { return "cause" }
+        return function.isApp ? "app" : "library"
     }
 }

@@ -38,7 +38,7 @@ struct GroupStacks {
                 title: title, caption: difference.caption + sampling, scale: difference.scale, cause: cause)
         }
         let samples = rows.map { FlameGraph.Sample(node: $0.node, weight: $0.weight) }
-        let whole = (cause == nil ? "" : "this cause's part of ") + table.kind.whole
+        let whole = (cause == nil ? "" : "this cause's part of ") + table.kind.whole(in: table.unit)
         return FlameGraph(table, samples: samples, limit: frameLimit).markup(
             title: title,
             caption: "Callers are above callees. Widths are shares of \(whole), over all releases.\(sampling)",

@@ -72,10 +72,8 @@ extension Site {
             let box: Markup = """
                 <input name="\(text: name)" value="\(text: value)" placeholder="\(text: hint)" autocapitalize="off">
                 """
-            let control: Markup =
-                (releaseChoices(for: name) ?? parameter.flatMap { $0.choices.isEmpty ? nil : $0.choices }).map {
-                    menu(name, $0, chosen: value)
-                } ?? box
+            let choices = releaseChoices(for: name) ?? parameter.flatMap { $0.choices.isEmpty ? nil : $0.choices }
+            let control: Markup = choices.map { menu(name, $0, chosen: value) } ?? box
             return "<label>\(text: ReportDimension.named(name)?.title ?? name.sentenceCased)\(control)</label>"
         }
     }
@@ -97,7 +95,14 @@ extension Site {
 
     private func menu(_ name: String, _ choices: [String], chosen: String) -> Markup {
         let shown = [""] + choices.prefix(Self.menuLimit)
-        let blank = view.operands.contains(name) ? "Choose" : name == Parameter.by.name ? "Nothing" : "All"
+        let blank: String =
+            if view.operands.contains(name) {
+                "Choose"
+            } else if name == Parameter.by.name {
+                "Nothing"
+            } else {
+                "All"
+            }
         let options: [Markup] = (shown + (shown.contains(chosen) ? [] : [chosen])).map {
             "<option value=\"\(text: $0)\"\(" selected", if: $0 == chosen)>\(text: $0.isEmpty ? blank : $0)</option>"
         }

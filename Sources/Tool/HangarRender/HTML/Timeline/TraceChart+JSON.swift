@@ -27,20 +27,20 @@ extension TraceChart {
         }
         let stackTable = JSON([
             "count": stacks.count, "callers": packed(stacks.enumerated().map { Int64($0) - Int64($1.caller) }),
-            "labels": packed(stacks.map { Int64($0.label) }), "names": labels.map(\.title.shown),
-            "binaries": labels.map(\.binary.shown), "roles": labels.map { $0.role == .app ? "app" : "library" },
+            "labels": packed(stacks.map { Int64($0.label) }), "names": labels.map(\.title.forScript),
+            "binaries": labels.map(\.binary.forScript), "roles": labels.map { $0.role == .app ? "app" : "library" },
         ])
         let written: [(key: String, value: JSON)] = writerStacks.sorted { $0.key < $1.key }.map { stack, calls in
             let lines = calls.map {
-                [$0.function.shown, $0.line?.shortPlace?.shown ?? ""]
+                [$0.function.forScript, $0.line?.shortPlace?.forScript ?? ""]
             }
             return ("\(stack)", lines.json)
         }
         return JSON([
             "end": Int(end), "isOwn": recording.isOwn, "hasTimedSamples": recording.weightUnit == .nanoseconds,
-            "long": Int(Recording.Update.long), "threads": threads.map { recording.heading(of: $0).shown },
+            "long": Int(Recording.Update.long), "threads": threads.map { recording.heading(of: $0).forScript },
             "states": ThreadState.allCases.map(\.rawValue), "parts": JSON.object(parts), "lanes": lanes,
-            "texts": used.rows.map { recording[$0.x]?.shown ?? "" }, "stacks": stackTable,
+            "texts": used.rows.map { recording[$0.x]?.forScript ?? "" }, "stacks": stackTable,
             "views": graphs.map { $0.view.json(with: $0.graph) }, "writerStacks": JSON.object(written),
         ])
     }
@@ -64,7 +64,8 @@ extension ViewSummary {
     fileprivate func json(with graph: CauseGraph) -> JSON {
         let nodes = graph.nodes.map {
             JSON([
-                "column": $0.column, "kind": $0.kind.rawValue, "name": $0.name.shown, "writer": $0.writer?.shown,
+                "column": $0.column, "kind": $0.kind.rawValue, "name": $0.name.forScript,
+                "writer": $0.writer?.forScript,
                 "count": $0.count, "stack": Int($0.stack), "stacks": $0.stacks,
             ])
         }
@@ -75,14 +76,9 @@ extension ViewSummary {
             ])
         }
         return JSON([
-            "name": name.shown, "kind": kind?.title, "updates": total?.count, "seconds": total?.seconds,
+            "name": name.forScript, "kind": kind?.title, "updates": total?.count, "seconds": total?.seconds,
             "long": total?.long ?? 0, "unnecessary": total?.unnecessary ?? 0, "checks": checks.count, "nodes": nodes,
             "links": links, "isCut": graph.isCut,
         ])
     }
-}
-
-extension String {
-    /// A name as the timeline's script gets it: cut short, with control characters spelled out.
-    var shown: String { clipped(to: 240).printable }
 }
