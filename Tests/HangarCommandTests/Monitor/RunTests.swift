@@ -35,6 +35,21 @@ extension MonitorTests {
             #expect(crash.causes[0].function.text == function)
         }
 
+        @Test func aProgramThatWasRemovedFromDiskKeepsItsNameInACrash() throws {
+            try scratch.shell(
+                """
+                mkdir 'old (deleted)'
+                cp '\(subject)' 'old (deleted)'
+                exec 3< 'old (deleted)/Subject'
+                rm 'old (deleted)/Subject'
+                SWIFT_BACKTRACE=enable=no /proc/self/fd/3 reports crash || true
+                """)
+            #expect(try ending().causes[0].function.text == "crash()")
+            let reports = try scratch.shell("cat reports/*.json")
+            #expect(reports.contains(#""name":"Subject""#))
+            #expect(!reports.contains("Subject (deleted)"))
+        }
+
         @Test func aReportNamesTheInstallThatTheProgramGave() throws {
             try play("trap", environment: ["SUBJECT_INSTALL": "host-7", "SWIFT_BACKTRACE": "enable=no"])
             try play("nothing")
