@@ -73,6 +73,13 @@ private let kernel = "libsystem_kernel.dylib"
         #expect(Explanation.paragraphs(ending).first == "The app crashed on an uncaught NSRangeException: No such row.")
     }
 
+    @Test(arguments: [6, 11], [nil, "walk()"]) func anExceptionsMessageIsQuotedOnce(signal: Int, cycle: String?) {
+        var ending = Termination(signal: signal)
+        ending.exceptionName = "NSRangeException"
+        ending.exceptionMessage = "No such row"
+        #expect(Explanation.paragraphs(ending, cycle: cycle).count { $0.contains("No such row") } == 1)
+    }
+
     @Test func endingsAreExplainedWithTheirEvidence() {
         var ending = Termination(signal: 9, machException: 10, code: 0x8bad_f00d)
         ending.watchdog = .init(event: "process-exit", allowance: 5, appCPUPercent: 1)

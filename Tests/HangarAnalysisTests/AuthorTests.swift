@@ -40,6 +40,12 @@ import Testing
         }
     }
 
+    @Test(arguments: ["locks", "@example/locks"]) func aNodeModuleIsNamedWithItsScope(name: String) throws {
+        let lock = Symbol(
+            function: "Lock.lock()", module: "Locks", file: "/src/node_modules/\(name)/ios/Lock.swift", line: 9)
+        #expect(try cause(innermostFirst: [lock]).dependency?.name == name)
+    }
+
     @Test(arguments: [
         "/home/ci/checkouts/shop/Cart.swift", "/src/Shop/Podsights/Cart.swift", "/src/Shop/Pods/Player/Cart.swift",
         "/ci/acme.sdk/Cart.swift",

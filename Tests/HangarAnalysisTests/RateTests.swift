@@ -64,7 +64,8 @@ import Testing
     @Test func aSignpostThatCameOnceIsSaidToHaveComeOnce() {
         var metrics = day(hours: 1)
         metrics.signposts = [Signpost(category: "Task", name: "Entered", count: 1)]
-        #expect(summary([metrics]).signpostWarnings.first?.hasPrefix("Task: Entered was logged once, but") == true)
+        let warning = summary([metrics]).signpostWarnings.first ?? ""
+        #expect(warning.hasPrefix("Task: Entered was logged once, but a matching Exited never:"))
     }
 
     @Test(arguments: [false, true]) func percentilesAreExactOrWithinHalfAPercent(isRounded: Bool) throws {

@@ -13,7 +13,8 @@ import Testing
     @Test func aYoungReleaseFailsOnlyWhereItIsBad() throws {
         let tallies = try YoungReleaseStudy(.plain, devices: 1500, trials: 1).run()
         for scenario in YoungRelease.allCases {
-            #expect(tallies[scenario]?.verdicts[.failed, default: 0] == (scenario.isBad ? 1 : 0), "\(scenario)")
+            let isBad = [.crashStorm, .smallBad].contains(scenario)
+            #expect(tallies[scenario]?.verdicts[.failed, default: 0] == (isBad ? 1 : 0), "\(scenario)")
         }
     }
 

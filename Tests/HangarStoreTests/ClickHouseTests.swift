@@ -94,7 +94,7 @@ import Testing
         let marks = store.cluster.table("hangar")
         try store.cluster.run("INSERT INTO \(marks) SELECT version + 1, shard, shards, generation FROM \(marks)")
         let attempts: [() throws -> Any] = [
-            { try place.open() }, { try store.prune(before: .max, isTrial: false) }, { try store.reread() },
+            { try place.open() }, { try store.prune(before: .max, isDryRun: false) }, { try store.reread() },
             { try store.add([], at: 0) }, { try report(Query(store: store)) },
         ]
         for attempt in attempts { #expect(failure(attempt).contains("newer Hangar")) }

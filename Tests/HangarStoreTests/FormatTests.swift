@@ -59,7 +59,7 @@ import Testing
     @Test func anOpenStoreStopsWritingOnceANewerProgramHasUpgradedIt() throws {
         let older = try open()
         try markAsNewer()
-        #expect(throws: StoreError.self) { try older.prune(before: .max, isTrial: false) }
+        #expect(throws: StoreError.self) { try older.prune(before: .max, isDryRun: false) }
     }
 
     @Test func otherFilesAreNotTakenForAStore() throws {
@@ -126,7 +126,7 @@ import Testing
         try store.database.run("SELECT hex(blames) || hex(weights) FROM event_facts ORDER BY 1") {
             blames += $0.text(0)
         }
-        #expect([UInt64(BlameTable.revision), blames.stableHash] == [1, 3_988_083_011_675_622_321])
+        #expect([UInt64(BlameTable.revision), blames.stableHash] == [2, 3_988_083_011_675_622_321])
     }
 
     @Test func numbersComeBackExactly() throws {

@@ -29,7 +29,7 @@ extension StoreTests {
         for count in 1...3 { try place.ingest("\(count)", ["[\(hangs.prefix(count).joined(separator: ","))]"]) }
         let store = try place.open()
         #expect(try originals(in: store) == hangs.sorted())
-        _ = try store.prune(before: 1_780_000_000, isTrial: false)
+        _ = try store.prune(before: 1_780_000_000, isDryRun: false)
         #expect(try originals(in: store) == hangs.dropFirst().sorted())
     }
 
@@ -115,7 +115,7 @@ extension StoreTests {
         try place.ingest("a", days(0..<3000))
         let size = { StoreFolder.size(of: "\(place.location)/hangar.sqlite") ?? 0 }
         let before = size()
-        #expect(try place.open().prune(before: 1_791_504_000, isTrial: false).kept == 333)
+        #expect(try place.open().prune(before: 1_791_504_000, isDryRun: false).kept == 333)
         #expect(size() < before / 3)
     }
 }

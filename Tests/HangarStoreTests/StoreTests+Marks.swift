@@ -27,7 +27,7 @@ extension StoreTests {
         let store = try place.open()
         _ = try store.reread()
         _ = try store.forget(installs: store.numbers(of: #require(Install(id: "one"))))
-        _ = try store.prune(before: .max / 2, isTrial: false)
+        _ = try store.prune(before: .max / 2, isDryRun: false)
         #expect(try kept(in: place.open()) == before)
 
         _ = try Backup(of: store, to: place.scratch["copy"], with: Rereader())

@@ -23,7 +23,7 @@ extension StoreTests {
         #expect(try systemNames(store) == names)
         #expect(try store.reread() == 1)
         #expect(try systemNames(store) == names)
-        #expect(try store.prune(before: .max, isTrial: false) == (1, 0))
+        #expect(try store.prune(before: .max, isDryRun: false) == (1, 0))
         #expect(try systemNames(store) == names)
         #expect(try store.reread() == 0)
         #expect(try systemNames(store) == names)
@@ -37,7 +37,7 @@ extension StoreTests {
         let pair = "[\(Payloads.hang(seconds: 1, date: "2026-01-01 00:00:00")),\(Payloads.hang(seconds: 2))]"
         try origin.ingest(
             "a", days(0..<20) + [pair, undated] + (3...9).map { Payloads.hang(seconds: $0) }, at: now - 50)
-        _ = try source.prune(before: 1_780_000_000, isTrial: false)
+        _ = try source.prune(before: 1_780_000_000, isDryRun: false)
         try source.learn([NamedRange(offsets: 4...9, function: "f")], in: BuildID(high: 3, low: 4), named: "libc")
         var random = SeededRandom(seed: 2)
         let symbols = Data((0..<40_000).map { _ in UInt8.random(in: 0...255, using: &random) })
@@ -60,6 +60,6 @@ extension StoreTests {
         #expect(FileManager.default.contents(atPath: file.path) == symbols)
         #expect((file.detail, file.added) == (7, 99))
         // Only the undated payload is that new, and only by the date on which it was first stored.
-        #expect(try [now - 50, now - 49].map { try target.prune(before: $0, isTrial: true).kept } == [1, 0])
+        #expect(try [now - 50, now - 49].map { try target.prune(before: $0, isDryRun: true).kept } == [1, 0])
     }
 }

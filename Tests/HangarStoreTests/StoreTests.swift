@@ -26,21 +26,21 @@ import Testing
             "a",
             ["[\(old),\(Payloads.hang(seconds: 2))]", Payloads.hang(seconds: 3, date: "2026-01-02 00:00:00"), undated])
         let store = try place.open()
-        #expect(try store.prune(before: 1_780_000_000, isTrial: true) == (2, 2))
+        #expect(try store.prune(before: 1_780_000_000, isDryRun: true) == (2, 2))
         #expect(try store.payloads == 4)
-        #expect(try store.prune(before: 1_780_000_000, isTrial: false) == (2, 2))
+        #expect(try store.prune(before: 1_780_000_000, isDryRun: false) == (2, 2))
         let pruned = try report(Query(store: store))
         #expect(try pruned == report(Query(paths: [place.scratch.write("rest", Payloads.hang(seconds: 2) + undated)])))
         #expect(try store.reread() == 2)
         #expect(try report(Query(store: store)) == pruned)
-        #expect(try store.prune(before: now + 1, isTrial: false) == (2, 0))
+        #expect(try store.prune(before: now + 1, isDryRun: false) == (2, 0))
     }
 
     @Test(arguments: Engine.all) func whatPruningLeavesAnswersAsItsFilesDo(engine: Engine) throws {
         let place = try Place(engine)
         let lines = days(0..<450)
         try place.ingest("a", lines)
-        #expect(try place.open().prune(before: 1_790_899_200, isTrial: false).removed == 50)
+        #expect(try place.open().prune(before: 1_790_899_200, isDryRun: false).removed == 50)
         let rest = try place.scratch.write("rest", lines.filter { !$0.contains("2026-10-01") }.joined(separator: "\n"))
         #expect(try report(Query(store: place.open())) == report(Query(paths: [rest])))
     }

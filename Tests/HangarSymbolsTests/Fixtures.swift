@@ -133,11 +133,11 @@ let symbolizers = [try? Toolchain().symbolizer(), "/usr/bin/llvm-symbolizer"].co
     .filter(FileManager.default.isExecutableFile)
 
 extension Symbolicator {
-    convenience init(_ index: SymbolIndex, program: String = "", temporary: String = "", patience: Int = 120) throws {
+    convenience init(_ index: SymbolIndex, program: String = "", temporary: String = "", timeout: Int = 120) throws {
         var toolchain = Toolchain()
         toolchain.environment["HANGAR_SYMBOLIZER"] = program
         toolchain.environment["TMPDIR"] = temporary
-        try self.init(index: index, toolchain: toolchain, patience: patience)
+        try self.init(index: index, toolchain: toolchain, timeout: timeout)
     }
 
     /// The functions at the start of a fixture's symbol.

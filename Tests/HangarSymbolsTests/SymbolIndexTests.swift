@@ -21,7 +21,7 @@ struct SymbolIndexTests {
         #expect(index.files.last?.path == fixtures["\(shown)/dSYMs/\(Fixtures.app)"])
 
         let scratch = try Scratch()
-        try index.extract(try #require(index.files.last), to: scratch["out"])
+        try #require(index.files.last).copy(to: scratch["out"])
         #expect(FileManager.default.contentsEqual(atPath: scratch["out"], andPath: fixtures[Fixtures.app]))
         #expect(try scratch.shell("ls -A") == "out\n")
     }
@@ -34,7 +34,7 @@ struct SymbolIndexTests {
         #expect(index.problems == [])
         for (binary, thin) in [("Kit", Fixtures.framework), ("Watch", "Watch.dwarf")] {
             let id = try fixtures.id(binary)
-            try index.extract(try #require(index.files.first { $0.id == id }), to: scratch[binary])
+            try #require(index.files.first { $0.id == id }).copy(to: scratch[binary])
             #expect(FileManager.default.contentsEqual(atPath: scratch[binary], andPath: fixtures[thin]))
         }
     }
@@ -101,9 +101,9 @@ struct SymbolIndexTests {
         let scratch = try Scratch()
         let index = SymbolIndex(paths: [try scratch.write("Kit", fixtures.bytes(Fixtures.framework))])
         let file = try #require(index.files.first)
-        #expect(throws: SymbolProblem.self) { try index.extract(file, to: scratch["absent/out"]) }
+        #expect(throws: SymbolProblem.self) { try file.copy(to: scratch["absent/out"]) }
         try scratch.write("Kit", fixtures.bytes(Fixtures.app))
-        #expect(throws: SymbolProblem.self) { try index.extract(file, to: scratch["out"]) }
+        #expect(throws: SymbolProblem.self) { try file.copy(to: scratch["out"]) }
         #expect(try scratch.shell("ls -A") == "Kit\n")
     }
 

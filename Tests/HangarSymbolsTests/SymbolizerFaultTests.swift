@@ -14,12 +14,12 @@ struct SymbolizerFaultTests {
         fixtures = try .shared
     }
 
-    func symbolicator(firstRun: String, patience: Int = 120) throws -> Symbolicator {
+    func symbolicator(firstRun: String, timeout: Int = 120) throws -> Symbolicator {
         let real = try Toolchain().symbolizer()
         try scratch.write("script", "#!/bin/sh\n[ -e ran ] && exec '\(real)' \"$@\"\n: > ran\n\(firstRun)\n")
         // Copied by another process: a file that this one had open for writing can be "busy" for a moment.
         try scratch.shell("cp script symbolizer; chmod +x symbolizer")
-        return try Symbolicator(fixtures.index("Shop.xcarchive"), program: scratch["symbolizer"], patience: patience)
+        return try Symbolicator(fixtures.index("Shop.xcarchive"), program: scratch["symbolizer"], timeout: timeout)
     }
 
     @Test(arguments: [
@@ -39,7 +39,7 @@ struct SymbolizerFaultTests {
     }
 
     @Test func silenceEnds() throws {
-        let symbolicator = try symbolicator(firstRun: "read a; read b", patience: 1)
+        let symbolicator = try symbolicator(firstRun: "read a; read b", timeout: 1)
         #expect(try symbolicator.functions(at: "hidden", in: "Kit") == [])
         #expect(
             symbolicator.problems.map { $0.reason.prefix { $0 != "," } } == [

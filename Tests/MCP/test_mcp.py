@@ -44,6 +44,7 @@ class MCPTests(unittest.IsolatedAsyncioTestCase):
         async with client(*FILES) as session:
             self.assertIn("no cause abcdef", await self.data(session, "cause", {"id": "abcdef"}, is_error=True))
             self.assertIn("no argument", await self.data(session, "status", {"relase": "2"}, is_error=True))
+            self.assertIn("true or false", await self.data(session, "events", {"threads": "yes"}, is_error=True))
             self.assertIn("no file", await self.data(session, "trace", {"paths": "-"}, is_error=True))
             with self.assertRaises(MCPError):
                 await session.call_tool("mark", {})

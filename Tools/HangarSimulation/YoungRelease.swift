@@ -9,7 +9,6 @@ package enum YoungRelease: String, CaseIterable, Sendable {
     /// It has 29 payloads, and hangs ten times as much.
     case smallBad
 
-    package var isBad: Bool { self == .crashStorm || self == .smallBad }
     package var hasMetrics: Bool { self == .smallUnchanged || self == .smallBad }
 
     var hangFactor: Double { self == .smallBad ? 10 : 1 }

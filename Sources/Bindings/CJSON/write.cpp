@@ -17,7 +17,8 @@ void writeString(std::string &text, const uint8_t *strings, uint64_t word) {
     const char *place = start + sizeof length, *end = place + length;
     text += '"';
     while (place < end) {
-        const char *special = std::find_if(place, end, [](unsigned char byte) { return byte < 0x20 || byte == '"' || byte == '\\'; });
+        const char *special =
+            std::find_if(place, end, [](unsigned char byte) { return byte < 0x20 || byte == '"' || byte == '\\'; });
         text.append(place, special);
         if (special == end) {
             break;
@@ -53,8 +54,9 @@ size_t placeAfter(const uint64_t *tape, size_t index) {
 
 } // namespace
 
-void hangar_json_write(const uint64_t *tape, const uint8_t *strings, size_t index, const size_t *omitted, size_t omittedCount,
-                       void *context, void (*receive)(void *context, const void *text, size_t length)) {
+void hangar_json_write(const uint64_t *tape, const uint8_t *strings, size_t index, const size_t *omitted,
+                       size_t omittedCount, void *context,
+                       void (*receive)(void *context, const void *text, size_t length)) {
     std::string text;
     std::vector<bool> isInObject;
     size_t end = placeAfter(tape, index);

@@ -1,6 +1,6 @@
-// SQLite trusts its file: a flipped bit in a value, a key or a pointer changes an answer, and nothing says so. These two
-// VFSes lie over the system's own. They add a checksum to each page on its way into the database file, and verify it on
-// the way out. The write-ahead log is left alone, since SQLite has checksums of its own there.
+// SQLite trusts its file: a flipped bit in a value, a key or a pointer changes an answer, and nothing says so. These
+// two VFSes lie over the system's own. They add a checksum to each page on its way into the database file, and verify
+// it on the way out. The write-ahead log is left alone, since SQLite has checksums of its own there.
 
 #include "CSQLite.h"
 
@@ -110,7 +110,8 @@ static int writePage(sqlite3_file *file, const void *buffer, int count, sqlite3_
     return overlayOf(file)->original->xWrite(file, page, count, offset);
 }
 
-/// A database that has no room for checksums, as one of format 1 has not, must be left as it is. An empty one will have room.
+/// A database that has no room for checksums, as one of format 1 has not, must be left as it is. An empty one will have
+/// room.
 static bool hasChecksums(sqlite3_file *file, bool isSalvaging) {
     uint8_t page[HangarPageSize];
     sqlite3_int64 size = 0;

@@ -207,7 +207,7 @@ void hangar_crash_prepare_thread(void) {
 
 bool hangar_crash_is_under_way(void) { return atomic_load(&handlersRunning) > 0; }
 
-bool hangar_crash_is_callers(void) {
+bool hangar_crash_is_on_this_thread(void) {
     int number = atomic_load(&recordedSignal);
     sigset_t blocked;
     // A handler that has jumped back into the program has also unblocked the signal.

@@ -85,7 +85,7 @@ final class MonitorSession: Sendable {
         // A forked child has none of the monitor's threads, and its exit is not this run's.
         guard getpid() == process else { return }
         // An app's crash handler may call `exit`, which makes the end no more normal.
-        guard !hangar_crash_is_callers() else { return }
+        guard !hangar_crash_is_on_this_thread() else { return }
         let wasRunning = Self.running.with { sessions in
             defer { sessions.removeAll { $0 === self } }
             return sessions.contains { $0 === self }

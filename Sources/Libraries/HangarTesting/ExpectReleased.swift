@@ -17,12 +17,12 @@ public func expectReleased(
 
 /// The same, with some time for the tasks that hold the object to end.
 public func expectReleased(
-    within patience: Duration, isolation: isolated (any Actor)? = #isolation, fileID: String = #fileID,
+    within timeout: Duration, isolation: isolated (any Actor)? = #isolation, fileID: String = #fileID,
     filePath: StaticString = #filePath, line: Int = #line,
     _ body: () async throws -> some AnyObject
 ) async rethrows {
     let watched = Watched(object: try await body())
-    let deadline: ContinuousClock.Instant = .now + patience
+    let deadline: ContinuousClock.Instant = .now + timeout
     while watched.object != nil, .now < deadline, (try? await Task.sleep(for: .milliseconds(5))) != nil {}
     watched.judge(for: Caller(fileID: fileID, filePath: filePath, line: line))
 }

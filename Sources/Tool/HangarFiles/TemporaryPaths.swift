@@ -17,6 +17,14 @@ package final class TemporaryPaths: @unchecked Sendable {
         return path
     }
 
+    /// Makes a folder that only this user can open. If that fails, so does the first write into it.
+    package func addPrivateFolder(at path: String) {
+        _ = add {
+            mkdir(path, 0o700)
+            return path
+        }
+    }
+
     /// Removes whatever is still at the path.
     package func remove(_ path: String) {
         lock.withLock {

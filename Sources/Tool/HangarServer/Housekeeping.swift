@@ -31,7 +31,7 @@ struct Housekeeping {
                 if let retention, nextPrune <= .now {
                     // If this fails, it is tried again in an hour.
                     nextPrune = .now + 3600
-                    let removed = try openStore().prune(before: .now - retention, isTrial: false).removed
+                    let removed = try openStore().prune(before: .now - retention, isDryRun: false).removed
                     if removed > 0 { log.write("Removed \(Format.count(removed, "payload")) past the retention.") }
                     nextPrune = .now + Timestamp.secondsInDay
                     settled = nil

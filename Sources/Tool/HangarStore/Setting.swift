@@ -27,7 +27,7 @@ package enum SettingName: String, Sendable {
     var isList: Bool { (Self.lasting + [.installKey, .alertTurn, .published]).contains(self) }
 
     /// How far below a new one's rank an old one may be removed. Nil where they all stay.
-    /// A turn lapses within a minute, and is kept for a day.
+    /// A turn lapses within a minute, so a store in a folder keeps it for only a day. ClickHouse keeps it for good.
     var ranksKept: Int64? { self == .alertTurn ? 86_400 * 1_000_000_000 : nil }
 }
 

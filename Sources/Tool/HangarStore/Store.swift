@@ -33,7 +33,7 @@ package protocol Store: SymbolStore {
     // MARK: Care
 
     /// Removes the payloads that ended before a moment, or that have no date and were stored before it.
-    func prune(before moment: Timestamp, isTrial: Bool) throws -> (removed: Int, kept: Int)
+    func prune(before moment: Timestamp, isDryRun: Bool) throws -> (removed: Int, kept: Int)
     /// Removes all that came with these installs, leaves none of it in the store's files, and returns how many payloads
     /// that was. The numbers are keyed hashes.
     func forget(installs: [Int64]) throws -> Int

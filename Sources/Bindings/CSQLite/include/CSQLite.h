@@ -13,8 +13,8 @@ enum {
 /// `SQLITE_IOERR_DATA`.
 const char *_Nonnull hangar_checking_vfs(void);
 
-/// The name of a VFS for reading a damaged database. It puts right a page in which one bit has flipped, and hands out any
-/// other page as it is.
+/// The name of a VFS for reading a damaged database. It puts right a page in which one bit has flipped, and hands out
+/// any other page as it is.
 const char *_Nonnull hangar_salvaging_vfs(void);
 
 #endif

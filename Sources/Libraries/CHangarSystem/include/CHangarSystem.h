@@ -276,6 +276,6 @@ void hangar_crash_prepare_thread(void);
 bool hangar_crash_is_under_way(void);
 
 /// Whether the caller is inside a handler to which a fatal signal was passed on.
-bool hangar_crash_is_callers(void);
+bool hangar_crash_is_on_this_thread(void);
 
 #endif

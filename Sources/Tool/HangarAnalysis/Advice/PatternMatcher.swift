@@ -141,7 +141,7 @@ struct PatternMatcher {
         else { return match }
         let possible = lookalike.patterns.filter { fits($0, $0.rule) }
         let ownName = outermost.role == .app ? outermost.title.lowercased() : nil
-        let hinted = possible.filter { $0.rule.hints.contains { ownName?.holds($0) == true } }
+        let hinted = possible.filter { $0.rule.hints.contains { ownName?.containsBytes(of: $0) == true } }
         if hinted.count == 1 {
             match.advice = Advice(hinted[0], evidence: .libraryNames)
             match.advice?.isBackedByOwnName = true
@@ -186,7 +186,7 @@ struct PatternMatcher {
         for (bit, entry) in patterns.enumerated() {
             // The team's own names prove nothing.
             let function: String? = label.role == .app ? nil : label.function
-            if entry.rule.functions.contains(where: { function?.holds($0) ?? false }) {
+            if entry.rule.functions.contains(where: { function?.containsBytes(of: $0) ?? false }) {
                 signs.byFunction |= 1 << bit
             }
             if label.role == .library, entry.rule.libraries.contains(label.binary) { signs.byLibrary |= 1 << bit }

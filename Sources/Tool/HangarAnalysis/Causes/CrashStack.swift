@@ -43,7 +43,7 @@ struct CrashStack {
         let checks = [
             "dispatch_assert_queue", "isCurrentExecutor", "checkExpectedExecutor", "reportUnexpectedExecutor",
         ]
-        if checker.contains(where: { checks.contains(where: ($0.function ?? "").holds) }) {
+        if checker.contains(where: { checks.contains(where: ($0.function ?? "").containsBytes) }) {
             return .wrongExecutor(isNamed: true)
         }
         // The concurrency runtime has libdispatch make the check, and libdispatch traps.
@@ -59,7 +59,7 @@ struct CrashStack {
         let libraries = binaries(of: innermostFirst).prefix(3)
         guard libraries.starts(with: [Pattern.kernel, "CoreFoundation"]) else { return false }
         let waiter = innermostFirst.first { $0.binary == "CoreFoundation" }?.function
-        return waiter?.holds("RunLoop") != false
+        return waiter?.containsBytes(of: "RunLoop") != false
             && [SystemBinaries.uiKitEventLoop, "HIToolbox"].contains(libraries.last)
     }
 

@@ -8,7 +8,7 @@ package struct GroupSummary: Sendable {
     /// The group's events and weight in each release, oldest first.
     package let releases: [Cause.InRelease]
     /// The days on which each release had events.
-    let days: [Release: Days]
+    let days: [Release: ReportingDays]
     /// The reasons for which the processes ended. Empty unless the events are crashes or kills.
     package let exitReasons: Set<ExitReason>
     /// Heaviest first.

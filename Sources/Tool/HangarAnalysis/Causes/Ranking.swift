@@ -72,12 +72,12 @@ final class Ranking {
     }
 
     /// The whole group's part in each release, and the days on which each release had events.
-    private func wholeByRelease() -> (parts: [Cause.InRelease], days: [Release: Days]) {
+    private func wholeByRelease() -> (parts: [Cause.InRelease], days: [Release: ReportingDays]) {
         var events = [Int](repeating: 0, count: profile.keys.count)
         for cluster in clusters { events[Int(cluster.key)] += cluster.sightings.events }
-        var days: [Release: Days] = [:]
+        var days: [Release: ReportingDays] = [:]
         for (key, count) in zip(profile.keys, events) where count > 0 {
-            days[key.context.release, default: Days()].add(key.day, payloads: count)
+            days[key.context.release, default: ReportingDays()].add(key.day, payloads: count)
         }
         var weights = [Weight](repeating: .zero, count: events.count)
         for tally in tallies { weights[Int(tally.key)] += tally.weight }

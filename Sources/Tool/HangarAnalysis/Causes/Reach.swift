@@ -69,7 +69,7 @@ extension Fold {
             }
             let unlinked = cluster.sightings.events - cluster.sightings.eventsWithInstall
             guard unlinked > 0 else { continue }
-            let devices = FleetDays.Devices(model: key.context.device, system: key.context.os?.description)
+            let devices = FleetDays.Devices(of: key.context)
             reach.eventsWithoutInstall += unlinked
             reach.unlinked[devices, default: (0, [])].events += unlinked
             reach.unlinked[devices, default: (0, [])].days.insert(key.day)

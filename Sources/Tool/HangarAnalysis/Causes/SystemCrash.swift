@@ -23,7 +23,8 @@ extension Label {
         guard termination.isUncaughtException else { return false }
         if ["libc++abi.dylib", "libobjc.A.dylib"].contains(binary) { return true }
         guard let function else { return binary == "CoreFoundation" }
-        return ["exceptionPreprocess", "NSException raise", "NSAssertionHandler"].contains(where: function.holds)
+        return ["exceptionPreprocess", "NSException raise", "NSAssertionHandler"].contains(
+            where: function.containsBytes)
     }
 }
 

@@ -24,21 +24,21 @@ package struct CauseShift: Sendable {
     package var isBlamed: Bool { change == .new || change == .returned || change == .grown }
 }
 
-/// One cause in both releases. Its trend's figures read as its own.
+/// One cause in both releases. Its shift's figures read as its own.
 @dynamicMemberLookup
 package struct CauseComparison: Sendable {
     package let cause: Cause
-    package internal(set) var trend: CauseShift
+    package internal(set) var shift: CauseShift
     /// Whether its function can be told in both builds. Without symbols it cannot.
     let isMatched: Bool
 
-    package subscript<Value>(dynamicMember figure: KeyPath<CauseShift, Value>) -> Value { trend[keyPath: figure] }
+    package subscript<Value>(dynamicMember figure: KeyPath<CauseShift, Value>) -> Value { shift[keyPath: figure] }
 
     /// Gives the order of `KindComparison.causes`.
     var sortKey: (Int, Double, String) {
-        let sizes: Pair<Double> = trend.rates ?? trend.shares.map { $0 ?? 0 }
+        let sizes: Pair<Double> = shift.rates ?? shift.shares.map { $0 ?? 0 }
         let rank: Int =
-            switch trend.change {
+            switch shift.change {
             case .new, .returned, .grown: 0
             case .shrunk, .gone: 1
             case .same: 2

@@ -86,16 +86,16 @@ struct CauseJudge {
         summary.causes.filter { events(of: $0.releases) != Pair(0, 0) }.map { cause in
             CauseComparison(
                 cause: cause,
-                trend: trend(of: cause.releases, isMatched: isMatched(cause), tail: tail, tolerance: tolerance),
+                shift: shift(of: cause.releases, isMatched: isMatched(cause), tail: tail, tolerance: tolerance),
                 isMatched: isMatched(cause))
         }
     }
 
     func unattributed(tail: Double, tolerance: Double) -> CauseShift {
-        trend(of: summary.unattributedReleases, isMatched: true, tail: tail, tolerance: tolerance)
+        shift(of: summary.unattributedReleases, isMatched: true, tail: tail, tolerance: tolerance)
     }
 
-    private func trend(of part: [Cause.InRelease], isMatched: Bool, tail: Double, tolerance: Double) -> CauseShift {
+    private func shift(of part: [Cause.InRelease], isMatched: Bool, tail: Double, tolerance: Double) -> CauseShift {
         let counts: Pair<Int> = events(of: part)
         let shares: Pair<Double?> = shares(of: part)
         guard obstacle == nil, let estimates = storm?.estimates ?? adjusted?.estimates, isMatched else {

@@ -115,7 +115,7 @@ package struct Comparison: Sendable {
         for kind in kinds.indices {
             for index in kinds[kind].causes.indices where kinds[kind].causes[index].change == .new {
                 guard earlier[CauseKey(kinds[kind].causes[index].cause)] != nil else { continue }
-                kinds[kind].causes[index].trend.change = .returned
+                kinds[kind].causes[index].shift.change = .returned
             }
         }
     }

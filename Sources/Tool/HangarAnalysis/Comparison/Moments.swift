@@ -5,9 +5,9 @@ struct Moments: Sendable {
     let payloads: Int
     let use: Double
     let amount: Double
-    let days: Days
+    let days: ReportingDays
     /// A rare exit that was seen on three days can have come from one device only three times, however long it reported.
-    private(set) var daysWithAmount: Days
+    private(set) var daysWithAmount: ReportingDays
     let amountSquares: Double
     private let useSquares: Double
     private let products: Double
@@ -16,7 +16,7 @@ struct Moments: Sendable {
         var payloads: Int = 0
         var sums: (use: Weight, amount: Weight, products: Weight) = (.zero, .zero, .zero)
         var squares: (use: Weight, amount: Weight) = (.zero, .zero)
-        var days: (all: Days, withAmount: Days) = (Days(), Days())
+        var days: (all: ReportingDays, withAmount: ReportingDays) = (ReportingDays(), ReportingDays())
         let series = CohortTotals.MeasureSeries(measure)
         // An entry is not copied, since threads would then contend for the reference counts of its names.
         for index in entries.indices {
@@ -53,8 +53,8 @@ struct Moments: Sendable {
         amount = cellAmount.sum.double
         amountSquares = cellAmount.squares.double
         products = cellAmount.products.double
-        days = Days()
-        daysWithAmount = Days()
+        days = ReportingDays()
+        daysWithAmount = ReportingDays()
     }
 
     /// The same sums, as a part of a larger group whose devices may have reported on all its days.

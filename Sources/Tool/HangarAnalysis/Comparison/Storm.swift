@@ -70,7 +70,7 @@ package struct Storm: Sendable {
         }
         guard base.counted != nil || hasBaseReports else { return nil }
 
-        var seen = Days()
+        var seen = ReportingDays()
         for entry in strata.entries(of: base.source).candidate { seen.add(entry.day, payloads: entry.cell.payloads) }
         for own in groups.flatMap({ other in releases.candidate.compactMap { other.days[$0] } }) {
             seen = seen.joined(with: own)

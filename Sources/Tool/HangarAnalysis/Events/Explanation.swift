@@ -37,7 +37,10 @@ package enum Explanation {
             let guess: String? = ending.reason == .unknown ? nil : "So it was probably \(headline(ending))."
             return [inference, guess, ending.reason == .watchdog ? nil : remedy(ending)].compactMap(\.self)
         }
-        let message = ending.exceptionMessage == nil ? ending.message.map { sentence("The report says: \($0)") } : nil
+        let isQuotedInMeaning =
+            ending.isUncaughtException && ending.exceptionMessage != nil && cycle == nil && sign == nil
+        let words = isQuotedInMeaning ? nil : ending.exceptionMessage ?? ending.message
+        let message = words.map { sentence("The report says: \($0)") }
         if let cycle {
             let meaning = "The app probably ran out of stack, in recursion through \(cycle)."
             return [message, meaning, evidence(ending)].compactMap(\.self) + facts

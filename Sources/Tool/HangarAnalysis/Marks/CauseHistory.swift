@@ -91,10 +91,10 @@ package struct CauseHistory {
         let cells = parts.filter { earlier.contains($0.release) }.flatMap(\.cells)
         let reports = Double(cells.reduce(0) { $0 + $1.events })
         guard reports > 0 else { return [1] }
-        return FleetHistory.families.map { family in
-            let shares = Pair(earlier, later).map { fleet.useShares(of: $0, by: family) }
+        return FleetHistory.breakdowns.map { breakdown in
+            let shares = Pair(earlier, later).map { fleet.useShares(of: $0, by: breakdown) }
             return cells.reduce(0) { sum, cell in
-                let name = family.name(cell.key.context)
+                let name = breakdown.name(cell.key.context)
                 let factor =
                     shares.candidate.isEmpty ? nil : shares.base[name].map { shares.candidate[name, default: 0] / $0 }
                 return sum + Double(cell.events) / reports * (factor ?? 1)

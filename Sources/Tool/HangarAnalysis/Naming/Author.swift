@@ -82,7 +82,11 @@ private struct SourcePath {
             // A registry's packages are under their scope.
             case "downloads" where parent == "registry" && index + 2 < folders.count:
                 return String(folders[index + 2])
-            case "pods" where folders[index] == "Pods" && isPod(folders[index + 1]), "node_modules":
+            case "node_modules":
+                // npm's scope, as in `@sentry/react-native`, is part of a package's name.
+                let isScoped = folders[index + 1].hasPrefix("@")
+                return folders[(index + 1)...].prefix(isScoped ? 2 : 1).joined(separator: "/")
+            case "pods" where folders[index] == "Pods" && isPod(folders[index + 1]):
                 // CocoaPods links each pod's headers into `Pods/Headers/Public/NAME`.
                 let isHeader = folders[index + 1] == "Headers" && index + 3 < folders.count
                 return String(folders[index + (isHeader ? 3 : 1)])

@@ -25,7 +25,9 @@ enum EventDelivery: UInt8 {
     init(function: String?, in image: NamedImage) {
         guard image.origin == .system else {
             let name = function?.lowercased() ?? ""
-            self = name.holds("sendevent") || name.holds("sendaction(_:to:from:for") ? .namedHook : .none
+            self =
+                name.containsBytes(of: "sendevent") || name.containsBytes(of: "sendaction(_:to:from:for")
+                ? .namedHook : .none
             return
         }
         guard Self.frameworks.contains(image.name) else {
@@ -42,7 +44,7 @@ enum EventDelivery: UInt8 {
             self = .sendsAction
         } else {
             let marks = ["EventQueue", "handleEvent", "HandleEvent", " sendAction:to:", "NSApplication run]", "Modal"]
-            self = marks.contains(where: function.holds) ? .dispatches : .none
+            self = marks.contains(where: function.containsBytes) ? .dispatches : .none
         }
     }
 

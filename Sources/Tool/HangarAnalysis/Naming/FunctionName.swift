@@ -11,7 +11,7 @@ package enum FunctionName {
     package static func isGenerated(_ function: String) -> Bool {
         let name: Substring = withoutVariants(function)
         return name == "_start" || generatedPrefixes.contains { name.hasPrefix($0) }
-            || generatedParts.contains(where: String(name).holds)
+            || generatedParts.contains(where: String(name).containsBytes)
     }
 
     /// Whether it is Apple's or Hangar's code that was compiled into the app.
@@ -30,7 +30,7 @@ package enum FunctionName {
 
     /// Hangar's C goes by its path, since its static functions have no prefix, and may share a name with one of the app's.
     private static func isInHangarsC(_ symbol: Symbol) -> Bool {
-        ["/CHangarSystem/", "/CHangarImages/"].contains { symbol.file?.holds($0) == true }
+        ["/CHangarSystem/", "/CHangarImages/"].contains { symbol.file?.containsBytes(of: $0) == true }
     }
 
     /// What the `@Observable` macro adds to a class.
@@ -169,5 +169,5 @@ package enum FunctionName {
 
 extension String {
     /// As `contains`, but by bytes, which is far quicker. A profile has tens of thousands of names.
-    func holds(_ part: String) -> Bool { strstr(self, part) != nil }
+    func containsBytes(of part: String) -> Bool { strstr(self, part) != nil }
 }

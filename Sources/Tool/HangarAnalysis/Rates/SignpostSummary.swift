@@ -34,7 +34,8 @@ package struct SignpostSummary: Sendable {
             let title: String = "\(entry.category): \(entry.name)"
             let finished: UInt64 = entry.duration?.count ?? 0
             if entry.timedCount > finished {
-                return "\(title) was logged \(times(entry.timedCount)), but only \(finished) of those ended."
+                let ended = finished == 0 ? "never ended" : "only \(finished) of those ended"
+                return "\(title) was logged \(times(entry.timedCount)), but \(ended)."
             }
             let words: [String] = words(entry.name)
             guard entry.duration == nil, let place = words.lastIndex(where: { closers[$0] != nil }) else { return nil }
@@ -46,8 +47,9 @@ package struct SignpostSummary: Sendable {
             guard entry.count > left, !partners.isEmpty || words.last == "entered" else { return nil }
             let partner: String =
                 partners.isEmpty ? "a matching Exited" : partners.map(\.name).joined(separator: " or ")
+            let shortfall = left == 0 ? "never" : "only \(times(left))"
             return
-                "\(title) was logged \(times(entry.count)), but \(partner) only \(left): the handler was entered more "
+                "\(title) was logged \(times(entry.count)), but \(partner) \(shortfall): the handler was entered more "
                 + "often than left, so it may hang, crash or be killed before it returns."
         }
     }

@@ -27,11 +27,11 @@ final class MarkReader {
         if let knownFleet { return knownFleet }
         let series = try knownSeries ?? fetchSeries()
         var groupings = Groupings()
-        groupings.metrics = FleetHistory.families.map { MetricQuery(.only([]), by: [.release, $0.dimension]) }
+        groupings.metrics = FleetHistory.breakdowns.map { MetricQuery(.only([]), by: [.release, $0.dimension]) }
         groupings.events = .causes
         groupings.eventGrouping = Grouping(CohortTotals.dimensions)
         let causes = try source.aggregate(filter, groupBy: groupings)
-        let fleet = FleetHistory(fold: causes.fold, series: series, byFamily: causes.metrics)
+        let fleet = FleetHistory(fold: causes.fold, series: series, byBreakdown: causes.metrics)
         knownFleet = fleet
         return fleet
     }

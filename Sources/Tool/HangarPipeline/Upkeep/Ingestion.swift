@@ -50,7 +50,7 @@ package struct Ingestion {
         }
         return try index.files.map { file in
             let isNew = try store.addSymbolFile(id: file.id, name: file.name, detail: file.detail, at: now) {
-                try index.extract(file, to: $0)
+                try file.copy(to: $0)
             }
             return (Binary(name: file.name, id: file.id), isNew)
         }

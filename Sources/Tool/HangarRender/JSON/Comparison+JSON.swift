@@ -78,7 +78,7 @@ extension CauseComparison: JSONConvertible {
             "id": cause.id, "kind": cause.group.kind.rawValue, "function": cause.label.title,
             "binary": cause.label.binary,
             "file": cause.line?.file, "line": cause.line?.line,
-        ]).adding(membersOf: trend.json)
+        ]).adding(membersOf: shift.json)
     }
 }
 

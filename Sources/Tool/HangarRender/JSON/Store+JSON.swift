@@ -46,10 +46,10 @@ extension JSON {
         ])
     }
 
-    package static func pruned(_ counts: (removed: Int, kept: Int), before moment: Timestamp, isTrial: Bool) -> JSON {
+    package static func pruned(_ counts: (removed: Int, kept: Int), before moment: Timestamp, isDryRun: Bool) -> JSON {
         JSON([
             "schema": schema, "before": Format.dateTime(moment), "removed": counts.removed, "kept": counts.kept,
-            "dryRun": isTrial,
+            "dryRun": isDryRun,
         ])
     }
 }

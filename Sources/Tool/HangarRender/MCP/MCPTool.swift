@@ -64,7 +64,8 @@ package struct MCPTool: JSONConvertible {
         for (key, value) in arguments where !(value is NSNull) {
             let isFlag = parameters.contains { $0.name == key && $0.placeholder == nil }
             if isFlag {
-                items[key] = value as? Bool == true ? [""] : []
+                guard let isOn = value as? Bool else { throw RequestError(.mistake, "\(key) takes true or false.") }
+                items[key] = isOn ? [""] : []
             } else {
                 items[key] = (value as? [Any] ?? [value]).map { "\($0)" }
             }

@@ -45,7 +45,7 @@ extension Page {
             Self.card(
                 "Small callees counted here, as shares of \(cause.group.whole)", cause.rolledUp, limit: limit
             ) { "\($0.title), id \($0.causeID)" },
-            (nil, .table([["Release", "Reports", "Share in that release"]] + releases)),
+            (nil, .table([["Release", cause.group.reportsTitle, "Share in that release"]] + releases)),
         ]
         for dimension in [ReportDimension.device, .os] where dimension != slicing?.dimension {
             cards.append(Self.card(of: detail, by: dimension, limit: limit))
@@ -66,9 +66,9 @@ extension Page {
             ]
         }
         let rest = all.count > rows.count ? [["\(Format.count(all.count - rows.count)) more", "", ""]] : []
-        return rows.isEmpty
-            ? nil
-            : (nil, .table([[dimension.title, "Reports", "Of its \(detail.cause.group.kind.plural)"]] + rows + rest))
+        let group = detail.cause.group
+        let titles = [dimension.title, group.reportsTitle, "Of its \(group.kind.plural)"]
+        return rows.isEmpty ? nil : (nil, .table([titles] + rows + rest))
     }
 
     private static func card<Item>(_ title: String, _ portions: [Portion<Item>], limit: Int, name: (Item) -> String)

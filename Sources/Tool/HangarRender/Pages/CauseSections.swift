@@ -57,7 +57,7 @@ struct CauseWriter {
         let shown = isShort ? summary.leaders(limit: kind == .hang ? 3 : 2) : Array(summary.causes.prefix(limit))
         let recent = shown.first.map { $0.recent.count > 1 ? $0.recent.map(\.release) : [] } ?? []
         let weighed = Set(summary.releases.filter { $0.weight > 0 }.map(\.release))
-        var list = CauseList(columns: recent.map { "In \($0.name)" } + ["Reports"])
+        var list = CauseList(columns: recent.map { "In \($0.name)" } + [summary.group.reportsTitle])
         list.rows = shown.map { cause in
             let shares = cause.recent.suffix(recent.count).map {
                 weighed.contains($0.release) ? Format.percent($0.share) : "unknown"

@@ -81,7 +81,8 @@ extension Page {
         entries(
             frames.indices.compactMap { index in
                 if index == hidden.lowerBound, !hidden.isEmpty {
-                    return Entry(lead: "...", title: "\(Format.count(hidden.count)) more frames, which --all shows")
+                    return Entry(
+                        lead: "...", title: "\(Format.count(hidden.count)) more frames, which hangar show --all lists")
                 }
                 guard !hidden.contains(index) else { return nil }
                 let frame = frames[index]

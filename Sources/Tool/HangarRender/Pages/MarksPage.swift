@@ -26,7 +26,9 @@ extension MarksAnswer: Presentable {
                 document.lead.add(.links([Page.Link(title: "The cause", view: .cause, id: standing.id)]))
             }
         }
-        if standings.count > shown.count { document.lead.note("--all shows all \(Format.count(standings.count)).") }
+        if standings.count > shown.count {
+            document.lead.note("hangar marks --all shows all \(Format.count(standings.count)).")
+        }
         return document
     }
 

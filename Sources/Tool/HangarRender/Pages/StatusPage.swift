@@ -101,7 +101,7 @@ extension StatusAnswer: Presentable {
             cards[index].chart = DayCharts(app.rollout, measures: [measure], findings: [finding])
         }
         page.add(.status(cards))
-        if listed.count > inFull { page.note("--all shows all \(Format.count(listed.count)) in full.") }
+        if listed.count > inFull { page.note("hangar status --all shows all \(Format.count(listed.count)) in full.") }
     }
 
     private static func tally(of findings: [Finding]) -> String {

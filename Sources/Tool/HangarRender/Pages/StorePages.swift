@@ -95,10 +95,10 @@ extension Page {
         return page
     }
 
-    package static func pruned(_ counts: (removed: Int, kept: Int), before moment: Timestamp, isTrial: Bool) -> Page {
+    package static func pruned(_ counts: (removed: Int, kept: Int), before moment: Timestamp, isDryRun: Bool) -> Page {
         var page = Page()
         page.paragraph(
-            "\(isTrial ? "Would remove" : "Removed") \(Format.count(counts.removed, "payload")) from before "
+            "\(isDryRun ? "Would remove" : "Removed") \(Format.count(counts.removed, "payload")) from before "
                 + "\(Format.spacedDateTime(moment)) UTC, leaving \(Format.count(counts.kept)).")
         return page
     }

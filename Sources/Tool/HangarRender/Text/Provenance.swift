@@ -55,11 +55,17 @@ extension Group {
     /// Whether its weight is an amount that says more than the number of its events.
     var hasAmounts: Bool { unit != .events && unit != .share }
 
-    /// `3 reports`, or `3 signatures`.
-    func reports(_ count: Int) -> String {
-        guard !isCounted else { return Format.count(count, "report") }
-        return Format.count(count, unit == .share ? "signature" : "log")
+    /// What its source calls one of its events.
+    private var reportNoun: String {
+        guard !isCounted else { return "report" }
+        return unit == .share ? "signature" : "log"
     }
+
+    /// Heads a column that counts its events.
+    var reportsTitle: String { reportNoun.sentenceCased + "s" }
+
+    /// `3 reports`, or `3 signatures`.
+    func reports(_ count: Int) -> String { Format.count(count, reportNoun) }
 
     /// `3 hangs`, or `3 signatures of hangs`.
     func counted(_ count: Int) -> String { isCounted ? kind.counted(count) : "\(reports(count)) of \(kind.plural)" }

@@ -193,7 +193,7 @@ extension Page {
                     isStressed: part.measured.difference > 0)
             })
         if ordered.count > shown.count {
-            paragraph("And \(Format.count(ordered.count - shown.count)) more, which --all lists.")
+            paragraph("And \(Format.count(ordered.count - shown.count)) more, which --all lists in text.")
         }
     }
 }

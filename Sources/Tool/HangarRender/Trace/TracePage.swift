@@ -80,7 +80,7 @@ struct TracePage {
         let shown = items.prefix(showsAll ? .max : limit)
         show(&page, shown)
         if items.count > shown.count {
-            page.paragraph("And \(Format.count(items.count - shown.count)) more, which --all lists.")
+            page.paragraph("And \(Format.count(items.count - shown.count)) more, which --all lists in text.")
         }
     }
 
@@ -123,7 +123,7 @@ struct TracePage {
             let owner = group.group.app.map { " of \($0)" } ?? ""
             causes(group, "Profile\(owner)\(trace.hangs.isEmpty ? "" : " outside hangs"), all threads: \(count)")
         }
-        if !showsAll, profiles.count > 3 { page.paragraph("--all has the profiles of the other processes.") }
+        if !showsAll, profiles.count > 3 { page.paragraph("In text, --all has the profiles of the other processes.") }
         guard !trace.innermost.isEmpty else { return }
         page.heading("Innermost frames of all samples")
         showFirst(8, of: trace.innermost) { page, shown in

@@ -3,7 +3,7 @@ import Foundation
 
 /// One run of the `git` program. It starts at once, so several can work side by side.
 final class GitProcess {
-    private static let patience: Int = 60
+    private static let timeout: Int = 60
     private static let mostBytes: Int = 200_000_000
     /// Git gets only these of the environment. The rest could point it at another repository, as it does inside a hook.
     private static let inherited: [String] = ["PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_"]
@@ -77,8 +77,8 @@ final class GitProcess {
     /// Returns false at the end.
     private func receive() throws(RepositoryError) -> Bool {
         var wanted = pollfd(fd: channel, events: Int16(POLLIN), revents: 0)
-        let ready = poll(&wanted, 1, Int32(Self.patience * 1000))
-        guard ready != 0 else { throw RepositoryError("Git was silent for \(Self.patience) s.") }
+        let ready = poll(&wanted, 1, Int32(Self.timeout * 1000))
+        guard ready != 0 else { throw RepositoryError("Git was silent for \(Self.timeout) s.") }
         if ready < 0 { return errno == EINTR }
         guard received.count < Self.mostBytes else { throw RepositoryError("Git's answer is over 200 MB.") }
         return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 1 << 16) { buffer in

@@ -49,7 +49,7 @@ struct AlertLedger {
     }
 
     /// A turn is for one call, and lapses after this many seconds if its collector has died.
-    private static let turnLength: Int64 = 3 * Int64(Webhook.patience)
+    private static let turnLength: Int64 = 3 * Int64(Webhook.timeout)
 
     let store: any Store
     let webhook: Webhook

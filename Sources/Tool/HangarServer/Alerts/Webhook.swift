@@ -4,7 +4,7 @@ import HangarHTTPClient
 
 /// A receiver of alerts. Its address is a secret, so only its host is ever printed, and only its digest is stored.
 package struct Webhook: Sendable {
-    static let patience: Int = 10
+    static let timeout: Int = 10
 
     let host: String
     let digest: [UInt8]
@@ -23,7 +23,7 @@ package struct Webhook: Sendable {
     /// `isCancelled` is asked about once a second.
     func post(_ body: [UInt8], isCancelled: () -> Bool) -> String? {
         var call = HTTPCall(url, headers: ["Content-Type: application/json"], body: .post(body))
-        call.timeout = Self.patience
+        call.timeout = Self.timeout
         call.sizeLimit = 1 << 20
         let reply = call.send(isCancelled: isCancelled)
         // A receiver that has said yes has the alert, whatever became of the rest of its answer.

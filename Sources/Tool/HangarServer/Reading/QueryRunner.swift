@@ -10,7 +10,7 @@ import HangarStore
 /// Runs queries, each on a store of its own, so that none waits for an upload or makes one wait.
 final class QueryRunner: Sendable {
     private static let mostLabelsOnOffer: Int = 8
-    private static let patience: DispatchTimeInterval = .seconds(30)
+    private static let timeout: DispatchTimeInterval = .seconds(30)
 
     private let openStore: @Sendable () throws -> any Store
     private let ownership: Ownership
@@ -33,7 +33,7 @@ final class QueryRunner: Sendable {
         -> Result
     {
         let turn = isOfRatesOnly ? rateTurns : eventTurns
-        guard turn.wait(timeout: .now() + Self.patience) == .success else {
+        guard turn.wait(timeout: .now() + Self.timeout) == .success else {
             throw Refusal.later("other queries are still running")
         }
         defer { turn.signal() }

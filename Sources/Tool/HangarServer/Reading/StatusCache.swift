@@ -10,7 +10,7 @@ final class StatusCache: Sendable {
     private static let lifeForCost: Int = 20
 
     /// A scrape waits this long for new findings, and then makes do with the last.
-    private static let patience: DispatchTimeInterval = .seconds(2)
+    private static let timeout: DispatchTimeInterval = .seconds(2)
 
     private let runner: QueryRunner
     /// One look at a time, so that a slow one leaves the other turn to the releases' rates.
@@ -47,7 +47,7 @@ final class StatusCache: Sendable {
                 refreshes.leave()
             }
         }
-        _ = refreshes.wait(timeout: .now() + Self.patience)
+        _ = refreshes.wait(timeout: .now() + Self.timeout)
         return last.with { $0?.findings }
     }
 }

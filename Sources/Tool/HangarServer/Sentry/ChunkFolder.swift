@@ -29,10 +29,7 @@ struct ChunkFolder: Sendable {
     }
 
     func keep(_ bytes: Data, named name: String) throws {
-        _ = TemporaryPaths.shared.add {
-            mkdir(folder.path, 0o700)
-            return folder.path
-        }
+        TemporaryPaths.shared.addPrivateFolder(at: folder.path)
         try bytes.write(to: folder.appending(path: name), options: .atomic)
     }
 

@@ -29,10 +29,7 @@ final class SymbolUpload {
         }
         self.log = log
         path = "\(folder)/\(name)"
-        _ = TemporaryPaths.shared.add { [folder] in
-            mkdir(folder, 0o700)
-            return folder
-        }
+        TemporaryPaths.shared.addPrivateFolder(at: folder)
         let descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
         file = FileHandle(fileDescriptor: descriptor, closeOnDealloc: descriptor >= 0)
         guard descriptor >= 0 else { throw failure("\(folder) cannot be written to") }

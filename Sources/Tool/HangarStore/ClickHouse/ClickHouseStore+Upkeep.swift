@@ -8,11 +8,11 @@ extension ClickHouseStore {
     // MARK: Removing
 
     /// Whole days go by dropping their partitions, which needs no room.
-    package func prune(before moment: Timestamp, isTrial: Bool) throws -> (removed: Int, kept: Int) {
+    package func prune(before moment: Timestamp, isDryRun: Bool) throws -> (removed: Int, kept: Int) {
         _ = try schema.generation()
         let counts = try sums(
             ["countIf(age < \(moment))", "countIf(age >= \(moment))"], from: "\(cluster.table("payloads")) FINAL")
-        guard !isTrial else { return (counts[0], counts[1]) }
+        guard !isDryRun else { return (counts[0], counts[1]) }
         for table in ClickHouseSchema.partitionedTables {
             for shard in cluster.shards {
                 let old = try PartitionCensus.partitions(in: cluster, on: shard).filter {

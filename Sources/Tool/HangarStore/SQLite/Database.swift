@@ -35,7 +35,7 @@ final class Database {
     }
 
     /// How many milliseconds to wait for another connection.
-    private static let patience: Int32 = 60_000
+    private static let timeout: Int32 = 60_000
     /// `SQLITE_IOERR_DATA`, a macro that Swift does not import.
     private static let badChecksum: Int32 = SQLITE_IOERR | 32 << 8
 
@@ -50,7 +50,7 @@ final class Database {
         self.salvages = salvages
         let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0)
         try check(sqlite3_open_v2(path, &connection, flags, salvages ? hangar_salvaging_vfs() : hangar_checking_vfs()))
-        sqlite3_busy_timeout(connection, Self.patience)
+        sqlite3_busy_timeout(connection, Self.timeout)
         // With this, a table whose definition is damaged is merely absent.
         if salvages { try script("PRAGMA writable_schema = ON") }
     }
@@ -75,7 +75,7 @@ final class Database {
     /// Checkpoints, and cuts the log's file to nothing. It waits a second at most for readers to finish.
     func emptyLog() throws {
         sqlite3_busy_timeout(connection, 1000)
-        defer { sqlite3_busy_timeout(connection, Self.patience) }
+        defer { sqlite3_busy_timeout(connection, Self.timeout) }
         try script("PRAGMA wal_checkpoint(TRUNCATE)")
     }
 

@@ -3,8 +3,8 @@ import HangarModel
 
 extension SQLiteStore {
     /// Goes in small steps, each of which gives its room back, so that it works on a full disk and uploads can go between.
-    package func prune(before moment: Timestamp, isTrial: Bool) throws -> (removed: Int, kept: Int) {
-        guard !isTrial else {
+    package func prune(before moment: Timestamp, isDryRun: Bool) throws -> (removed: Int, kept: Int) {
+        guard !isDryRun else {
             let old = Int(try database.integer("SELECT count(*) FROM payloads WHERE age < ?", .integer(moment)))
             return (old, try payloadCount() - old)
         }

@@ -20,7 +20,7 @@ package final class SQLiteStore: Store {
     }
 
     /// How long the end of a command waits for readers that still need the log.
-    private static let checkpointPatience: Duration = .seconds(10)
+    private static let checkpointTimeout: Duration = .seconds(10)
 
     let folder: StoreFolder
     private(set) var database: Database
@@ -112,7 +112,7 @@ package final class SQLiteStore: Store {
             _ = try? folder.locked(waits: false, database.checkpoint)
             return true
         }
-        let deadline = ContinuousClock.now + Self.checkpointPatience
+        let deadline = ContinuousClock.now + Self.checkpointTimeout
         while try !folder.locked(database.checkpoint) {
             guard ContinuousClock.now < deadline else { return false }
             Thread.sleep(forTimeInterval: 0.05)

@@ -3,7 +3,7 @@ import HangarFiles
 
 extension SymbolFile {
     /// Writes the thin image. It appears at `destination` whole or not at all.
-    func copy(to destination: String) throws(SymbolProblem) {
+    package func copy(to destination: String) throws(SymbolProblem) {
         guard image.bytes.upperBound - image.bytes.lowerBound <= SymbolIndex.sizeLimit else {
             throw problem(HeaderError.tooLarge.description)
         }

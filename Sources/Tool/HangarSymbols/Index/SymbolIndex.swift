@@ -22,11 +22,6 @@ package struct SymbolIndex: Sendable {
         files = best.values.filter { !$0.image.isStripped }.sorted { ($0.name, $0.id) < ($1.name, $1.id) }
         problems = Set(searches.flatMap(\.problems) + stripped).sorted { ($0.path, $0.reason) < ($1.path, $1.reason) }
     }
-
-    /// Writes one thin image, which appears at `path` whole or not at all. Throws a `SymbolProblem`.
-    package func extract(_ file: SymbolFile, to path: String) throws {
-        try file.copy(to: path)
-    }
 }
 
 extension SymbolFile {

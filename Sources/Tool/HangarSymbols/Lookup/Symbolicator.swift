@@ -16,7 +16,7 @@ package final class Symbolicator: SymbolSource {
     private var program: String
     private let toolchain: Toolchain
     private let temporaryFolder: String
-    private let patience: Int
+    private let timeout: Int
     private let demanglerPaths: [String]
     /// Without symbol files it is needed only for a report that carries mangled names.
     private lazy var demangler: Demangler? = try? Demangler(libraries: demanglerPaths)
@@ -39,13 +39,13 @@ package final class Symbolicator: SymbolSource {
         try self.init(index: index, toolchain: Toolchain())
     }
 
-    /// `patience` is the longest wait for one answer, in seconds.
-    init(index: SymbolIndex, toolchain: Toolchain, patience: Int = 120) throws(MissingTool) {
+    /// `timeout` is the longest wait for one answer, in seconds.
+    init(index: SymbolIndex, toolchain: Toolchain, timeout: Int = 120) throws(MissingTool) {
         files = Dictionary(uniqueKeysWithValues: index.files.map { ($0.id, $0) })
         program = files.isEmpty ? "" : try toolchain.symbolizer()
         demanglerPaths = toolchain.demanglers
         temporaryFolder = toolchain.environment["TMPDIR"].flatMap { $0.isEmpty ? nil : $0 } ?? "/tmp"
-        self.patience = patience
+        self.timeout = timeout
         self.toolchain = toolchain
         if !files.isEmpty { demangler = try Demangler(libraries: demanglerPaths) }
     }
@@ -121,7 +121,7 @@ package final class Symbolicator: SymbolSource {
         while true {
             let isFresh = process == nil
             let process =
-                try process ?? SymbolizerProcess(program: program, folder: workspace.path, patience: patience)
+                try process ?? SymbolizerProcess(program: program, folder: workspace.path, timeout: timeout)
             self.process = process
             do {
                 return try process.frames(in: name, at: addresses)

@@ -12,12 +12,12 @@ final class SymbolizerProcess {
     private let channel: Int32
     /// A file and not a pipe, so that a flood of warnings cannot block the child.
     private let errors: Int32
-    private let patience: Int
+    private let timeout: Int
     private let buffer: UnsafeMutableRawBufferPointer
     private var opened: Set<String> = []
 
-    /// Runs in `folder`, so that no directory name has to pass its command parser. `patience` is in seconds.
-    init(program: String, folder: String, patience: Int) throws(SymbolizerFault) {
+    /// Runs in `folder`, so that no directory name has to pass its command parser. `timeout` is in seconds.
+    init(program: String, folder: String, timeout: Int) throws(SymbolizerFault) {
         let errors = open("\(folder)/errors", O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0o600)
         guard errors >= 0 else { throw .notStarted(program: program, code: errno) }
         let arguments = ([program] + Self.options).map { strdup($0) } + [nil]
@@ -32,7 +32,7 @@ final class SymbolizerProcess {
         self.child = child
         self.channel = channel
         self.errors = errors
-        self.patience = patience
+        self.timeout = timeout
         buffer = .allocate(byteCount: 1 << 16, alignment: 1)
     }
 
@@ -77,7 +77,7 @@ final class SymbolizerProcess {
 
     private func wait(for events: Int32) throws(SymbolizerFault) {
         var request = pollfd(fd: channel, events: Int16(events), revents: 0)
-        guard poll(&request, 1, Int32(patience * 1000)) != 0 else { throw .silent(seconds: patience) }
+        guard poll(&request, 1, Int32(timeout * 1000)) != 0 else { throw .silent(seconds: timeout) }
     }
 
     private func receive() throws(SymbolizerFault) -> UnsafeRawBufferPointer {

@@ -26,12 +26,12 @@ extension Command {
         }
         let store = try arguments.store(creating: false)
         defer { store.checkpointOrWarn() }
-        let isTrial = arguments.has(.dryRun)
-        let counts = try store.prune(before: moment, isTrial: isTrial)
-        if !isTrial { store.settleOrWarn() }
+        let isDryRun = arguments.has(.dryRun)
+        let counts = try store.prune(before: moment, isDryRun: isDryRun)
+        if !isDryRun { store.settleOrWarn() }
         try presenter.finish(
-            page: .pruned(counts, before: moment, isTrial: isTrial),
-            json: .pruned(counts, before: moment, isTrial: isTrial))
+            page: .pruned(counts, before: moment, isDryRun: isDryRun),
+            json: .pruned(counts, before: moment, isDryRun: isDryRun))
         return .done
     }
 

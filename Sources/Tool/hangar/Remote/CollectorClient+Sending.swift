@@ -69,15 +69,12 @@ extension CollectorClient {
         added: [(binary: Binary, isNew: Bool)], store: String
     ) {
         let folder = FileManager.default.temporaryDirectory.appending(path: "hangar-send-\(UUID())").path
-        _ = TemporaryPaths.shared.add {
-            mkdir(folder, 0o700)
-            return folder
-        }
+        TemporaryPaths.shared.addPrivateFolder(at: folder)
         defer { TemporaryPaths.shared.remove(folder) }
         var store = origin
         let added = try index.files.enumerated().map { number, file in
             let copy = "\(folder)/\(number)"
-            try index.extract(file, to: copy)
+            try file.copy(to: copy)
             defer { unlink(copy) }
             let reply: SymbolsReply = try put(
                 file: copy, to: "/v1/symbols", items: ["name": file.name, "commit": commit, "release": release])

@@ -118,7 +118,7 @@ extension CauseDetail {
             let share = counts[day].map { ", \(Format.percent($0.share)) of \(cause.group.whole)" } ?? ""
             let events = counts[day]?.events ?? 0
             return
-                "<div title=\"\(text: "\(Format.date(day)): \(Format.count(events, "report"))\(share)")\"><i class=\"c0\" style=\"height:\(percent: Double(events) / top)\"></i></div>"
+                "<div title=\"\(text: "\(Format.date(day)): \(cause.group.reports(events))\(share)")\"><i class=\"c0\" style=\"height:\(percent: Double(events) / top)\"></i></div>"
         }
         let rows = counts.sorted { $0.key > $1.key }.prefix(14).map {
             [Format.date($0), Format.count($1.events), Format.percent($1.share)]
@@ -127,7 +127,7 @@ extension CauseDetail {
             <div class="days"><figure class="by-day"><figcaption><b>History</b> <small>reports a day, which follow use too</small></figcaption>
             <div class="frame" aria-hidden="true">\(DayAxis.scale(to: top) { Format.count(Int($0)) })\
             <div class="area"><div class="columns bars">\(bars)</div></div>\(axis.markup)</div>
-            \(Markup.disclosure("Figures", .table(["Day", "Reports", "Share that day"], rows)))</figure></div>
+            \(Markup.disclosure("Figures", .table(["Day", cause.group.reportsTitle, "Share that day"], rows)))</figure></div>
             """
     }
 }

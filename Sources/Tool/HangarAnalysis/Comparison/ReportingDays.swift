@@ -1,5 +1,5 @@
 /// The days on which something was seen, and so how often one device can have been counted.
-struct Days: Sendable {
+struct ReportingDays: Sendable {
     /// Undated payloads are taken to be from different days, up to this many.
     static let assumed: Int = 28
 
@@ -10,8 +10,8 @@ struct Days: Sendable {
         if let day { dated.insert(day) } else { undated += payloads }
     }
 
-    func joined(with other: Days) -> Days {
-        Days(dated: dated.union(other.dated), undated: undated + other.undated)
+    func joined(with other: ReportingDays) -> ReportingDays {
+        ReportingDays(dated: dated.union(other.dated), undated: undated + other.undated)
     }
 
     /// At least 1.
