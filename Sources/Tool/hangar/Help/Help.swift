@@ -1,7 +1,7 @@
 import HangarRender
 
 enum Help {
-    static let version: String = "0.1.0"
+    static let version: String = "0.2.0"
 
     static let environment: [(String, String)] = [
         ("HANGAR_STORE", "The store, where --store is not given."),
@@ -16,7 +16,8 @@ enum Help {
         ("NO_COLOR", "If set, no text is bold."),
     ]
     static let exitStatuses: [(String, String)] = [
-        ("0", "Done."), ("1", "The release is worse or has a regression, a budget is broken, or check found damage."),
+        ("0", "Done."),
+        ("1", "The release is worse or has a regression, a budget is broken, or check or backup found damage."),
         ("2", "Wrong usage, nothing readable, a store that cannot be used, or a rejected input under --strict."),
         ("3", "A check could not be made: a budget has no figure, or a comparison has nothing to compare."),
     ]
