@@ -14,7 +14,7 @@ final class Connection: Sendable {
         configuration.urlCache = nil
         return URLSession(configuration: configuration, delegate: listener, delegateQueue: nil)
     }()
-    private static let listener = ReplyListener()
+    private static let listener: ReplyListener = .init()
     /// The session's own timeout is for silence, so an answer that trickles in would never meet it.
     private static let timeLimit: TimeInterval = 300
 
