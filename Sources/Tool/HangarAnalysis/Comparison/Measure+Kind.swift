@@ -13,7 +13,7 @@ extension CohortTotals.Measure {
     static let headlines: [CohortTotals.Measure] = [.metric(.hangRate), .exits(.crash)]
 
     /// The hang rate for hangs, and otherwise the rate of the exits that this kind describes.
-    static func rate(of kind: Kind) -> Self { kind == .hang ? .metric(.hangRate) : .exits(kind) }
+    package static func rate(of kind: Kind) -> Self { kind == .hang ? .metric(.hangRate) : .exits(kind) }
 
     /// Whether its amount is a number of exits, and not a time or a size.
     var isCount: Bool { metric == nil }

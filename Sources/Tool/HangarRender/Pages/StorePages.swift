@@ -42,7 +42,7 @@ extension Page {
             files.map {
                 [
                     $0.name, $0.id.description, Format.amount(Double($0.size), .bytes),
-                    Format.dateOnly($0.added),
+                    Format.date($0.added.day),
                 ]
             })
         return page

@@ -215,7 +215,7 @@ extension KindComparison {
 
 extension CauseComparison {
     var ratesTitle: String? {
-        let measure: CohortTotals.Measure = cause.group.kind == .hang ? .metric(.hangRate) : .exits(cause.group.kind)
+        let measure = CohortTotals.Measure.rate(of: cause.group.kind)
         return self.rates.map { measure.move($0, toFloor: self.isFloor) }
     }
 

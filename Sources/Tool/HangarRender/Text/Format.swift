@@ -84,8 +84,6 @@ package enum Format {
     /// Such as `2026-10-05 14:30:00`.
     static func spacedDateTime(_ timestamp: Timestamp) -> String { dateTime(timestamp).replacing("T", with: " ") }
 
-    static func dateOnly(_ timestamp: Timestamp) -> String { String(dateTime(timestamp).prefix(10)) }
-
     /// `on 2026-10-05`, or `from 2026-10-05 to 2026-10-07`.
     static func period(_ days: ClosedRange<Day>) -> String {
         days.count == 1 ? "on \(date(days.lowerBound))" : "from \(date(days.lowerBound)) to \(date(days.upperBound))"

@@ -8,7 +8,7 @@ extension Standing {
 
     /// What the team said.
     var markSentence: String {
-        let date = Format.dateOnly(mark.time)
+        let date = Format.date(mark.time.day)
         let what =
             switch mark.intent {
             case .fixed: "Marked as fixed in \(mark.release ?? "")"
