@@ -18,6 +18,15 @@ import HangarMonitor
     while now() < end, !hasReport(endingIn: "cpu-1.json") { compute(0.2) }
 }
 
+/// Each burst is over before the monitor's next count of CPU time, and is followed by a count that finds no work.
+@inline(never) func burstUntilCPUReport() {
+    let end = now() + 120
+    while now() < end, !hasReport(endingIn: "cpu-1.json") {
+        burn(0.1)
+        doze(1.1)
+    }
+}
+
 @inline(never) func fill(megabytes: Int) {
     let size = megabytes << 20
     let memory = mmap(nil, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
@@ -45,6 +54,10 @@ extension Subject {
         if scene == "busy" {
             configuration.cpuLimit = 0.1
             configuration.cpuWindow = .seconds(8)
+        }
+        if scene == "bursts" {
+            configuration.cpuLimit = 0.04
+            configuration.cpuWindow = .seconds(10)
         }
         if scene == "surge" {
             configuration.cpuLimit = 0.2
@@ -106,6 +119,7 @@ extension Subject {
             }
             await waitForGo()
         case "busy": await Task.detached { burn(1.5) }.value
+        case "bursts": await Task.detached { burstUntilCPUReport() }.value
         case "spin": await Task.detached { burn(30) }.value
         case "surge":
             await Task.detached {

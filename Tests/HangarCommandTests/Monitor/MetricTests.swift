@@ -13,6 +13,11 @@ extension MonitorTests {
             #expect(try #require(event(in: "work(rounds:)", kind: "cpu").duration.number) > 0.8)
         }
 
+        @Test func aThreadThatWorksInBurstsHasItsStacksInACPUReport() throws {
+            try play("bursts")
+            #expect(try #require(event(in: "work(rounds:)", kind: "cpu").duration.number) > 0.4)
+        }
+
         @Test func aCPUReportHoldsNoWorkFromBeforeItsWindow() throws {
             try play("surge")
             let files = try FileManager.default.contentsOfDirectory(atPath: scratch["reports"])

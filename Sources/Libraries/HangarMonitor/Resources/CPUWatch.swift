@@ -14,53 +14,49 @@ struct CPUWatch {
     /// A server that is always busy would otherwise fill the folder with the same report.
     private static let reportLimit: Int = 5
 
-    private let budget: Double
-    private let window: Double
-    private var history: [(time: Double, used: Double)] = []
+    private var window: CPUWindow
     private var reports: Int = 0
     private var nextSample: Double = 0
-    private var threadTimes: [HangarThread: Double] = [:]
+    private var busiest = BusiestThreads()
     private var busy: [HangarThread: Busy] = [:]
     /// Only the samples within the window are kept: a program may stay just under the limit for days, doing other work.
     private var samples: [(time: Double, addresses: [UInt64], weight: Double)] = []
 
     init(limit: Double, window: Double) {
-        self.window = max(window, 0.5)
-        budget = limit * self.window
+        self.window = CPUWindow(limit: limit, length: window)
     }
 
     mutating func step(at now: Double) -> ReportFile.Event? {
         guard reports < Self.reportLimit else { return nil }
         if now >= nextSample, !busy.isEmpty {
-            nextSample = now + window / 500
+            nextSample = now + window.length / 500
             sample(at: now)
         }
-        guard now - (history.last?.time ?? -.infinity) >= min(window / 20, 1) else { return nil }
-        history.append((now, processCPUTime()))
-        history.removeAll { $0.time < now - window }
-        forgetWork(upTo: history[0].time)
-        let used = history[history.count - 1].used - history[0].used
-        // Sampling begins well before the limit, since by then the work that used the time may be over.
-        guard used >= budget / 4 else {
-            if !threadTimes.isEmpty { reset() }
+        guard window.isDue(at: now) else { return nil }
+        let (start, decision) = window.count(processCPUTime(), at: now, latestStack: samples.lazy.map(\.time).max())
+        forgetWork(upTo: start)
+        switch decision {
+        case .rest:
+            reset()
             return nil
-        }
-        guard used > budget else {
+        case .sample:
             chooseThreads()
             return nil
-        }
-        defer {
-            reset()
-            history = []
+        case .report(let excess):
+            defer { reset() }
             reports += 1
+            return event(of: excess)
         }
+    }
+
+    private func event(of excess: CPUWindow.Excess) -> ReportFile.Event {
         var binaries = BinaryList()
         var tree = TreeBuilder()
         for sample in samples {
             tree.add(sample.addresses.map { binaries.frame(at: $0) }, .running, weight: sample.weight)
         }
         return ReportFile.Event(
-            kind: .cpu, duration: used, sampledDuration: now - history[0].time, binaries: binaries.binaries,
+            kind: .cpu, duration: excess.used, sampledDuration: excess.stretch, binaries: binaries.binaries,
             tree: tree.tree())
     }
 
@@ -70,24 +66,20 @@ struct CPUWatch {
     }
 
     private mutating func reset() {
-        threadTimes = [:]
+        busiest = BusiestThreads()
         busy = [:]
         samples = []
     }
 
     private mutating func chooseThreads() {
-        let before = threadTimes
-        threadTimes = [:]
+        var totals: [HangarThread: Double] = [:]
         for thread in listThreads() where thread != hangar_thread_current() {
-            threadTimes[thread] = HangarThreadTimes(of: thread)?.running
-        }
-        let gains: [(thread: HangarThread, total: Double, gain: Double)] = threadTimes.map {
-            ($0, $1, $1 - (before[$0] ?? 0))
+            totals[thread] = HangarThreadTimes(of: thread)?.running
         }
         let chosen = busy
         busy = [:]
-        for entry in gains.filter({ $0.gain > 0 }).sorted(by: { $0.gain > $1.gain }).prefix(Self.threadLimit) {
-            busy[entry.thread] = chosen[entry.thread] ?? Busy(used: entry.total)
+        for thread in busiest.rank(totals).prefix(Self.threadLimit) {
+            busy[thread] = chosen[thread] ?? totals[thread].map { Busy(used: $0) }
         }
     }
 
