@@ -200,7 +200,6 @@ import Testing
         #expect(throws: ComparisonError.overlap(base: "1", candidate: "1+11", shared: "1+11")) {
             try releases.compare("1", "1+11")
         }
-        #expect(throws: ComparisonError.tolerance(1)) { try releases.compare(tolerance: 1) }
         releases.add("1", 1) { $1.context.release.app = "other" }
         #expect(throws: ComparisonError.severalApps(["other", "shop"])) { try releases.compare() }
     }

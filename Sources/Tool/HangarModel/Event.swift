@@ -7,6 +7,9 @@ package enum Kind: String, CaseIterable, Comparable, Sendable {
     /// Memory that nothing can reach any more, as `leaks` finds it.
     case leak
 
+    /// The ways of ending that metric payloads count, and that diagnostics describe.
+    package static let countedExits: [Kind] = [.crash, .watchdog, .memory]
+
     /// What an event of this kind weighs in.
     package var unit: Unit {
         switch self {

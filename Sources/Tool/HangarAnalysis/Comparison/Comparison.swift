@@ -48,7 +48,6 @@ package struct Comparison: Sendable {
         base: String, candidate: String, fold: Fold, filter: Filter = Filter(), tolerance: Double,
         installs: InstallSample.Fetch = { _, _ in [] }, fleet: (() throws -> CohortTotals)? = nil
     ) throws {
-        guard tolerance >= 0, tolerance < 1 else { throw ComparisonError.tolerance(tolerance) }
         let known = Set(fold.cohorts.cells.keys.lazy.map(\.context.release)).union(fold.summary.releases.map(\.release))
         let given = Pair(base, candidate)
         let releases = try ReleaseChoice.releases(

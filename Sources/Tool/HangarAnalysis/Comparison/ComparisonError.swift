@@ -3,13 +3,12 @@ package enum ComparisonError: Error, Equatable, CustomStringConvertible {
     case onlySimulated(release: String)
     case overlap(base: String, candidate: String, shared: String)
     case severalApps([String?])
-    case tolerance(Double)
 
     /// Whether the request was sound, and the reports lack what it asks about.
     package var isForWantOfData: Bool {
         switch self {
         case .noData, .onlySimulated: true
-        case .overlap, .severalApps, .tolerance: false
+        case .overlap, .severalApps: false
         }
     }
 
@@ -27,8 +26,6 @@ package enum ComparisonError: Error, Equatable, CustomStringConvertible {
         case .severalApps(let apps):
             "these releases belong to several apps (\(apps.map { $0 ?? "no bundle id" }.joined(separator: ", "))); "
                 + "choose one with \(prefix)app"
-        case .tolerance(let value):
-            "the tolerance must be at least 0% and under 100%, not \(value * 100)%"
         }
     }
 }

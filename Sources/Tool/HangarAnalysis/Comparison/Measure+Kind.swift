@@ -1,8 +1,6 @@
 import HangarModel
 
 extension Kind {
-    /// The ways of ending that metric payloads count, and that diagnostics describe.
-    static let countedExits: [Kind] = [.crash, .watchdog, .memory]
     /// The kinds whose diagnostics are a sample of something that metric payloads give a rate of. Launch, CPU and disk
     /// reports cover only what passed a threshold, so their shares divide up no metric.
     static let withRates: [Kind] = [.hang] + countedExits

@@ -24,7 +24,7 @@ package struct PreparedPayload: Sendable {
     package var hasMetrics: Bool { !metrics.isEmpty }
     package var eventCount: Int { events.count }
     /// Its crashes and kills.
-    package var crashCount: Int { events.count { [.crash, .watchdog, .memory].contains($0.kind) } }
+    package var crashCount: Int { events.count { Kind.countedExits.contains($0.kind) } }
 
     /// Roughly its bytes of memory.
     package var size: Int {
