@@ -16,6 +16,13 @@ import Testing
         #expect(pauses.length(of: 0..<818) == 3)
     }
 
+    @Test func aSignpostsNameAndCategoryAreCutShort() {
+        var summary = Summary(date: 0)
+        let kept = String(repeating: "x", count: 200)
+        for tail in ["a", "b"] { summary.changeSignpost(category: kept + tail, name: kept + tail) { $0.count += 1 } }
+        #expect(summary.signposts.mapValues { $0.mapValues(\.count) } == [kept: [kept: 2]])
+    }
+
     @Test func hangsThatOverlapCountOnce() {
         var episodes = HangEpisodes()
         for hang in [1.0..<2, 3..<4, 1.5..<3.5, 6..<7] { episodes.add(hang) }

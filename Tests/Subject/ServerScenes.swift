@@ -11,6 +11,7 @@ import HangarMonitor
         dozeUntilGo()
         exit(0)
     }
+    if CommandLine.arguments.contains("--poll") { poll(nil, 0, -1) }
     DispatchSemaphore(value: 0).wait()
 }
 

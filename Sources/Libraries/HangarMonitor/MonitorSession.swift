@@ -11,16 +11,18 @@ final class MonitorSession: Sendable {
     private let configuration: Monitor.Configuration
     private let recording = Locked<RecordingSession?>(nil)
     private let stopObserving = Locked<[@Sendable () -> Void]>([])
+    private let hasStopped = Locked<Bool>(false)
     private let process: pid_t = getpid()
 
-    private static let running: Locked<[MonitorSession]> = {
-        atexit { for session in MonitorSession.running.with({ $0 }) { session.stop() } }
+    /// The sessions that have something to write when the process exits.
+    private static let unfinished: Locked<[MonitorSession]> = {
+        atexit { for session in MonitorSession.unfinished.with({ $0 }) { session.stop() } }
         return Locked([])
     }()
 
     static func start(folder: String, configuration: Monitor.Configuration, lifecycle: Lifecycle) -> MonitorSession {
         let session = MonitorSession(folder: folder, configuration: configuration, lifecycle: lifecycle)
-        running.with { $0.append(session) }
+        session.stopAtExit()
         if let path = environmentVariable("HANGAR_RECORD"), !path.isEmpty {
             do {
                 _ = try session.record(to: path)
@@ -78,7 +80,15 @@ final class MonitorSession: Sendable {
     func record(to path: String) throws -> RecordingSession {
         let started = try RecordingSession.start(path: path, configuration: configuration)
         recording.with { $0 = started }
+        // A monitor that has stopped can still record.
+        stopAtExit()
         return started
+    }
+
+    private func stopAtExit() {
+        Self.unfinished.with { sessions in
+            if !sessions.contains(where: { $0 === self }) { sessions.append(self) }
+        }
     }
 
     func stop() {
@@ -86,16 +96,19 @@ final class MonitorSession: Sendable {
         guard getpid() == process else { return }
         // An app's crash handler may call `exit`, which makes the end no more normal.
         guard !hangar_crash_is_on_this_thread() else { return }
-        let wasRunning = Self.running.with { sessions in
+        let wasUnfinished = Self.unfinished.with { sessions in
             defer { sessions.removeAll { $0 === self } }
             return sessions.contains { $0 === self }
         }
-        guard wasRunning else { return }
+        guard wasUnfinished else { return }
         let deadline: DispatchTime = .now() + 2
-        for stop in stopObserving.with({ $0 }) { stop() }
-        watcher.stop(by: deadline)
+        let wasWatching = !hasStopped.with { $0.testAndSet() }
+        if wasWatching {
+            for stop in stopObserving.with({ $0 }) { stop() }
+            watcher.stop(by: deadline)
+        }
         // Its trouble has gone to the handler already.
         try? recording.with { $0 }?.finish(by: deadline)
-        reportWriter.finish(by: deadline)
+        if wasWatching { reportWriter.finish(by: deadline) }
     }
 }

@@ -87,6 +87,12 @@ extension MonitorTests {
 
         @Test func withNoRecordingNothingIsRegistered() throws { #expect(try play("untraced").output == "0 true\n") }
 
+        @Test func aRecordingBegunAfterTheMonitorStoppedIsFinishedAtExit() throws {
+            try play("recordedAfterStop")
+            #expect(try !trace().inputs.warnings.items.contains { $0.reason.text?.contains("not finished") == true })
+            #expect(try String(contentsOfFile: scratch["run.hangar"], encoding: .utf8).contains("\"Last\""))
+        }
+
         @Test func aFileThatCannotBeWrittenIsAnError() throws {
             let said = try play("unrecordable").output
             #expect(said.contains("/dev/full: No space left"))

@@ -31,6 +31,11 @@ extension MonitorTests {
             #expect(try scratch.json(["report", "reports"]).releases[0].exits.foreground.normal.number == 2)
         }
 
+        @Test func aMainThreadThatPollsWithNoLimitIsParked() throws {
+            try play("parked --poll", then: "touch go")
+            #expect(try !events.contains { $0.duration.number ?? 0 > 1 })
+        }
+
         @Test func anIdleRunCountsUpToTheSignalThatEndedIt() throws {
             try play("parked", then: "kill -TERM $!")
             try play("nothing")

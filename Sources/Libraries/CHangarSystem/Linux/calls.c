@@ -118,6 +118,7 @@ static bool isParked(long number, const uint64_t *arguments) {
     case SYS_rt_sigsuspend: return true;
 #ifdef __x86_64__
     case SYS_epoll_wait: return (int)arguments[3] < 0;
+    case SYS_poll: return (int)arguments[2] < 0;
     case SYS_pause: return true;
 #endif
     default: return false;

@@ -79,8 +79,10 @@ struct Summary: Codable {
 
     /// Names made from data, such as ids, would grow without end. Past a limit, they share one entry.
     mutating func changeSignpost(category: String, name: String, _ change: (inout Signpost) -> Void) {
-        let isKept = signposts[category]?[name] != nil || signposts.values.reduce(0) { $0 + $1.count } < 200
-        let (category, name) = isKept ? (category, name) : ("Hangar", "Other signposts")
+        let given = (category: category.shortened, name: name.shortened)
+        let isKnown = signposts[given.category]?[given.name] != nil
+        let isKept = isKnown || signposts.values.reduce(0) { $0 + $1.count } < 200
+        let (category, name) = isKept ? given : ("Hangar", "Other signposts")
         change(&signposts[category, default: [:]][name, default: Signpost()])
     }
 }
