@@ -54,6 +54,17 @@ import Testing
         return report.inputs
     }
 
+    @Test func aCPUReportIsBlamedOnlyAsFarAsItWasSampled() throws {
+        try scratch.write("hangar-1.json", file(1).replacing(#""duration":0.5"#, with: #""duration":2"#).utf8)
+        let query = Query(paths: [scratch.path])
+        var shown = ""
+        try query.show { detail, path in
+            shown += TerminalText(usesColour: false, wrapping: .screen).text(.event(detail, path: path, showsAll: true))
+        }
+        #expect(shown.contains(#/stacks\s+cover\s+500\s+ms/#))
+        #expect(try query.report().text.contains("time that was not sampled (75%)"))
+    }
+
     @Test func aFileThatIsCutShortIsRejectedAndTheOthersAreRead() throws {
         var random = SeededRandom(seed: 1)
         for number in 0..<64 {

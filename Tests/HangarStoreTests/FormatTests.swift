@@ -126,7 +126,7 @@ import Testing
         try store.database.run("SELECT hex(blames) || hex(weights) FROM event_facts ORDER BY 1") {
             blames += $0.text(0)
         }
-        #expect([UInt64(BlameTable.revision), blames.stableHash] == [2, 3_988_083_011_675_622_321])
+        #expect([UInt64(BlameTable.revision), blames.stableHash] == [3, 3_988_083_011_675_622_321])
     }
 
     @Test func numbersComeBackExactly() throws {

@@ -93,6 +93,15 @@ package struct Event: Sendable {
         return termination == nil ? threads.reduce(into: CallTree()) { $0.append($1) } : CallTree()
     }
 
+    /// How much of the event is in none of its trees, in the unit of their samples.
+    package var unplacedSamples: Double { unsampledCPUTime ?? particulars?.unplacedSamples ?? 0 }
+
+    /// The seconds of a CPU report that its stacks do not cover. Only the monitor's samples are seconds, and so tell it.
+    package var unsampledCPUTime: Double? {
+        guard kind == .cpu, context.source == .monitor, let duration, tree.samples > 0 else { return nil }
+        return max(duration - tree.samples, 0)
+    }
+
     /// What hung, unless that was an app's main thread. The monitor does not say it for a main thread, and its first
     /// version gave only a name for anything else.
     package var executor: Executor? {
@@ -113,7 +122,7 @@ package struct Event: Sendable {
         return switch unit {
         case .seconds: duration
         case .bytes: bytesWritten
-        case .samples: tree.samples + (particulars?.unplacedSamples ?? 0)
+        case .samples: tree.samples + unplacedSamples
         default: 1
         }
     }

@@ -47,7 +47,7 @@ package final class BlameTable {
     package var states: [String: CauseState] = [:]
     /// Stored shares count only under the revision that made them. Raise it with any change to the shares that an event
     /// gets: to naming, ownership, attribution, patterns or the words of an ending.
-    package static let revision: Int = 2
+    package static let revision: Int = 3
 
     package internal(set) var labels = Interner<Label>()
     package var lines = Interner<SourceLine>()

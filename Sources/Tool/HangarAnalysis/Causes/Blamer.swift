@@ -65,18 +65,22 @@ package final class Blamer {
             return blame
         }
 
-        let unplaced = event.particulars?.unplacedSamples ?? 0
+        let unplaced = event.unplacedSamples
         let placed = unplaced > 0 ? amount * (tree.samples / (tree.samples + unplaced)) : amount
         spread(placed, over: tree, sites: sites, circumstance, of: event, to: &blame, trie: &trie)
         if unplaced > 0 {
-            circumstance.reasonForNoCause =
-                event.unit == .share ? "signatures that Apple does not list" : "other processes or unlisted stacks"
+            circumstance.reasonForNoCause = Self.nameOfUnplacedSamples(in: event)
             add(Weight(amount) - Weight(placed), at: Attribution(), circumstance, of: event, to: &blame, trie: trie)
         }
         return blame
     }
 
     // MARK: The event as a whole
+
+    private static func nameOfUnplacedSamples(in event: Event) -> String {
+        if event.unsampledCPUTime != nil { return "time that was not sampled" }
+        return event.unit == .share ? "signatures that Apple does not list" : "other processes or unlisted stacks"
+    }
 
     private func circumstance(of event: Event, images: [NamedImage]) -> Circumstance {
         var circumstance = Circumstance()

@@ -39,7 +39,15 @@ extension EventDetail {
             case .diskWrite: "The app wrote \(size) to disk, which is past the system's limit."
             default: event.profileSentence
             }
-        return note + [sentence] + event.statedFacts
+        return note + [sentence] + coverage + event.statedFacts
+    }
+
+    private var coverage: [String] {
+        guard let unsampled = event.unsampledCPUTime, unsampled > 0 else { return [] }
+        return [
+            "Its stacks cover \(Format.amount(event.tree.samples, .seconds)) of that. The monitor samples only the busiest "
+                + "threads, and only once the use is high, so what took the rest is unknown."
+        ]
     }
 }
 

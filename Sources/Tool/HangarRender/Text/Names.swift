@@ -30,7 +30,7 @@ extension Kind {
         case .hang: "sampled hang time"
         case .backgroundHang: "sampled hang time in the background"
         case .launch: "sampled launch time"
-        case .cpu: "sampled CPU time"
+        case .cpu: "reported CPU time"
         case .diskWrite: "sampled disk writes"
         case .profile: "the samples"
         case .leak: "the leaked bytes"
