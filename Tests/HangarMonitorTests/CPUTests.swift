@@ -3,56 +3,58 @@ import Testing
 @testable import HangarMonitor
 
 @Suite struct CPUTests {
-    /// Counts once a second against a budget of 10 s in 20 s. `stackAt` is when the only stack is caught.
-    private func decisions(_ totals: [Double], stackAt: Double?) -> [CPUWindow.Decision] {
-        var window = CPUWindow(limit: 0.5, length: 20)
-        return totals.enumerated().map { second, total in
-            let now = Double(second)
-            return window.count(total, at: now, latestStack: stackAt.flatMap { $0 <= now ? $0 : nil }).decision
-        }
+    /// Its budget is 10 s in 20 s.
+    private var account = CPUAccount(limit: 0.5, window: 20)
+
+    private func report(_ used: Double, in stretch: Double, _ samples: [CPUAccount.Sample] = []) -> CPUAccount.Decision
+    {
+        .report(CPUAccount.Excess(used: used, stretch: stretch, samples: samples))
     }
 
-    private func report(_ used: Double, in stretch: Double) -> CPUWindow.Decision {
-        .report(CPUWindow.Excess(used: used, stretch: stretch))
+    @Test mutating func samplingBeginsAtAQuarterOfTheBudgetAndAfreshAfterAReport() {
+        let decisions = [0, 2, 3, 10, 11, 13].enumerated().map { account.addReading($1, at: Double($0)) }
+        #expect(decisions == [.rest, .rest, .sample, .sample, report(11, in: 4), .rest])
     }
 
-    @Test func samplingBeginsAtAQuarterOfTheBudgetAndAfreshAfterAReport() {
-        #expect(
-            decisions([0, 2, 3, 10, 11, 13], stackAt: 3) == [.rest, .rest, .sample, .sample, report(11, in: 4), .rest])
+    /// The early work has a stack of its own, or is still owed one when the surge is caught.
+    @Test(arguments: [true, false]) mutating func aReportHoldsNoWorkFromBeforeItsWindow(wasCaught: Bool) {
+        _ = account.addReading(0, at: 0)
+        account.addWork(5, of: 1, at: 10)
+        if wasCaught { account.addStack([0xA], of: 1) }
+        _ = account.addReading(5, at: 10)
+        account.addWork(11, of: 1, at: 30)
+        account.addStack([0xB], of: 1)
+        let surge = CPUAccount.Sample(time: 30, weight: 11, addresses: [0xB])
+        #expect(account.addReading(16, at: 30) == report(11, in: 20, [surge]))
     }
 
-    @Test func aReportWaitsForItsFirstStack() {
-        #expect(decisions([0, 11, 12, 13], stackAt: 3) == [.rest, .sample, .sample, report(13, in: 3)])
-    }
-
-    @Test func aStackFromBeforeTheWindowDoesNotEndTheWait() {
-        #expect(decisions(Array(repeating: 0, count: 30) + [11], stackAt: 10).last == .sample)
-    }
-
-    @Test func aReportThatGetsNoStackIsMadeAllTheSameThoughTheWindowHasMovedOn() {
-        let totals = [0] + Array(repeating: 6.0, count: 19) + Array(repeating: 11.0, count: 12)
-        let expected = Array(repeating: CPUWindow.Decision.sample, count: 10) + [report(11, in: 20), .rest]
-        #expect(Array(decisions(totals, stackAt: nil).suffix(12)) == expected)
+    @Test mutating func aStackStandsForItsOwnThreadsWorkSinceThatWasFollowed() {
+        _ = account.addReading(0, at: 0)
+        account.addWork(1, of: 1, at: 1)
+        account.forgetOwedWork(of: 1)
+        account.addWork(2, of: 1, at: 3)
+        account.addWork(3, of: 1, at: 6)
+        account.addWork(5, of: 2, at: 6)
+        account.addStack([0xA], of: 1)
+        let samples = [(3.0, 2.0), (6, 3)].map { CPUAccount.Sample(time: $0, weight: $1, addresses: [0xA]) }
+        #expect(account.addReading(11, at: 6) == report(11, in: 6, samples))
     }
 
     @Test func aThreadKeepsItsPlaceBetweenBursts() {
         var busiest = BusiestThreads()
-        _ = busiest.rank([1: 0, 2: 0])
-        _ = busiest.rank([1: 0.5, 2: 0.001])
-        for count in 2...20 { #expect(busiest.rank([1: 0.5, 2: 0.001 * Double(count)]) == [1, 2]) }
+        _ = busiest.rank([1: 0, 2: 100])
+        for reading in 1...20 { #expect(busiest.rank([1: 0.5, 2: 100 + 0.001 * Double(reading)]) == [1, 2]) }
     }
 
-    @Test func workFromLongAgoHoldsNoPlace() {
+    @Test func workFromLongAgoCountsOnlyWhereNothingElseDoes() {
         var busiest = BusiestThreads()
-        #expect(busiest.rank([1: 5000, 2: 1, 3: 0]) == [1, 2])
-        #expect(busiest.rank([1: 5000, 2: 1.1, 3: 0, 4: 0.5]) == [4, 2])
+        #expect(busiest.rank([1: 5000, 2: 1, 3: 0]) == [1, 2, 3])
+        #expect(busiest.rank([1: 5000, 2: 1.1, 3: 0, 4: 0.5]) == [4, 2, 1, 3])
     }
 
-    @Test func aThreadThatTakesOverTheWorkSoonTakesThePlace() {
+    @Test func aThreadThatTakesOverTheWorkTakesThePlaceAtOnce() {
         var busiest = BusiestThreads()
-        for count in 0...100 { _ = busiest.rank([1: Double(count), 2: 0]) }
-        let leaders = (1...10).map { busiest.rank([1: 100, 2: Double($0)]).first }
-        #expect(leaders.first == 1)
-        #expect(leaders.last == 2)
+        for reading in 0...100 { _ = busiest.rank([1: Double(reading), 2: 0]) }
+        #expect(busiest.rank([1: 100, 2: 1]) == [2, 1])
     }
 }

@@ -74,14 +74,12 @@ extension Subject {
                 say("\(pair % 2 == 0 ? first / second : second / first)")
             }
         case "lap": say("\(lap(isRecorded: false, monitor))")
-        case "recordedAfterStop":
-            monitor.stop()
-            _ = try? monitor.record(to: "run.hangar")
-            monitor.signpost("Last")
-            exit(0)
         case "unrecordable":
             do { try monitor.record(to: "/dev/full").finish() } catch { say("\(error)") }
             do { try monitor.record(to: "absent/run.hangar") } catch { say("\(error)") }
+        case "recordedAfterStop":
+            monitor.stop()
+            do { try monitor.record(to: "run.hangar") } catch { say("\(error)") }
         default: break
         }
     }

@@ -4,21 +4,7 @@ import HangarMonitor
 
 @inline(never) func trap(_ numbers: [Int]) -> Int { numbers[3] }
 
-@inline(never) func tickOver(_ seconds: Double) {
-    let end = now() + seconds
-    while now() < end {
-        burn(0.01)
-        doze(0.09)
-    }
-}
-
-/// On a busy machine it can take a while to get enough of a core. It gives up in the end.
-@inline(never) func computeUntilCPUReport() {
-    let end = now() + 120
-    while now() < end, !hasReport(endingIn: "cpu-1.json") { compute(0.2) }
-}
-
-/// Each burst is over before the monitor's next count of CPU time, and is followed by a count that finds no work.
+/// It rests for two of the monitor's readings between bursts, and gives up in the end.
 @inline(never) func burstUntilCPUReport() {
     let end = now() + 120
     while now() < end, !hasReport(endingIn: "cpu-1.json") {
@@ -56,12 +42,9 @@ extension Subject {
             configuration.cpuWindow = .seconds(8)
         }
         if scene == "bursts" {
-            configuration.cpuLimit = 0.04
+            configuration.cpuLimit = 0.045
             configuration.cpuWindow = .seconds(10)
-        }
-        if scene == "surge" {
-            configuration.cpuLimit = 0.2
-            configuration.cpuWindow = .seconds(1)
+            configuration.watchesCooperativePool = false
         }
         if scene == "periods" {
             configuration.summaryInterval = .zero
@@ -121,11 +104,6 @@ extension Subject {
         case "busy": await Task.detached { burn(1.5) }.value
         case "bursts": await Task.detached { burstUntilCPUReport() }.value
         case "spin": await Task.detached { burn(30) }.value
-        case "surge":
-            await Task.detached {
-                tickOver(3)
-                computeUntilCPUReport()
-            }.value
         case "shrink":
             // From here on no file can grow, as on a disk that has filled.
             var limit = rlimit(rlim_cur: 0, rlim_max: 0)

@@ -12,6 +12,12 @@ import HangarMonitor
         exit(0)
     }
     if CommandLine.arguments.contains("--poll") { poll(nil, 0, -1) }
+    if CommandLine.arguments.contains("--poll-pipe") {
+        var ends: [Int32] = [0, 0]
+        precondition(pipe(&ends) == 0)
+        var wanted = pollfd(fd: ends[0], events: Int16(POLLIN), revents: 0)
+        poll(&wanted, 1, -1)
+    }
     DispatchSemaphore(value: 0).wait()
 }
 

@@ -4,6 +4,10 @@ import HangarPlatform
 
 /// The parts of one running monitor, wired together.
 final class MonitorSession: Sendable {
+    struct Stopped: Error, CustomStringConvertible {
+        let description: String = "Hangar cannot record with a monitor that has been stopped"
+    }
+
     let annotations = Annotations()
     let summaryBuilder: SummaryBuilder
     let reportWriter: ReportWriter
@@ -11,18 +15,16 @@ final class MonitorSession: Sendable {
     private let configuration: Monitor.Configuration
     private let recording = Locked<RecordingSession?>(nil)
     private let stopObserving = Locked<[@Sendable () -> Void]>([])
-    private let hasStopped = Locked<Bool>(false)
     private let process: pid_t = getpid()
 
-    /// The sessions that have something to write when the process exits.
-    private static let unfinished: Locked<[MonitorSession]> = {
-        atexit { for session in MonitorSession.unfinished.with({ $0 }) { session.stop() } }
+    private static let running: Locked<[MonitorSession]> = {
+        atexit { for session in MonitorSession.running.with({ $0 }) { session.stop() } }
         return Locked([])
     }()
 
     static func start(folder: String, configuration: Monitor.Configuration, lifecycle: Lifecycle) -> MonitorSession {
         let session = MonitorSession(folder: folder, configuration: configuration, lifecycle: lifecycle)
-        session.stopAtExit()
+        running.with { $0.append(session) }
         if let path = environmentVariable("HANGAR_RECORD"), !path.isEmpty {
             do {
                 _ = try session.record(to: path)
@@ -78,17 +80,11 @@ final class MonitorSession: Sendable {
     }
 
     func record(to path: String) throws -> RecordingSession {
+        // With nothing watched, the recording would say that there were no hangs.
+        guard Self.running.with({ $0.contains { $0 === self } }) else { throw Stopped() }
         let started = try RecordingSession.start(path: path, configuration: configuration)
         recording.with { $0 = started }
-        // A monitor that has stopped can still record.
-        stopAtExit()
         return started
-    }
-
-    private func stopAtExit() {
-        Self.unfinished.with { sessions in
-            if !sessions.contains(where: { $0 === self }) { sessions.append(self) }
-        }
     }
 
     func stop() {
@@ -96,19 +92,16 @@ final class MonitorSession: Sendable {
         guard getpid() == process else { return }
         // An app's crash handler may call `exit`, which makes the end no more normal.
         guard !hangar_crash_is_on_this_thread() else { return }
-        let wasUnfinished = Self.unfinished.with { sessions in
+        let wasRunning = Self.running.with { sessions in
             defer { sessions.removeAll { $0 === self } }
             return sessions.contains { $0 === self }
         }
-        guard wasUnfinished else { return }
+        guard wasRunning else { return }
         let deadline: DispatchTime = .now() + 2
-        let wasWatching = !hasStopped.with { $0.testAndSet() }
-        if wasWatching {
-            for stop in stopObserving.with({ $0 }) { stop() }
-            watcher.stop(by: deadline)
-        }
+        for stop in stopObserving.with({ $0 }) { stop() }
+        watcher.stop(by: deadline)
         // Its trouble has gone to the handler already.
         try? recording.with { $0 }?.finish(by: deadline)
-        if wasWatching { reportWriter.finish(by: deadline) }
+        reportWriter.finish(by: deadline)
     }
 }

@@ -15,17 +15,8 @@ extension MonitorTests {
 
         @Test func aThreadThatWorksInBurstsHasItsStacksInACPUReport() throws {
             try play("bursts")
-            #expect(try #require(event(in: "work(rounds:)", kind: "cpu").duration.number) > 0.4)
-        }
-
-        @Test func aCPUReportHoldsNoWorkFromBeforeItsWindow() throws {
-            try play("surge")
-            let files = try FileManager.default.contentsOfDirectory(atPath: scratch["reports"])
-            let name = try #require(files.first { $0.hasSuffix("cpu-1.json") })
-            let event = try Value(parsing: String(contentsOfFile: scratch["reports/\(name)"], encoding: .utf8)).event
-            let sampled = event.tree.samples.items.compactMap(\.weight.number).reduce(0, +)
-            #expect(sampled > 0)
-            #expect(try sampled < #require(event.duration.number) + 0.08)
+            let report = try #require(events.first { $0.kind.text == "cpu" })
+            #expect(report.causes.items.contains { $0.function.text == "work(rounds:)" })
         }
 
         @Test func eachPeriodHasItsOwnSummary() throws {

@@ -87,10 +87,9 @@ extension MonitorTests {
 
         @Test func withNoRecordingNothingIsRegistered() throws { #expect(try play("untraced").output == "0 true\n") }
 
-        @Test func aRecordingBegunAfterTheMonitorStoppedIsFinishedAtExit() throws {
-            try play("recordedAfterStop")
-            #expect(try !trace().inputs.warnings.items.contains { $0.reason.text?.contains("not finished") == true })
-            #expect(try String(contentsOfFile: scratch["run.hangar"], encoding: .utf8).contains("\"Last\""))
+        @Test func aMonitorThatHasBeenStoppedRefusesToRecord() throws {
+            #expect(try play("recordedAfterStop").output.contains("has been stopped"))
+            #expect(!FileManager.default.fileExists(atPath: scratch["run.hangar"]))
         }
 
         @Test func aFileThatCannotBeWrittenIsAnError() throws {

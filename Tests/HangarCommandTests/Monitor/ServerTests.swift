@@ -36,6 +36,11 @@ extension MonitorTests {
             #expect(try !events.contains { $0.duration.number ?? 0 > 1 })
         }
 
+        @Test func aMainThreadThatPollsOnePipeHangs() throws {
+            try play("parked --poll-pipe", then: "await 'ls reports/*.ongoing.json'; touch go")
+            #expect(try #require(event(in: "park()").duration.number) > 1)
+        }
+
         @Test func anIdleRunCountsUpToTheSignalThatEndedIt() throws {
             try play("parked", then: "kill -TERM $!")
             try play("nothing")

@@ -152,6 +152,8 @@ void hangar_describe_call(long number, const uint64_t *arguments, HangarSample *
     }
     HangarThread holder = number == SYS_futex ? holderOfFutex(arguments) : 0;
     sample->lockHolder = holder && hangar_thread_cpu_time(holder) >= 0 ? holder : 0;
-    sample->isParked = !holder && isParked(number, arguments);
+    // To poll one socket or pipe is to wait for its answer, as to read it is.
+    bool awaitsAnswer = call && call->subject == PollList && sample->wait == HangarWaitNetworkOrIPC;
+    sample->isParked = !holder && !awaitsAnswer && isParked(number, arguments);
 }
 #endif

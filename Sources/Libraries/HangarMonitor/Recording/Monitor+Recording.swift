@@ -24,8 +24,8 @@ extension Monitor {
     /// Records samples, thread states, system calls, hangs, frames, signposts and updates for `hangar trace`, replacing
     /// the file. `HANGAR_RECORD=file` in the environment does the same from the monitor's start.
     ///
-    /// It throws if the file cannot be written, no thread can be started, or the process is being recorded already. A
-    /// monitor that is turned off records nothing.
+    /// It throws if the file cannot be written, no thread can be started, the process is being recorded already, or the
+    /// monitor has been stopped. A monitor that is turned off records nothing.
     @discardableResult
     public func record(to file: URL) throws -> Recording { try record(to: file.path) }
 
