@@ -62,7 +62,9 @@ import Testing
             shown += TerminalText(usesColour: false, wrapping: .screen).text(.event(detail, path: path, showsAll: true))
         }
         #expect(shown.contains(#/stacks\s+cover\s+500\s+ms/#))
-        #expect(try query.report().text.contains("time that was not sampled (75%)"))
+        let report = try query.report()
+        #expect(report.text.contains("time that was not sampled (75%)"))
+        #expect(report.summary.groups[0].leadingCause?.share == 0.25)
     }
 
     @Test func aFileThatIsCutShortIsRejectedAndTheOthersAreRead() throws {

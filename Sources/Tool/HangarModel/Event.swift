@@ -96,7 +96,7 @@ package struct Event: Sendable {
     /// How much of the event is in none of its trees, in the unit of their samples.
     package var unplacedSamples: Double { unsampledCPUTime ?? particulars?.unplacedSamples ?? 0 }
 
-    /// The seconds of a CPU report that its stacks do not cover. Only the monitor's samples are seconds, and so tell it.
+    /// The seconds of a monitor's CPU report that its stacks do not cover. Nil for other sources, whose samples are not seconds.
     package var unsampledCPUTime: Double? {
         guard kind == .cpu, context.source == .monitor, let duration, tree.samples > 0 else { return nil }
         return max(duration - tree.samples, 0)

@@ -78,7 +78,7 @@ package final class Blamer {
     // MARK: The event as a whole
 
     private static func nameOfUnplacedSamples(in event: Event) -> String {
-        if event.unsampledCPUTime != nil { return "time that was not sampled" }
+        if event.unsampledCPUTime != nil { return GroupSummary.unsampledPart }
         return event.unit == .share ? "signatures that Apple does not list" : "other processes or unlisted stacks"
     }
 

@@ -2,6 +2,9 @@ import HangarModel
 
 /// One group's weight, split among causes and what no app function accounts for.
 package struct GroupSummary: Sendable {
+    /// The name that `unattributedParts` has for what a monitor's CPU reports have no stacks of.
+    static let unsampledPart: String = "time that was not sampled"
+
     package let group: Group
     package let events: Int
     package let weight: Double
@@ -20,4 +23,10 @@ package struct GroupSummary: Sendable {
     /// By library or, for kills that show no cause, by reason. The shares are of the group.
     package let unattributedParts: [Portion<String>]
     package let unattributedDiagnosis: Diagnosis
+
+    /// The first cause, unless more was seen to lie outside the app's functions. Time that was not sampled may lie anywhere.
+    package var leadingCause: Cause? {
+        let unsampled = unattributedParts.first { $0.item == Self.unsampledPart }?.share ?? 0
+        return causes.first.flatMap { $0.share >= unattributed - unsampled ? $0 : nil }
+    }
 }

@@ -104,7 +104,7 @@ extension CauseWriter {
         page.entries(
             groups.map { group in
                 let kind = group.group.counted(group.events) + group.group.sourceNote
-                guard let top = group.causes.first, top.share >= group.unattributed else {
+                guard let top = group.leadingCause else {
                     return Page.Entry(
                         lead: Format.percent(group.unattributed), title: "System code or no stack",
                         details: ["of \(kind)"])

@@ -43,7 +43,8 @@ extension EventDetail {
     }
 
     private var coverage: [String] {
-        guard let unsampled = event.unsampledCPUTime, unsampled > 0 else { return [] }
+        // The monitor's own thread always leaves a little, which is not worth a word.
+        guard let unsampled = event.unsampledCPUTime, unsampled > event.tree.samples / 50 else { return [] }
         return [
             "Its stacks cover \(Format.amount(event.tree.samples, .seconds)) of that. The monitor samples only the busiest "
                 + "threads, and only once the use is high, so what took the rest is unknown."
