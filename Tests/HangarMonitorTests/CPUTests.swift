@@ -46,6 +46,13 @@ import Testing
         for reading in 1...20 { #expect(busiest.rank([1: 0.5, 2: 100 + 0.001 * Double(reading)]) == [1, 2]) }
     }
 
+    /// Thread 1 uses 0.6 s in every 8 s, and thread 2 a quarter of a core.
+    @Test func aSteadyThreadOutranksTallBurstsExceptJustAfterOne() {
+        var busiest = BusiestThreads()
+        let leaders = (0...40).map { busiest.rank([1: 0.6 * Double($0 / 8), 2: 0.25 * Double($0)])[0] }
+        #expect(leaders.suffix(8) == [2, 2, 2, 2, 2, 2, 2, 1])
+    }
+
     @Test func workFromLongAgoCountsOnlyWhereNothingElseDoes() {
         var busiest = BusiestThreads()
         #expect(busiest.rank([1: 5000, 2: 1, 3: 0]) == [1, 2, 3])

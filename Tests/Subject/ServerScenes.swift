@@ -11,7 +11,18 @@ import HangarMonitor
         dozeUntilGo()
         exit(0)
     }
-    if CommandLine.arguments.contains("--poll") { poll(nil, 0, -1) }
+    #if os(Linux)
+        if CommandLine.arguments.contains("--poll-listener") {
+            let listener = socket(AF_UNIX, Int32(SOCK_STREAM.rawValue), 0)
+            // An address that is only a family has the kernel choose a name.
+            var address = sockaddr()
+            address.sa_family = sa_family_t(AF_UNIX)
+            precondition(bind(listener, &address, socklen_t(MemoryLayout<sa_family_t>.size)) == 0)
+            precondition(listen(listener, 1) == 0)
+            var wanted = pollfd(fd: listener, events: Int16(POLLIN), revents: 0)
+            poll(&wanted, 1, -1)
+        }
+    #endif
     if CommandLine.arguments.contains("--poll-pipe") {
         var ends: [Int32] = [0, 0]
         precondition(pipe(&ends) == 0)

@@ -31,8 +31,8 @@ extension MonitorTests {
             #expect(try scratch.json(["report", "reports"]).releases[0].exits.foreground.normal.number == 2)
         }
 
-        @Test func aMainThreadThatPollsWithNoLimitIsParked() throws {
-            try play("parked --poll", then: "touch go")
+        @Test func aMainThreadThatPollsAListeningSocketIsParked() throws {
+            try play("parked --poll-listener", then: "touch go")
             #expect(try !events.contains { $0.duration.number ?? 0 > 1 })
         }
 

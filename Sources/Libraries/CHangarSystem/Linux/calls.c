@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
 #include <time.h>
@@ -47,6 +48,12 @@ static void describeDescriptor(int file, HangarSample *sample) {
     }
 }
 
+/// The descriptor of a poll that has only one. Otherwise -1.
+static int onlyPolled(const uint64_t *arguments) {
+    struct pollfd only;
+    return arguments[1] == 1 && hangar_memory_read(arguments[0], &only, sizeof only) ? only.fd : -1;
+}
+
 static void describeTarget(Subject subject, const uint64_t *arguments, HangarSample *sample) {
     switch (subject) {
     case Nothing: break;
@@ -54,9 +61,9 @@ static void describeTarget(Subject subject, const uint64_t *arguments, HangarSam
     case Path: hangar_memory_read(arguments[0], sample->target, sizeof sample->target - 1); break;
     case PathAt: hangar_memory_read(arguments[1], sample->target, sizeof sample->target - 1); break;
     case PollList: {
-        struct pollfd only;
-        if (arguments[1] == 1 && hangar_memory_read(arguments[0], &only, sizeof only)) {
-            describeDescriptor(only.fd, sample);
+        int file = onlyPolled(arguments);
+        if (file >= 0) {
+            describeDescriptor(file, sample);
         }
         break;
     }
@@ -99,6 +106,19 @@ static bool isEndless(uint64_t limit, clockid_t clock) {
     return !limit || (int64_t)hangar_word_at(limit) - now.tv_sec >= 3600;
 }
 
+/// A poll of one connection or pipe waits for an answer. One of standard input or a listening socket waits for work.
+static bool pollsForAnswer(const uint64_t *arguments) {
+    int file = onlyPolled(arguments);
+    struct stat status;
+    if (file <= STDIN_FILENO || fstat(file, &status) != 0) {
+        return false;
+    }
+    int isListening = 0;
+    socklen_t size = sizeof isListening;
+    bool isConnection = getsockopt(file, SOL_SOCKET, SO_ACCEPTCONN, &isListening, &size) == 0 && !isListening;
+    return isConnection || S_ISFIFO(status.st_mode);
+}
+
 static bool isParked(long number, const uint64_t *arguments) {
     switch (number) {
     case SYS_futex: {
@@ -109,7 +129,7 @@ static bool isParked(long number, const uint64_t *arguments) {
     }
     case SYS_nanosleep: return isEndless(arguments[0], -1);
     case SYS_clock_nanosleep: return isEndless(arguments[2], arguments[1] ? (clockid_t)arguments[0] : -1);
-    case SYS_ppoll:
+    case SYS_ppoll: return isEndless(arguments[2], -1) && !pollsForAnswer(arguments);
     case SYS_rt_sigtimedwait: return isEndless(arguments[2], -1);
     case SYS_epoll_pwait: return (int)arguments[3] < 0;
     case SYS_read: return (int)arguments[0] == STDIN_FILENO;
@@ -118,7 +138,8 @@ static bool isParked(long number, const uint64_t *arguments) {
     case SYS_rt_sigsuspend: return true;
 #ifdef __x86_64__
     case SYS_epoll_wait: return (int)arguments[3] < 0;
-    case SYS_poll: return (int)arguments[2] < 0;
+    // The limit is in milliseconds, and a negative one is none.
+    case SYS_poll: return (uint32_t)arguments[2] >= 3600 * 1000 && !pollsForAnswer(arguments);
     case SYS_pause: return true;
 #endif
     default: return false;
@@ -152,8 +173,6 @@ void hangar_describe_call(long number, const uint64_t *arguments, HangarSample *
     }
     HangarThread holder = number == SYS_futex ? holderOfFutex(arguments) : 0;
     sample->lockHolder = holder && hangar_thread_cpu_time(holder) >= 0 ? holder : 0;
-    // To poll one socket or pipe is to wait for its answer, as to read it is.
-    bool awaitsAnswer = call && call->subject == PollList && sample->wait == HangarWaitNetworkOrIPC;
-    sample->isParked = !holder && !awaitsAnswer && isParked(number, arguments);
+    sample->isParked = !holder && isParked(number, arguments);
 }
 #endif

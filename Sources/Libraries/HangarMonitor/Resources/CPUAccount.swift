@@ -11,18 +11,18 @@ struct CPUAccount {
         case report(Excess)
     }
 
-    /// A use of the CPU that passed the limit. Its samples account for only a part of it.
+    /// A use of the CPU that passed the limit. Its samples may account for only a part of it.
     struct Excess: Equatable {
         let used: Double
         let stretch: Double
         let samples: [Sample]
     }
 
-    /// What one thread used between two looks.
+    /// What one thread used between two looks, and the stack that stands for it.
     struct Sample: Equatable {
         let time: Double
         let weight: Double
-        var addresses: [UInt64] = []
+        let addresses: [UInt64]
     }
 
     let window: Double
@@ -30,7 +30,7 @@ struct CPUAccount {
     private var readings: [(time: Double, total: Double)] = []
     private var samples: [Sample] = []
     /// What each thread has used since it was last caught running. Its next stack stands for all of that.
-    private var owed: [HangarThread: [Sample]] = [:]
+    private var owed: [HangarThread: [(time: Double, weight: Double)]] = [:]
 
     /// `limit` is a share of one core.
     init(limit: Double, window: Double) {
@@ -41,7 +41,7 @@ struct CPUAccount {
     func isReadingDue(at now: Double) -> Bool { now - (readings.last?.time ?? -.infinity) >= min(window / 20, 1) }
 
     mutating func addWork(_ seconds: Double, of thread: HangarThread, at now: Double) {
-        owed[thread, default: []].append(Sample(time: now, weight: seconds))
+        owed[thread, default: []].append((now, seconds))
     }
 
     mutating func addStack(_ addresses: [UInt64], of thread: HangarThread) {
@@ -61,10 +61,9 @@ struct CPUAccount {
         forgetWork(upTo: first.time)
         let used = total - first.total
         guard used > budget else { return used >= budget / 4 ? .sample : .rest }
-        let excess = Excess(used: used, stretch: now - first.time, samples: samples)
+        // The next window begins with the next reading, which so forgets all of this one's work.
         readings = []
-        forgetWork(upTo: now)
-        return .report(excess)
+        return .report(Excess(used: used, stretch: now - first.time, samples: samples))
     }
 
     private mutating func forgetWork(upTo moment: Double) {

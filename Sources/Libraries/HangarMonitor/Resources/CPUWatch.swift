@@ -81,8 +81,9 @@ struct CPUWatch {
 
     private mutating func sample(at now: Double) {
         for (thread, entry) in followed {
-            guard let total = HangarThreadTimes(of: thread)?.running, total > entry.total else { continue }
+            guard let total = HangarThreadTimes(of: thread)?.running else { continue }
             followed[thread]?.total = total
+            guard total > entry.total else { continue }
             account.addWork(total - entry.total, of: thread, at: now)
             if let sample = entry.sampler.take(thread), sample.state == .running {
                 account.addStack(sample.addresses, of: thread)
