@@ -77,6 +77,14 @@ extension Subject {
         case "unrecordable":
             do { try monitor.record(to: "/dev/full").finish() } catch { say("\(error)") }
             do { try monitor.record(to: "absent/run.hangar") } catch { say("\(error)") }
+        case "unwatched":
+            let queue = DispatchQueue(label: "Jobs")
+            if CommandLine.arguments.contains("--watch-before") { monitor.watch(queue) }
+            if CommandLine.arguments.contains("--watch-and-stop") { monitor.watch(queue).stop() }
+            let recording = try? monitor.record(to: "run.hangar")
+            if CommandLine.arguments.contains("--watch-during") { monitor.watch(queue) }
+            doze(0.3)
+            try? recording?.finish()
         case "recordedAfterStop":
             monitor.stop()
             do { try monitor.record(to: "run.hangar") } catch { say("\(error)") }

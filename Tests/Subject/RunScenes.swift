@@ -46,11 +46,11 @@ extension Subject {
             configuration.cpuWindow = .seconds(10)
             configuration.watchesCooperativePool = false
         }
-        if scene == "periods" {
-            configuration.summaryInterval = .zero
+        if scene == "periods" { configuration.summaryInterval = .zero }
+        if scene == "periods" || scene == "unwatched" {
             configuration.watchesMainActor = false
+            configuration.watchesCooperativePool = false
         }
-        if scene == "periods" { configuration.watchesCooperativePool = false }
         prepareServer(scene, &configuration)
         if scene == "unwritable", geteuid() == 0 { precondition(setuid(65534) == 0) }
         return configuration

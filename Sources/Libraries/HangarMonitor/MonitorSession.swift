@@ -80,10 +80,11 @@ final class MonitorSession: Sendable {
     }
 
     func record(to path: String) throws -> RecordingSession {
-        // With nothing watched, the recording would say that there were no hangs.
+        // A stopped monitor sees no hangs, and would not finish the recording at exit.
         guard Self.running.with({ $0.contains { $0 === self } }) else { throw Stopped() }
         let started = try RecordingSession.start(path: path, configuration: configuration)
         recording.with { $0 = started }
+        if !watcher.isWatching { RecordingSession.add(.watching(false)) }
         return started
     }
 

@@ -40,6 +40,12 @@ final class Watcher: Sendable {
         cadence = Cadence(threshold: configuration.hangThreshold / .seconds(1))
     }
 
+    /// Whether there is anything in which a hang could be seen.
+    var isWatching: Bool {
+        configuration.watchesMainActor || configuration.watchesCooperativePool
+            || inbox.with { $0.named.map(\.pinger) }.contains { $0.closedAt == nil }
+    }
+
     func watchMainActor() -> Pinger {
         let pinger = Pinger.ofMainQueue()
         add(HangDetector(ExecutorPulse(name: "main", pinger: pinger, cadence: cadence), cadence: cadence))
@@ -58,6 +64,7 @@ final class Watcher: Sendable {
             onFirstAnswer: { [annotations] in if !$0.moves, $0.queue == nil { annotations.addLoop(on: $0.thread) } },
             schedule: schedule)
         inbox.with { $0.named.append((name, pinger)) }
+        RecordingSession.add(.watching(true))
         add(HangDetector(ExecutorPulse(name: name.shortened, pinger: pinger, cadence: cadence), cadence: cadence))
         return pinger
     }

@@ -87,6 +87,16 @@ extension MonitorTests {
 
         @Test func withNoRecordingNothingIsRegistered() throws { #expect(try play("untraced").output == "0 true\n") }
 
+        @Test(arguments: [("", false), ("--watch-and-stop", false), ("--watch-before", true), ("--watch-during", true)])
+        func hangsAreKnownOnlyIfSomethingWasWatched(option: String, isKnown: Bool) throws {
+            try play("unwatched", option)
+            let gate = try scratch.hangar(["trace", "run.hangar", "--budget", "hangs=1000"])
+            #expect(gate.status == (isKnown ? 0 : 3))
+            let page = try scratch.hangar(["trace", "run.hangar"]).output.flowed
+            #expect(page.contains("Hangs are unknown") == !isKnown)
+            #expect(isKnown || !page.contains("no hang"))
+        }
+
         @Test func aMonitorThatHasBeenStoppedRefusesToRecord() throws {
             #expect(try play("recordedAfterStop").output.contains("has been stopped"))
             #expect(!FileManager.default.fileExists(atPath: scratch["run.hangar"]))

@@ -29,6 +29,8 @@ package final class RecordingReader {
     private var lost: Int64 = 0
     private var hasHeader: Bool = false
     private var isWhole: Bool = false
+    private var beganUnwatched: Bool = false
+    private var gainedWatch: Bool = false
 
     package init() {}
 
@@ -66,7 +68,11 @@ package final class RecordingReader {
         ]
         // The app has to report these itself, so no rows means that they were not measured, and they get no table.
         var optional: Set<Recording.Part> = [.hitches, .signposts, .updates, .updateGroups, .updateCauses, .changes]
-        if recording.isSampledFromOutside { optional.insert(.hangs) }
+        if recording.isSampledFromOutside || beganUnwatched && !gainedWatch {
+            optional.insert(.hangs)
+        } else {
+            recording.setup.hangThreshold = 0.25
+        }
         recording.tables = Recording.Part.allCases.compactMap { part in
             guard let rows = counts[part], rows > 0 || !optional.contains(part) else { return nil }
             return Recording.Table(
@@ -93,7 +99,6 @@ package final class RecordingReader {
             recording.setup.looksPerSecond = Int(rate)
         } else {
             _ = recording.processes.number(for: process)
-            recording.setup.hangThreshold = 0.25
         }
         hasHeader = true
     }
@@ -207,6 +212,7 @@ package final class RecordingReader {
         case "hang":
             let (thread, span): (Int32, Span) = (try thread(&row), try row.span())
             hangs[SIMD2(Int64(thread), span.start)] = Recording.Hang(span: span, thread: thread, type: -1)
+        case "watching": if try row.number() == 0 { beganUnwatched = true } else { gainedWatch = true }
         case "frame":
             frames.append(
                 FrameRow(

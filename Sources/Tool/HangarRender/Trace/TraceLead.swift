@@ -46,7 +46,10 @@ extension TraceSummary {
 
     private var hangAnswer: String? {
         guard let longest = hangs.max(by: { $0.span.duration < $1.span.duration }) else {
-            return recording.isOwn ? "\(recording.setup.target?.name ?? "The app") had no hang of 250 ms or more." : nil
+            guard recording.isOwn else { return nil }
+            return recording.table(of: .hangs) == nil
+                ? "Hangs are unknown: the monitor was watching nothing."
+                : "\(recording.setup.target?.name ?? "The app") had no hang of 250 ms or more."
         }
         let owners = Set(hangs.compactMap(\.process)).sorted()
         let length = "\(Format.time(longest.span.duration.seconds)), at \(Format.moment(longest.span.start))"

@@ -55,7 +55,9 @@ extension Recording {
     func absence(of kind: TraceChart.Kind) -> String {
         guard let table = table(of: kind.part) else {
             guard isOwn || isExported else { return "Unknown: this was not recorded" }
-            let calls: [TraceChart.Kind: String] = [.hitches: "beginAnimation", .signposts: "beginInterval"]
+            let calls: [TraceChart.Kind: String] = [
+                .hangs: "watch", .hitches: "beginAnimation", .signposts: "beginInterval",
+            ]
             return isOwn
                 ? "Unknown: nothing was recorded through \(calls[kind] ?? "traceUpdate")"
                 : "Unknown: no \(kind.part.schemas[0]) table was given"
