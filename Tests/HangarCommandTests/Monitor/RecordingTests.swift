@@ -97,6 +97,16 @@ extension MonitorTests {
             #expect(isKnown || !page.contains("no hang"))
         }
 
+        @Test func aCauseThatOnlyWaitsIsFoundAndItsHangsAreUnknown() throws {
+            try play("unwatched")
+            let sleep = try #require(trace().systemCalls.items.first { $0.name.text == "clock_nanosleep" })
+            let seeking = ["trace", "run.hangar", "--symbols", subject, "--cause", try #require(sleep.caller.id.text)]
+            let sought = try scratch.json(seeking).soughtCause
+            #expect(sought.function.text == sleep.caller.function.text)
+            #expect(sought.hangs.isNull)
+            #expect(sought.secondsInHangs.isNull)
+        }
+
         @Test func aMonitorThatHasBeenStoppedRefusesToRecord() throws {
             #expect(try play("recordedAfterStop").output.contains("has been stopped"))
             #expect(!FileManager.default.fileExists(atPath: scratch["run.hangar"]))

@@ -5,7 +5,7 @@ package struct SoughtCause: Sendable {
     package let id: String
     /// Nil where no stack has it.
     package private(set) var label: Label?
-    /// Of all the time that has stacks.
+    /// Of all the time that has stacks. A wait outside a hang is no part of that, unless `hangar record` saw it.
     package private(set) var share: Double = 0
     /// The hangs that it is in, and for how long in all.
     package private(set) var hangs: Int = 0
@@ -42,6 +42,7 @@ package struct SoughtCause: Sendable {
             hangs += seconds > 0 ? 1 : 0
             secondsInHangs += seconds
         }
-        if share > 0 || hangs > 0 { label = found }
+        let isInWait: Bool = recording.calls.contains { $0.stack >= 0 && holds($0.stack) }
+        if share > 0 || hangs > 0 || isInWait { label = found }
     }
 }

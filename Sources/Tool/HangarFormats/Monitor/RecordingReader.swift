@@ -52,6 +52,9 @@ package final class RecordingReader {
     /// Nil if not even the header was read.
     package func finish(path: String) -> (recording: Recording, warnings: [String])? {
         guard hasHeader else { return nil }
+        let isUnwatched: Bool = beganUnwatched && !gainedWatch
+        // A watch that was stopped just before the recording can still leave a hang in it, which says nothing of the rest.
+        if isUnwatched { hangs = [:] }
         recording.hangs = Array(hangs.values)
         recording.signposts = Array(signposts.values)
         recording.stacks.name(by: symbols)
@@ -68,7 +71,7 @@ package final class RecordingReader {
         ]
         // The app has to report these itself, so no rows means that they were not measured, and they get no table.
         var optional: Set<Recording.Part> = [.hitches, .signposts, .updates, .updateGroups, .updateCauses, .changes]
-        if recording.isSampledFromOutside || beganUnwatched && !gainedWatch {
+        if recording.isSampledFromOutside || isUnwatched {
             optional.insert(.hangs)
         } else {
             recording.setup.hangThreshold = 0.25

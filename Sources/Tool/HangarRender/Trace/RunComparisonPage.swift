@@ -91,7 +91,7 @@ extension RunComparison {
         let direction: [CauseShift.Change] = verdict == .worse ? [.grown, .new] : [.shrunk, .gone]
         guard verdict == .worse || verdict == .better else {
             return verdict == .same
-                ? "In \(sides), no figure moved by more than \(Format.percent(tolerance))."
+                ? "In \(sides), no figure \(newFigures.isEmpty ? "" : "that both have ")moved by more than \(Format.percent(tolerance))."
                 : "In \(sides), nothing was shown to be worse." + (gap == nil ? " More runs would narrow it down." : "")
         }
         let moved = figures.filter { $0.change.verdict == verdict }.map { figure, change in
@@ -115,6 +115,9 @@ extension RunComparison {
     fileprivate var notes: [String] {
         guard !figures.isEmpty else { return [] }
         let notes: [String?] = [
+            newFigures.isEmpty
+                ? nil
+                : "Not compared, since the base lacks them: \(Format.list(newFigures.map(\.title), limit: .max)).",
             knowsNoise
                 ? "Figures are means of a run, and their intervals come from the noise between runs."
                 : "With one run a side, the noise between runs is unknown. Only what has doubled or halved is called a change, and "
@@ -147,7 +150,7 @@ extension RunComparison.Gap {
         case .noCandidate: "No run of the candidate could be read."
         case .nothingShared: "The two sides have no figure in common. Record both in the same way."
         case .unlikeRuns:
-            "The base has a figure that some runs lack, or measure in another way. Record all in the same way."
+            "Some runs have a figure that others lack, or measure in another way. Record all in the same way."
         case .failedRun:
             "The program failed in some run, which may not have done all its work. hangar trace on a run says how it ended."
         case .cutOff: "A run ends early, so its figures are too low to compare."

@@ -37,11 +37,11 @@ extension TraceAnswer {
             "changes": given(
                 .changes, value: trace.changes.map { JSON(["property": $0.property, "count": $0.count]) }),
             "missingSymbols": trace.summary.missingSymbols, "runs": runs, "budgets": budgets,
-            "soughtCause": sought.map {
+            "soughtCause": sought.map { cause in
                 JSON([
-                    "id": $0.label?.causeID ?? $0.id, "found": $0.label != nil, "function": $0.label?.title,
-                    "share": $0.share,
-                    "hangs": $0.hangs, "secondsInHangs": $0.secondsInHangs,
+                    "id": cause.label?.causeID ?? cause.id, "found": cause.label != nil, "function": cause.label?.title,
+                    "share": cause.share, "hangs": given(.hangs, value: cause.hangs),
+                    "secondsInHangs": given(.hangs, value: cause.secondsInHangs),
                 ])
             },
         ])

@@ -49,8 +49,9 @@ extension SoughtCause {
             guard !trace.summary.missingSymbols.isEmpty else { return absence }
             return "\(absence) But some functions have no name, for want of symbols."
         }
-        let found =
-            "Cause \(id), \(label.title), is in this run, with \(Format.percent(share)) of the time that has stacks."
+        let extent =
+            share > 0 ? "with \(Format.percent(share)) of the time that has stacks" : "but was only seen waiting"
+        let found = "Cause \(id), \(label.title), is in this run, \(extent)."
         guard hangs > 0 else { return found + (trace.recording.table(of: .hangs) == nil ? "" : " It is in no hang.") }
         return "\(found) It is in \(Format.count(hangs, "hang")), for \(Format.time(secondsInHangs))."
     }

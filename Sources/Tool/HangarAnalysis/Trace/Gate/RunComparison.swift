@@ -7,7 +7,8 @@ package struct RunComparison: Sendable {
         case noBase, noCandidate
         /// The sides have no figure in common.
         case nothingShared
-        /// The base has a figure that the candidate lacks, or has in another measure.
+        /// The base has a figure that the candidate lacks, or has in another measure; or the candidate hung, and the
+        /// base's hangs are unknown.
         case unlikeRuns
         case cutOff
         /// The recorded command crashed, or its runs ended in different ways.
@@ -42,6 +43,8 @@ package struct RunComparison: Sendable {
     package let runs: Pair<Int>
     package let figuresOfCandidate: [RunFigures]
     package private(set) var figures: [(figure: RunFigure, change: RunChange)] = []
+    /// Those that the base lacks, and so could not be compared.
+    package private(set) var newFigures: [RunFigure] = []
     /// Those that changed come first, by how much.
     package private(set) var functions: [Part] = []
     /// These two say where a figure moved, and have no part in the verdict.
@@ -69,7 +72,9 @@ package struct RunComparison: Sendable {
         for figure in RunFigure.allCases where figure != .longestHang {
             let values: Pair<[Double]> = sides.map { $0.compactMap { $0.figures.values[figure] } }
             guard values.map(\.count) == runs, figure != .time || Set(all.map(\.measure)).count == 1 else {
-                if !values.base.isEmpty { gap = .unlikeRuns }
+                let hasHung: Bool = figure == .hangs && values.candidate.contains { $0 > 0 }
+                if !values.base.isEmpty || hasHung { gap = .unlikeRuns }
+                if values.base.isEmpty, !values.candidate.isEmpty { newFigures.append(figure) }
                 continue
             }
             if let scale = Self.scales[figure] {
