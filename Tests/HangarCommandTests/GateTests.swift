@@ -22,6 +22,7 @@ import Testing
         arguments: [
             (["compare", "2.1.0", "2.0.0"], 0), (["compare", "2.1.0", "2.0.0", "--budget", "hangRate.p90=10"], 1),
             (["compare", "2.0.0", "2.1.0", "--tolerance", "90%"], 0),
+            (["compare", "2.0.0", "2.1.0", "--tolerance", "100%"], 2),
             (["compare", "2.0.0", "2.1.0", "--tolerance", "10"], 2), (["compare", "2.0.0", "9"], 3),
             (["compare", "previous", "latest"], 1), (["compare", "2.1.0", "2.1.0+210"], 2),
             (["report", "--budget", "hangRate.p50=5", "--release", "previous"], 0),
