@@ -1,4 +1,3 @@
-import Foundation
 import TestSupport
 import Testing
 
@@ -17,7 +16,7 @@ import Testing
             #"["stack",-1,0,4096]"#, #"["thread",-1]"#, #"["sample",0,900000000,50000000,0]"#,
         ]
         let lines = opening + rows + [#"["end",1000000000,0]"#, ""]
-        try lines.joined(separator: "\n").write(toFile: scratch[name], atomically: false, encoding: .utf8)
+        try scratch.write(name, lines.joined(separator: "\n"))
     }
 
     @Test func aHangLeftByAnEarlierWatchVouchesForNothing() throws {

@@ -42,7 +42,8 @@ package struct SoughtCause: Sendable {
             hangs += seconds > 0 ? 1 : 0
             secondsInHangs += seconds
         }
-        let isInWait: Bool = recording.calls.contains { $0.stack >= 0 && holds($0.stack) }
-        if share > 0 || hangs > 0 || isInWait { label = found }
+        if share > 0 || hangs > 0 || recording.calls.contains(where: { $0.stack >= 0 && holds($0.stack) }) {
+            label = found
+        }
     }
 }
