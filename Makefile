@@ -131,6 +131,7 @@ lint:
 	.build/ruff/bin/ruff check --no-cache Tests/Browser/test_status.py Tests/Browser/test_story.py Tests/MCP Tests/Clients Tests/Lab \
 		scripts/check_api.py Tests/Manual
 	shellcheck .ci/run scripts/test-static.sh scripts/test-races.sh scripts/check-apple-types.sh scripts/build-docs.sh
+	find Sources Tests -name '*.[ch]' -exec clang-format-19 --dry-run --Werror {} +
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests Tools Sample Examples
 
 check-types:

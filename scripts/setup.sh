@@ -30,7 +30,7 @@ debian_packages() {
     case "$1" in
     build) echo g++ libsimdjson-dev libxxhash-dev libarchive-dev zlib1g-dev libzstd-dev libsqlite3-dev \
         libssl-dev libmicrohttpd-dev libcurl4-openssl-dev libdw-dev $(symbolizer_package) ;;
-    lint) echo shellcheck python3-pip ;;
+    lint) echo shellcheck python3-pip clang-format-19 ;;
     test) echo git time zip gzip curl python3 cmark-gfm binutils elfutils strace "llvm-$2" "lld-$2" ;;
     images) echo libjpeg-dev libpng-dev libheif-dev libvips-tools $(heif_plugins) ;;
     lab) echo python3 ;;

@@ -220,6 +220,12 @@ typedef struct {
     HangarFrameRule *rule;
 } Search;
 
+/// A row of the search table in `.eh_frame_hdr`. Both are offsets from the start of that section.
+typedef struct {
+    int32_t functionStart;
+    int32_t record;
+} TableEntry;
+
 // The tables are read inside the loader's callback, during which no library can be unloaded.
 static int visit(struct dl_phdr_info *object, size_t size, void *context) {
     Search *search = context;
@@ -237,11 +243,11 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context) {
     if (!header || memcmp(header, "\x01\x1b\x03\x3b", 4) != 0) {
         return -1;
     }
-    const int32_t (*table)[2] = (const int32_t (*)[2])(header + 12);
+    const TableEntry *table = (const TableEntry *)(header + 12);
     size_t low = 0, high = *(const uint32_t *)(header + 8);
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if ((uint64_t)(header + table[middle][0]) <= search->address) {
+        if ((uint64_t)(header + table[middle].functionStart) <= search->address) {
             low = middle + 1;
         } else {
             high = middle;
@@ -250,8 +256,8 @@ static int visit(struct dl_phdr_info *object, size_t size, void *context) {
     if (low == 0) {
         return -1;
     }
-    uint64_t functionStart = (uint64_t)(header + table[low - 1][0]);
-    const uint8_t *record = header + table[low - 1][1];
+    uint64_t functionStart = (uint64_t)(header + table[low - 1].functionStart);
+    const uint8_t *record = header + table[low - 1].record;
     return ruleFromRecord(record, functionStart, search->address, search->rule) ? 1 : -1;
 }
 
