@@ -3,7 +3,8 @@ import Testing
 
 /// Recordings of one second in which the monitor watched nothing, beside ones in which it did.
 @Suite struct UnwatchedRecordingTests {
-    private static let unwatched = #"["watching",0]"#
+    private static let unwatched = #"["watching",1000,0]"#
+    private static let wait = #"["state",0,100000000,700000000,-1,-1,-1,0]"#
     private static let hang = #"["hang",0,100000000,700000000]"#
 
     let scratch: Scratch
@@ -28,6 +29,54 @@ import Testing
         try record("old.hangar", Self.unwatched)
         try record("new.hangar", Self.hang)
         #expect(try scratch.hangar(["trace", "new.hangar", "--against", "old.hangar"]).status == 3)
+    }
+
+    @Test(arguments: [
+        ["watched.hangar", "--against", "blind.hangar"], ["blind.hangar", "--against", "watched.hangar"],
+    ])
+    func aWaitThatOnlyOneSideCountsIsNoChange(sides: [String]) throws {
+        try record("blind.hangar", Self.unwatched, Self.wait)
+        try record("watched.hangar", Self.wait, Self.hang)
+        let outcome = try scratch.hangar(["trace"] + sides + ["--format", "json"])
+        #expect(outcome.status == 3)
+        #expect(try Value(parsing: outcome.output).metrics.time.verdict.text == nil)
+    }
+
+    @Test func twoUnwatchedSidesSayThatHangsAreUnknown() throws {
+        try record("old.hangar", Self.unwatched)
+        try record("new.hangar", Self.unwatched, Self.wait)
+        let page = try scratch.hangar(["trace", "new.hangar", "--against", "old.hangar"]).output.flowed
+        #expect(page.contains("watched for hangs in no run, so they are unknown"))
+    }
+
+    @Test func shortWatchesVouchForNothing() throws {
+        let blinks = [100, 400, 700].map { "[\"watching\",\($0)000000,1]\n[\"watching\",\($0 + 200)000000,0]" }
+        try record("run.hangar", Self.unwatched, blinks.joined(separator: "\n"))
+        #expect(try scratch.hangar(["trace", "run.hangar", "--budget", "hangs=0"]).status == 3)
+    }
+
+    @Test func aWatchThatBeginsAtOnceCoversTheWhole() throws {
+        try record("run.hangar", Self.unwatched, #"["watching",5000000,1]"#)
+        #expect(try scratch.hangar(["trace", "run.hangar"]).output.flowed.contains("had no hang of 250 ms or more."))
+    }
+
+    @Test func aPartlyWatchedRunSaysHowMuchWas() throws {
+        try record("old.hangar")
+        try record("run.hangar", #"["watching",1000,1]"#, #"["watching",200000000,1]"#, #"["watching",400000000,0]"#)
+        #expect(try scratch.json(["trace", "run.hangar"]).recording.watchedSeconds.number == 0.4)
+        let page = try scratch.hangar(["trace", "run.hangar"]).output.flowed
+        #expect(page.contains("no hang of 250 ms or more while it was watched"))
+        #expect(page.contains("in only 400 ms of the recording"))
+        let gate = try scratch.hangar(["trace", "run.hangar", "--against", "old.hangar"]).output.flowed
+        #expect(gate.contains("watched only a part of some runs"))
+    }
+
+    @Test func aCausesShareIsGivenWithTheWaitsThatItLeavesOut() throws {
+        try record("run.hangar", Self.unwatched, Self.wait)
+        let id = try #require(scratch.json(["trace", "run.hangar"]).causes[0].id.text)
+        #expect(try scratch.json(["trace", "run.hangar", "--cause", id]).soughtCause.secondsInCalls.number == 0.6)
+        let page = try scratch.hangar(["trace", "run.hangar", "--cause", id]).output.flowed
+        #expect(page.contains("leaves out waits outside hangs, and its system calls take 600 ms in all"))
     }
 
     @Test func figuresThatOnlyTheCandidateHasAreNamed() throws {

@@ -83,10 +83,24 @@ extension Subject {
             if CommandLine.arguments.contains("--watch-and-stop") { monitor.watch(queue).stop() }
             let recording = try? monitor.record(to: "run.hangar")
             if CommandLine.arguments.contains("--watch-during") { monitor.watch(queue) }
-            doze(0.3)
+            if CommandLine.arguments.contains("--watch-first-half") {
+                let watch = monitor.watch(queue)
+                doze(0.4)
+                watch.stop()
+            }
+            doze(0.4)
             try? recording?.finish()
         case "recordedAfterStop":
             monitor.stop()
+            do { try monitor.record(to: "run.hangar") } catch { say("\(error)") }
+        case "stoppedAsRecordingStarts":
+            // Opening a named pipe waits for its reader, which holds the recording's start until the monitor has stopped.
+            mkfifo("run.hangar", 0o600)
+            Thread.detachNewThread {
+                usleep(300_000)
+                monitor.stop()
+                _ = open("run.hangar", O_RDONLY | O_NONBLOCK)
+            }
             do { try monitor.record(to: "run.hangar") } catch { say("\(error)") }
         default: break
         }

@@ -70,6 +70,8 @@ final class MonitorSession: Sendable {
         stopObserving.with { $0 = [stopChanges, stopExpiries] }
     }
 
+    private var isRunning: Bool { Self.running.with { $0.contains { $0 === self } } }
+
     private func watchMainActor() {
         #if canImport(Darwin)
             let stop = MainRunLoop.follow(for: watcher.watchMainActor())
@@ -81,10 +83,15 @@ final class MonitorSession: Sendable {
 
     func record(to path: String) throws -> RecordingSession {
         // A stopped monitor sees no hangs, and would not finish the recording at exit.
-        guard Self.running.with({ $0.contains { $0 === self } }) else { throw Stopped() }
+        guard isRunning else { throw Stopped() }
         let started = try RecordingSession.start(path: path, configuration: configuration)
         recording.with { $0 = started }
-        if !watcher.isWatching { RecordingSession.add(.watching(false)) }
+        // It may have stopped while the file was being opened, and found no recording to finish.
+        guard isRunning else {
+            try? started.finish(by: .now() + 2)
+            throw Stopped()
+        }
+        watcher.recordWatching()
         return started
     }
 

@@ -40,10 +40,11 @@ final class Watcher: Sendable {
         cadence = Cadence(threshold: configuration.hangThreshold / .seconds(1))
     }
 
-    /// Whether there is anything in which a hang could be seen.
-    var isWatching: Bool {
-        configuration.watchesMainActor || configuration.watchesCooperativePool
-            || inbox.with { $0.named.map(\.pinger) }.contains { $0.closedAt == nil }
+    /// Tells a recording that has just started whether anything is being watched.
+    func recordWatching() {
+        inbox.with { inbox in
+            record(isWatching: inbox.named.contains { $0.pinger.closedAt == nil }, at: uptime())
+        }
     }
 
     func watchMainActor() -> Pinger {
@@ -63,8 +64,11 @@ final class Watcher: Sendable {
         let pinger = Pinger(
             onFirstAnswer: { [annotations] in if !$0.moves, $0.queue == nil { annotations.addLoop(on: $0.thread) } },
             schedule: schedule)
-        inbox.with { $0.named.append((name, pinger)) }
-        RecordingSession.add(.watching(true))
+        inbox.with { inbox in
+            recordEndIfAllClosed(in: inbox)
+            inbox.named.append((name, pinger))
+            record(isWatching: true, at: uptime())
+        }
         add(HangDetector(ExecutorPulse(name: name.shortened, pinger: pinger, cadence: cadence), cadence: cadence))
         return pinger
     }
@@ -162,10 +166,24 @@ final class Watcher: Sendable {
         detectors.removeAll(where: \.isClosed)
         let closed = inbox.with { inbox in
             let closed = inbox.named.map(\.pinger).filter { $0.closedAt != nil }
+            recordEndIfAllClosed(in: inbox)
             inbox.named.removeAll { watch in closed.contains { $0 === watch.pinger } }
             return closed
         }
         for pinger in closed { annotations.removeLoop(on: pinger.home.thread) }
+    }
+
+    private func recordEndIfAllClosed(in inbox: Inbox) {
+        guard inbox.named.allSatisfy({ $0.pinger.closedAt != nil }) else { return }
+        guard let end = inbox.named.compactMap(\.pinger.closedAt).max() else { return }
+        record(isWatching: false, at: end)
+    }
+
+    /// It is called inside the inbox's lock, which keeps the rows in order. The main actor's and the pool's watches last
+    /// as long as the monitor, so with either there is nothing to tell.
+    private func record(isWatching: Bool, at time: Double) {
+        guard !configuration.watchesMainActor, !configuration.watchesCooperativePool else { return }
+        RecordingSession.add(.watching(isWatching, time: time))
     }
 
     private func publish(_ news: HangDetector.News) {

@@ -97,12 +97,21 @@ extension MonitorTests {
             #expect(isKnown || !page.contains("no hang"))
         }
 
+        @Test func aWatchThatEndsDuringARecordingVouchesOnlyForItsOwnTime() throws {
+            try play("unwatched", "--watch-first-half")
+            let recording = try trace().recording
+            let watched = try #require(recording.watchedSeconds.number)
+            #expect(watched >= 0.3)
+            #expect(try watched <= #require(recording.duration.number) - 0.3)
+        }
+
         @Test func aCauseThatOnlyWaitsIsFoundAndItsHangsAreUnknown() throws {
             try play("unwatched")
             let sleep = try #require(trace().systemCalls.items.first { $0.name.text == "clock_nanosleep" })
             let seeking = ["trace", "run.hangar", "--symbols", subject, "--cause", try #require(sleep.caller.id.text)]
             let sought = try scratch.json(seeking).soughtCause
             #expect(sought.function.text == sleep.caller.function.text)
+            #expect(sought.secondsInCalls.number ?? 0 > 0)
             #expect(sought.hangs.isNull)
             #expect(sought.secondsInHangs.isNull)
         }
@@ -110,6 +119,10 @@ extension MonitorTests {
         @Test func aMonitorThatHasBeenStoppedRefusesToRecord() throws {
             #expect(try play("recordedAfterStop").output.contains("has been stopped"))
             #expect(!FileManager.default.fileExists(atPath: scratch["run.hangar"]))
+        }
+
+        @Test func aRecordingThatStartsWhileTheMonitorStopsIsRefused() throws {
+            #expect(try play("stoppedAsRecordingStarts").output.contains("has been stopped"))
         }
 
         @Test func aFileThatCannotBeWrittenIsAnError() throws {

@@ -16,8 +16,8 @@ enum RecordingRow {
     case name(HangarThread, String)
     case sample(Lane, time: Double, weight: Double, stack: [UInt64])
     case state(Lane, Range<Double>, ReportFile.State, call: ReportFile.Call?, stack: [UInt64])
-    /// False if nothing is watched for hangs as the recording starts, and true for each watch that begins during it.
-    case watching(Bool)
+    /// Whether anything is watched for hangs from this time on.
+    case watching(Bool, time: Double)
     /// A hang that goes on is written again, with the same start.
     case hang(Lane?, Range<Double>)
     /// `late` is zero for a frame that was on time, and `length` the time since the one before.

@@ -41,7 +41,7 @@ struct RowEncoder {
             line(
                 "state", number(of: lane), moment(span.lowerBound), moment(span.upperBound), number(of: state.rawValue),
                 number(of: call?.name), number(of: call?.target), number(of: stack))
-        case .watching(let isWatching): line("watching", isWatching ? 1 : 0)
+        case .watching(let isWatching, let time): line("watching", moment(time), isWatching ? 1 : 0)
         case .hang(let lane, let span):
             line("hang", lane.map { number(of: $0) } ?? -1, moment(span.lowerBound), moment(span.upperBound))
         case .frame(let lane, let time, let length, let late, let label):

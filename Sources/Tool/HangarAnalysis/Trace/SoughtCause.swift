@@ -10,6 +10,8 @@ package struct SoughtCause: Sendable {
     /// The hangs that it is in, and for how long in all.
     package private(set) var hangs: Int = 0
     package private(set) var secondsInHangs: Double = 0
+    /// The time in the system calls that it made, in hangs or not.
+    package private(set) var secondsInCalls: Double = 0
 
     /// `id` may be the start of one.
     package init(id: String, in recording: Recording, table: SiteTable) {
@@ -42,8 +44,8 @@ package struct SoughtCause: Sendable {
             hangs += seconds > 0 ? 1 : 0
             secondsInHangs += seconds
         }
-        if share > 0 || hangs > 0 || recording.calls.contains(where: { $0.stack >= 0 && holds($0.stack) }) {
-            label = found
-        }
+        let calls: [Recording.Call] = recording.calls.filter { $0.stack >= 0 && holds($0.stack) }
+        secondsInCalls = calls.reduce(0) { $0 + $1.span.duration.seconds }
+        if share > 0 || hangs > 0 || !calls.isEmpty { label = found }
     }
 }

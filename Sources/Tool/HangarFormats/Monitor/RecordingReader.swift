@@ -29,8 +29,7 @@ package final class RecordingReader {
     private var lost: Int64 = 0
     private var hasHeader: Bool = false
     private var isWhole: Bool = false
-    private var beganUnwatched: Bool = false
-    private var gainedWatch: Bool = false
+    private var watchedTime = WatchedTime()
 
     package init() {}
 
@@ -52,7 +51,9 @@ package final class RecordingReader {
     /// Nil if not even the header was read.
     package func finish(path: String) -> (recording: Recording, warnings: [String])? {
         guard hasHeader else { return nil }
-        let isUnwatched: Bool = beganUnwatched && !gainedWatch
+        let watched: WatchedTime.Extent = watchedTime.extent(until: reached)
+        if case .part(let time) = watched { recording.setup.watchedSeconds = time.seconds }
+        let isUnwatched: Bool = watched == .none
         // A watch that was stopped just before the recording can still leave a hang in it, which says nothing of the rest.
         if isUnwatched { hangs = [:] }
         recording.hangs = Array(hangs.values)
@@ -215,7 +216,9 @@ package final class RecordingReader {
         case "hang":
             let (thread, span): (Int32, Span) = (try thread(&row), try row.span())
             hangs[SIMD2(Int64(thread), span.start)] = Recording.Hang(span: span, thread: thread, type: -1)
-        case "watching": if try row.number() == 0 { beganUnwatched = true } else { gainedWatch = true }
+        case "watching":
+            let time: Nanoseconds = try row.time()
+            watchedTime.note(isWatching: try row.number() == 1, at: time)
         case "frame":
             frames.append(
                 FrameRow(

@@ -77,6 +77,8 @@ extension Recording {
         package var template: String?
         /// Shorter hangs were not recorded.
         package var hangThreshold: Double?
+        /// For how long the monitor watched for hangs, where that was only a part of the recording.
+        package var watchedSeconds: Double?
         /// The names of all its tables, whether or not they were given, with repeats.
         package var schemas: [String]?
         /// Whether all its tables came with it, so that one with no rows is known to have had none.

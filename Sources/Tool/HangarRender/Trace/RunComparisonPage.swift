@@ -118,6 +118,8 @@ extension RunComparison {
             newFigures.isEmpty
                 ? nil
                 : "Not compared, since the base lacks them: \(Format.list(newFigures.map(\.title), limit: .max)).",
+            isUnwatched ? "The monitor watched for hangs in no run, so they are unknown, and no wait is counted." : nil,
+            isPartlyWatched ? "The monitor watched only a part of some runs, so hangs in the rest are unknown." : nil,
             knowsNoise
                 ? "Figures are means of a run, and their intervals come from the noise between runs."
                 : "With one run a side, the noise between runs is unknown. Only what has doubled or halved is called a change, and "

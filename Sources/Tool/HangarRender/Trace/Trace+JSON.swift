@@ -42,6 +42,7 @@ extension TraceAnswer {
                     "id": cause.label?.causeID ?? cause.id, "found": cause.label != nil, "function": cause.label?.title,
                     "share": cause.share, "hangs": given(.hangs, value: cause.hangs),
                     "secondsInHangs": given(.hangs, value: cause.secondsInHangs),
+                    "secondsInCalls": given(.systemCalls, value: cause.secondsInCalls),
                 ])
             },
         ])
@@ -53,7 +54,8 @@ extension Recording {
         JSON([
             "source": context.source.rawValue, "process": setup.target?.name, "duration": setup.duration,
             "device": context.device, "os": context.os?.description, "template": setup.template, "run": setup.run,
-            "hangThreshold": setup.hangThreshold, "schemas": setup.schemas.map { Set($0).sorted() },
+            "hangThreshold": setup.hangThreshold, "watchedSeconds": setup.watchedSeconds,
+            "schemas": setup.schemas.map { Set($0).sorted() },
         ])
     }
 }

@@ -16,6 +16,9 @@ extension TraceSummary {
                 case .signal(let signal): "The program was ended by signal \(signal)."
                 }
             },
+            recording.setup.watchedSeconds.map {
+                "The monitor watched for hangs in only \(Format.time($0)) of the recording, so the rest may have had some."
+            },
             empty.isEmpty
                 ? nil
                 : "No rows in \(Format.list(empty)). Either nothing happened or nothing was recorded; the \(recording.isExported ? "export" : "bundle") "
@@ -47,9 +50,11 @@ extension TraceSummary {
     private var hangAnswer: String? {
         guard let longest = hangs.max(by: { $0.span.duration < $1.span.duration }) else {
             guard recording.isOwn else { return nil }
-            return recording.table(of: .hangs) == nil
-                ? "Hangs are unknown: the monitor was watching nothing."
-                : "\(recording.setup.target?.name ?? "The app") had no hang of 250 ms or more."
+            guard recording.table(of: .hangs) != nil else {
+                return "Hangs are unknown: the monitor watched nothing for long enough to see one."
+            }
+            let limit: String = recording.setup.watchedSeconds == nil ? "" : " while it was watched"
+            return "\(recording.setup.target?.name ?? "The app") had no hang of 250 ms or more\(limit)."
         }
         let owners = Set(hangs.compactMap(\.process)).sorted()
         let length = "\(Format.time(longest.span.duration.seconds)), at \(Format.moment(longest.span.start))"

@@ -49,11 +49,20 @@ extension SoughtCause {
             guard !trace.summary.missingSymbols.isEmpty else { return absence }
             return "\(absence) But some functions have no name, for want of symbols."
         }
-        let extent =
-            share > 0 ? "with \(Format.percent(share)) of the time that has stacks" : "but was only seen waiting"
-        let found = "Cause \(id), \(label.title), is in this run, \(extent)."
-        guard hangs > 0 else { return found + (trace.recording.table(of: .hangs) == nil ? "" : " It is in no hang.") }
-        return "\(found) It is in \(Format.count(hangs, "hang")), for \(Format.time(secondsInHangs))."
+        let found = "Cause \(id), \(label.title), is in this run, \(extent(in: trace.recording))."
+        guard hangs == 0 else {
+            return "\(found) It is in \(Format.count(hangs, "hang")), for \(Format.time(secondsInHangs))."
+        }
+        guard trace.recording.table(of: .hangs) != nil else { return found }
+        return "\(found) It is in no hang\(trace.recording.setup.watchedSeconds == nil ? "" : " that was seen")."
+    }
+
+    private func extent(in recording: Recording) -> String {
+        let calls: String = Format.time(secondsInCalls)
+        guard share > 0 || secondsInCalls == 0 else { return "but only in system calls, which take \(calls)" }
+        let sampled = "with \(Format.percent(share)) of the time that has stacks"
+        guard secondsInCalls > 0, !recording.isSampledFromOutside else { return sampled }
+        return "\(sampled). That leaves out waits outside hangs, and its system calls take \(calls) in all"
     }
 }
 

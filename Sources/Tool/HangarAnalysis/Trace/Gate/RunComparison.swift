@@ -54,6 +54,10 @@ package struct RunComparison: Sendable {
     package private(set) var unit: Recording.WeightUnit?
     package private(set) var unnamedShare: Double = 0
     package private(set) var gap: Gap?
+    /// Whether the monitor made every run, and watched for hangs in none.
+    package let isUnwatched: Bool
+    /// Whether it watched only a part of some run.
+    package let isPartlyWatched: Bool
     /// Each stack's mean time in a run, by its node in `times`.
     package private(set) var stacks: [Int: Pair<Double>] = [:]
     package let times: RunTimes
@@ -64,14 +68,16 @@ package struct RunComparison: Sendable {
         runs = sides.map(\.count)
         findings = sides.map { $0.map(\.findings) }
         figuresOfCandidate = sides.candidate.map(\.figures)
+        let all: [MeasuredRun] = sides.base + sides.candidate
+        isUnwatched = all.allSatisfy { $0.measure.source == .monitor && $0.figures.values[.hangs] == nil }
+        isPartlyWatched = all.contains(where: \.isPartlyWatched)
         guard runs.base > 0, runs.candidate > 0 else {
             gap = runs.base == 0 ? .noBase : .noCandidate
             return
         }
-        let all: [MeasuredRun] = sides.base + sides.candidate
         for figure in RunFigure.allCases where figure != .longestHang {
             let values: Pair<[Double]> = sides.map { $0.compactMap { $0.figures.values[figure] } }
-            guard values.map(\.count) == runs, figure != .time || Set(all.map(\.measure)).count == 1 else {
+            guard values.map(\.count) == runs, figure != .time || Self.haveLikeTimes(all) else {
                 let hasHung: Bool = figure == .hangs && values.candidate.contains { $0 > 0 }
                 if !values.base.isEmpty || hasHung { gap = .unlikeRuns }
                 if values.base.isEmpty, !values.candidate.isEmpty { newFigures.append(figure) }
@@ -105,6 +111,12 @@ package struct RunComparison: Sendable {
         guard gap == nil else { return .inconclusive }
         if verdicts.contains(.better) || outweighs([.shrunk, .gone], [.new, .grown]) { return .better }
         return verdicts.allSatisfy { $0 == .same } ? .same : .inconclusive
+    }
+
+    /// A wait counts only in a hang, so a run whose hangs are unknown would seem quicker than one that waited just as long.
+    private static func haveLikeTimes(_ runs: [MeasuredRun]) -> Bool {
+        let knowsAllHangs: Bool = runs.allSatisfy { $0.figures.values[.hangs] != nil }
+        return Set(runs.map(\.measure)).count == 1 && (knowsAllHangs || !runs.contains(where: \.hasWaitsInHangs))
     }
 
     /// Whether the changes in one direction are more than code that was renamed, inlined or split off: over a quarter of

@@ -14,6 +14,9 @@ package struct MeasuredRun: Sendable {
     /// The time that one sample stands for.
     let quantum: Double
     let findings: UpdateFindings
+    /// Whether some of its time is waiting that counts only because it was in a hang.
+    let hasWaitsInHangs: Bool
+    let isPartlyWatched: Bool
     /// Seconds in hangs, by the function to blame. Work that moves to the main thread takes no more time, and shows only here.
     var functionsInHangs: [String: Double] = [:]
     /// Time by the name of the function to blame. The binary is left out, since two builds often have different names.
@@ -45,7 +48,8 @@ package struct RunTimes: Sendable {
             measure: MeasuredRun.Measure(
                 source: recording.context.source, unit: recording.weightUnit,
                 includesWaits: recording.isSampledFromOutside),
-            quantum: recording.usualWeight * scale, findings: UpdateFindings(recording, names: names))
+            quantum: recording.usualWeight * scale, findings: UpdateFindings(recording, names: names),
+            hasWaitsInHangs: !recording.waitsInHangs.isEmpty, isPartlyWatched: recording.setup.watchedSeconds != nil)
         let weights: [Int32: Double] = recording.timeByStack(names: names)
         var nodes: [Int32: Int32] = [:]
         for (stack, weight) in weights.sorted(by: { $0.key < $1.key }) {
@@ -101,14 +105,15 @@ extension Recording {
         }
         if isSampledFromOutside {
             for wait in waits(ofApp: names) { weights[wait.stack, default: 0] += Double(wait.span.duration) }
-        } else if weightUnit == .nanoseconds {
-            var coverage = Coverage()
-            for hang in hangs {
-                for wait in waits(in: coverage.add(hang.span, on: hang.thread), on: hang.thread) {
-                    weights[wait.stack, default: 0] += Double(wait.length)
-                }
-            }
         }
+        for wait in waitsInHangs { weights[wait.stack, default: 0] += Double(wait.length) }
         return weights
+    }
+
+    /// Empty where every wait counts anyway, or where the samples are not times that a wait could be added to.
+    fileprivate var waitsInHangs: [Piece] {
+        guard !isSampledFromOutside, weightUnit == .nanoseconds else { return [] }
+        var coverage = Coverage()
+        return hangs.flatMap { waits(in: coverage.add($0.span, on: $0.thread), on: $0.thread) }
     }
 }

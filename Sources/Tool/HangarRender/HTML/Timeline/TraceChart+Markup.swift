@@ -63,6 +63,7 @@ extension Recording {
                 : "Unknown: no \(kind.part.schemas[0]) table was given"
         }
         guard context.source != .instruments || table.rows > 0 else { return "Unknown: \(table.name) has no rows" }
+        if kind == .hangs, setup.watchedSeconds != nil { return "None of 250 ms or more while watched" }
         return [.hangs: "None of 250 ms or more", .hitches: "None while animating"][kind] ?? "None seen"
     }
 }
