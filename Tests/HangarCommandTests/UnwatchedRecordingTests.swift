@@ -42,6 +42,24 @@ import Testing
         #expect(try Value(parsing: outcome.output).metrics.time.verdict.text == nil)
     }
 
+    @Test(arguments: [["whole.hangar", "--against", "late.hangar"], ["late.hangar", "--against", "whole.hangar"]])
+    func aHangBeforeTheWatchBeganIsNoChange(sides: [String]) throws {
+        try record("late.hangar", Self.unwatched, #"["watching",700000000,1]"#, Self.wait)
+        try record("whole.hangar", Self.wait, Self.hang)
+        let outcome = try scratch.hangar(["trace"] + sides + ["--format", "json"])
+        let answer = try Value(parsing: outcome.output)
+        #expect(outcome.status == 3)
+        #expect(answer.unchecked.reason.text == "partlyWatched")
+        #expect(answer.metrics.hangTime.verdict.text == nil)
+        #expect(answer.metrics.time.verdict.text == nil)
+    }
+
+    @Test(arguments: [("hangs=0", 1), ("hangs=1", 3), ("longestHang=1s", 3)])
+    func aPartlyWatchedRunCanBreakABudgetAndCannotKeepOne(budget: String, status: Int32) throws {
+        try record("run.hangar", #"["watching",1000,1]"#, Self.hang, #"["watching",800000000,0]"#)
+        #expect(try scratch.hangar(["trace", "run.hangar", "--budget", budget]).status == status)
+    }
+
     @Test func twoUnwatchedSidesSayThatHangsAreUnknown() throws {
         try record("old.hangar", Self.unwatched)
         try record("new.hangar", Self.unwatched, Self.wait)
@@ -53,6 +71,14 @@ import Testing
         let blinks = [100, 400, 700].map { "[\"watching\",\($0)000000,1]\n[\"watching\",\($0 + 200)000000,0]" }
         try record("run.hangar", Self.unwatched, blinks.joined(separator: "\n"))
         #expect(try scratch.hangar(["trace", "run.hangar", "--budget", "hangs=0"]).status == 3)
+    }
+
+    @Test func shortWatchesVouchForNothingEvenBackToBack() throws {
+        let blinks = [0, 201, 402, 603, 804].map {
+            "[\"watching\",\($0 * 1_000_000),1]\n[\"watching\",\(($0 + 195) * 1_000_000),0]"
+        }
+        try record("run.hangar", blinks.joined(separator: "\n"))
+        #expect(try scratch.hangar(["trace", "run.hangar"]).output.flowed.contains("Hangs are unknown"))
     }
 
     @Test func aWatchThatBeginsAtOnceCoversTheWhole() throws {

@@ -90,6 +90,17 @@ extension Subject {
             }
             doze(0.4)
             try? recording?.finish()
+        case "recordedBesideAnotherMonitor":
+            var configuration = Monitor.Configuration()
+            configuration.watchesMainActor = false
+            configuration.watchesCooperativePool = false
+            let other = Monitor.start(directory: "other", configuration: configuration)
+            let queue = DispatchQueue(label: "Jobs")
+            let watch = other.watch(queue)
+            let recording = try? monitor.record(to: "run.hangar")
+            watch.stop()
+            doze(0.4)
+            try? recording?.finish()
         case "recordedAfterStop":
             monitor.stop()
             do { try monitor.record(to: "run.hangar") } catch { say("\(error)") }

@@ -88,10 +88,11 @@ final class MonitorSession: Sendable {
         recording.with { $0 = started }
         // It may have stopped while the file was being opened, and found no recording to finish.
         guard isRunning else {
+            started.addWhileRunning(.watching(false, time: uptime()))
             try? started.finish(by: .now() + 2)
             throw Stopped()
         }
-        watcher.recordWatching()
+        watcher.recordWatching(in: started)
         return started
     }
 

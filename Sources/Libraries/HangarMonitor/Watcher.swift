@@ -6,10 +6,23 @@ final class Watcher: Sendable {
     private struct Inbox {
         var detectors: [HangDetector] = []
         var named: [(name: String, pinger: Pinger)] = []
+        /// This monitor's own. Another monitor's recording must not be told that nothing is watched.
+        var recording: RecordingSession?
         var stoppedAt: Double?
         /// When the watcher last woke, and when it last found that the process had been stopped for long.
         var lastWake: Double = .infinity
         var lastLongPause: Double = -.infinity
+
+        /// The inbox's lock keeps these rows in order.
+        func record(isWatching: Bool, at time: Double) {
+            recording?.addWhileRunning(.watching(isWatching, time: time))
+        }
+
+        func recordEndIfAllClosed() {
+            guard named.allSatisfy({ $0.pinger.closedAt != nil }) else { return }
+            guard let end = named.compactMap(\.pinger.closedAt).max() else { return }
+            record(isWatching: false, at: end)
+        }
     }
 
     private static let longPause: Double = 0.25
@@ -40,10 +53,13 @@ final class Watcher: Sendable {
         cadence = Cadence(threshold: configuration.hangThreshold / .seconds(1))
     }
 
-    /// Tells a recording that has just started whether anything is being watched.
-    func recordWatching() {
+    /// Tells a recording that has just started whether anything is being watched, now and whenever that changes.
+    func recordWatching(in recording: RecordingSession) {
+        // The main actor's and the pool's watches last as long as the monitor, so with either there is nothing to tell.
+        guard !configuration.watchesMainActor, !configuration.watchesCooperativePool else { return }
         inbox.with { inbox in
-            record(isWatching: inbox.named.contains { $0.pinger.closedAt == nil }, at: uptime())
+            inbox.recording = recording
+            inbox.record(isWatching: inbox.named.contains { $0.pinger.closedAt == nil }, at: uptime())
         }
     }
 
@@ -65,9 +81,9 @@ final class Watcher: Sendable {
             onFirstAnswer: { [annotations] in if !$0.moves, $0.queue == nil { annotations.addLoop(on: $0.thread) } },
             schedule: schedule)
         inbox.with { inbox in
-            recordEndIfAllClosed(in: inbox)
+            inbox.recordEndIfAllClosed()
             inbox.named.append((name, pinger))
-            record(isWatching: true, at: uptime())
+            inbox.record(isWatching: true, at: uptime())
         }
         add(HangDetector(ExecutorPulse(name: name.shortened, pinger: pinger, cadence: cadence), cadence: cadence))
         return pinger
@@ -166,24 +182,11 @@ final class Watcher: Sendable {
         detectors.removeAll(where: \.isClosed)
         let closed = inbox.with { inbox in
             let closed = inbox.named.map(\.pinger).filter { $0.closedAt != nil }
-            recordEndIfAllClosed(in: inbox)
+            inbox.recordEndIfAllClosed()
             inbox.named.removeAll { watch in closed.contains { $0 === watch.pinger } }
             return closed
         }
         for pinger in closed { annotations.removeLoop(on: pinger.home.thread) }
-    }
-
-    private func recordEndIfAllClosed(in inbox: Inbox) {
-        guard inbox.named.allSatisfy({ $0.pinger.closedAt != nil }) else { return }
-        guard let end = inbox.named.compactMap(\.pinger.closedAt).max() else { return }
-        record(isWatching: false, at: end)
-    }
-
-    /// It is called inside the inbox's lock, which keeps the rows in order. The main actor's and the pool's watches last
-    /// as long as the monitor, so with either there is nothing to tell.
-    private func record(isWatching: Bool, at time: Double) {
-        guard !configuration.watchesMainActor, !configuration.watchesCooperativePool else { return }
-        RecordingSession.add(.watching(isWatching, time: time))
     }
 
     private func publish(_ news: HangDetector.News) {

@@ -91,7 +91,9 @@ extension MonitorTests {
         func hangsAreKnownOnlyIfSomethingWasWatched(option: String, isKnown: Bool) throws {
             try play("unwatched", option)
             let gate = try scratch.hangar(["trace", "run.hangar", "--budget", "hangs=1000"])
-            #expect(gate.status == (isKnown ? 0 : 3))
+            // On a busy machine, a watch that begins during the recording may begin too late to cover it.
+            let isLate = try option == "--watch-during" && !trace().recording.watchedSeconds.isNull
+            #expect(gate.status == (isKnown && !isLate ? 0 : 3))
             let page = try scratch.hangar(["trace", "run.hangar"]).output.flowed
             #expect(page.contains("Hangs are unknown") == !isKnown)
             #expect(isKnown || !page.contains("no hang"))
@@ -103,6 +105,11 @@ extension MonitorTests {
             let watched = try #require(recording.watchedSeconds.number)
             #expect(watched >= 0.3)
             #expect(try watched <= #require(recording.duration.number) - 0.3)
+        }
+
+        @Test func anotherMonitorsWatchesSayNothingOfThisRecording() throws {
+            try play("recordedBesideAnotherMonitor")
+            #expect(try scratch.hangar(["trace", "run.hangar", "--budget", "hangs=1000"]).status == 0)
         }
 
         @Test func aCauseThatOnlyWaitsIsFoundAndItsHangsAreUnknown() throws {

@@ -44,6 +44,11 @@ final class RecordingSession: Sendable {
         tracer = UpdateTracer(report: { writer.add(.step(.current, $0)) })
     }
 
+    /// Adds a row to this recording alone, unless it is over.
+    func addWhileRunning(_ row: RecordingRow) {
+        if !isOver.with({ $0 }) { writer.add(row) }
+    }
+
     func finish(by deadline: DispatchTime) throws {
         tracer.stop()
         isOver.with { $0 = true }

@@ -3,7 +3,7 @@ import HangarModel
 /// Works out from a recording's `watching` rows how much of it was watched for hangs. With no such row, all of it was.
 struct WatchedTime {
     enum Extent: Equatable {
-        /// No hang could have fitted into the time that went unwatched.
+        /// All of it, but for the moments that it takes to begin and end a watch.
         case whole
         case part(Nanoseconds)
         /// No hang could have been seen.
@@ -11,6 +11,7 @@ struct WatchedTime {
     }
 
     private static let shortestHang: Nanoseconds = 250_000_000
+    private static let negligibleGap: Nanoseconds = 100_000_000
 
     /// Nil until the first row, whose state holds from the recording's start.
     private var isWatching: Bool?
@@ -36,8 +37,8 @@ struct WatchedTime {
         guard isWatching != nil else { return .whole }
         var ended = self
         ended.note(isWatching: false, at: end)
-        guard ended.total > 0 else { return .none }
-        guard end - ended.total >= Self.shortestHang else { return .whole }
-        return ended.longest < Self.shortestHang ? .none : .part(ended.total)
+        let hadRoomForHang: Bool = end >= Self.shortestHang
+        guard ended.total > 0, ended.longest >= Self.shortestHang || !hadRoomForHang else { return .none }
+        return end - ended.total <= Self.negligibleGap ? .whole : .part(ended.total)
     }
 }

@@ -119,7 +119,6 @@ extension RunComparison {
                 ? nil
                 : "Not compared, since the base lacks them: \(Format.list(newFigures.map(\.title), limit: .max)).",
             isUnwatched ? "The monitor watched for hangs in no run, so they are unknown, and no wait is counted." : nil,
-            isPartlyWatched ? "The monitor watched only a part of some runs, so hangs in the rest are unknown." : nil,
             knowsNoise
                 ? "Figures are means of a run, and their intervals come from the noise between runs."
                 : "With one run a side, the noise between runs is unknown. Only what has doubled or halved is called a change, and "
@@ -156,6 +155,8 @@ extension RunComparison.Gap {
         case .failedRun:
             "The program failed in some run, which may not have done all its work. hangar trace on a run says how it ended."
         case .cutOff: "A run ends early, so its figures are too low to compare."
+        case .partlyWatched:
+            "The monitor watched only a part of some runs, so hangs were not compared. Keep a watch for as long as you record."
         }
     }
 }

@@ -28,12 +28,13 @@ package struct RunBudget: Sendable {
         limit = try Budget.limit(halves[1], suffixes: Self.suffixes[figure] ?? [], in: text)
     }
 
-    /// A run that ends early can break a budget, and cannot keep one.
+    /// A run that ends early, or was watched in part, can break a budget, and cannot keep one.
     package func result(in runs: [RunFigures]) -> Result {
         let values: [Double] = runs.compactMap { $0.values[figure] }.sorted()
         guard !values.isEmpty else { return Result(budget: self, value: nil, outcome: .unknown) }
         let median: Double = values[values.count / 2]
-        let isKnown: Bool = values.count == runs.count && runs.allSatisfy(\.isWhole)
+        let mayLackHangs: Bool = figure.isOfHangs && runs.contains(where: \.isPartlyWatched)
+        let isKnown: Bool = values.count == runs.count && runs.allSatisfy(\.isWhole) && !mayLackHangs
         return Result(
             budget: self, value: median, outcome: median > limit * (1 + 1e-12) ? .broken : isKnown ? .kept : .unknown)
     }

@@ -11,6 +11,8 @@ package struct RunComparison: Sendable {
         /// base's hangs are unknown.
         case unlikeRuns
         case cutOff
+        /// The monitor watched only a part of some run for hangs.
+        case partlyWatched
         /// The recorded command crashed, or its runs ended in different ways.
         case failedRun
     }
@@ -56,8 +58,6 @@ package struct RunComparison: Sendable {
     package private(set) var gap: Gap?
     /// Whether the monitor made every run, and watched for hangs in none.
     package let isUnwatched: Bool
-    /// Whether it watched only a part of some run.
-    package let isPartlyWatched: Bool
     /// Each stack's mean time in a run, by its node in `times`.
     package private(set) var stacks: [Int: Pair<Double>] = [:]
     package let times: RunTimes
@@ -70,12 +70,13 @@ package struct RunComparison: Sendable {
         figuresOfCandidate = sides.candidate.map(\.figures)
         let all: [MeasuredRun] = sides.base + sides.candidate
         isUnwatched = all.allSatisfy { $0.measure.source == .monitor && $0.figures.values[.hangs] == nil }
-        isPartlyWatched = all.contains(where: \.isPartlyWatched)
         guard runs.base > 0, runs.candidate > 0 else {
             gap = runs.base == 0 ? .noBase : .noCandidate
             return
         }
+        let isPartlyWatched: Bool = all.contains(where: \.figures.isPartlyWatched)
         for figure in RunFigure.allCases where figure != .longestHang {
+            if isPartlyWatched, figure.isOfHangs { continue }
             let values: Pair<[Double]> = sides.map { $0.compactMap { $0.figures.values[figure] } }
             guard values.map(\.count) == runs, figure != .time || Self.haveLikeTimes(all) else {
                 let hasHung: Bool = figure == .hangs && values.candidate.contains { $0 > 0 }
@@ -96,6 +97,7 @@ package struct RunComparison: Sendable {
             }
         }
         if figures.isEmpty { gap = .nothingShared }
+        if isPartlyWatched { gap = .partlyWatched }
         if !all.allSatisfy(\.figures.isWhole) { gap = gap ?? .cutOff }
         let endings = Set(all.map(\.figures.failure))
         if case .signal? = all[0].figures.failure { gap = .failedRun }
@@ -115,7 +117,7 @@ package struct RunComparison: Sendable {
 
     /// A wait counts only in a hang, so a run whose hangs are unknown would seem quicker than one that waited just as long.
     private static func haveLikeTimes(_ runs: [MeasuredRun]) -> Bool {
-        let knowsAllHangs: Bool = runs.allSatisfy { $0.figures.values[.hangs] != nil }
+        let knowsAllHangs: Bool = runs.allSatisfy { $0.figures.values[.hangs] != nil && !$0.figures.isPartlyWatched }
         return Set(runs.map(\.measure)).count == 1 && (knowsAllHangs || !runs.contains(where: \.hasWaitsInHangs))
     }
 

@@ -10,16 +10,21 @@ package enum RunFigure: String, CaseIterable, Sendable {
     case wastedUpdates
     /// All the time that has stacks, in the unit of the run's samples.
     case time
+
+    var isOfHangs: Bool { [.hangs, .hangTime, .longestHang].contains(self) }
 }
 
 /// The figures that a run has. One that was not recorded is absent, which is not zero.
 package struct RunFigures: Sendable {
     package internal(set) var values: [RunFigure: Double] = [:]
     let isWhole: Bool
+    /// Whether the monitor watched only a part of the run, so that it may have had more hangs than these.
+    let isPartlyWatched: Bool
     let failure: Recording.Failure?
 
     package init(_ recording: Recording) {
         isWhole = recording.isWhole
+        isPartlyWatched = recording.setup.watchedSeconds != nil
         failure = recording.setup.failure
         if recording.table(of: .hangs) != nil {
             values[.hangs] = Double(recording.hangs.count)

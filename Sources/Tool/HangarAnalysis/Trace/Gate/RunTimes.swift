@@ -16,7 +16,6 @@ package struct MeasuredRun: Sendable {
     let findings: UpdateFindings
     /// Whether some of its time is waiting that counts only because it was in a hang.
     let hasWaitsInHangs: Bool
-    let isPartlyWatched: Bool
     /// Seconds in hangs, by the function to blame. Work that moves to the main thread takes no more time, and shows only here.
     var functionsInHangs: [String: Double] = [:]
     /// Time by the name of the function to blame. The binary is left out, since two builds often have different names.
@@ -49,7 +48,7 @@ package struct RunTimes: Sendable {
                 source: recording.context.source, unit: recording.weightUnit,
                 includesWaits: recording.isSampledFromOutside),
             quantum: recording.usualWeight * scale, findings: UpdateFindings(recording, names: names),
-            hasWaitsInHangs: !recording.waitsInHangs.isEmpty, isPartlyWatched: recording.setup.watchedSeconds != nil)
+            hasWaitsInHangs: !recording.waitsInHangs.isEmpty)
         let weights: [Int32: Double] = recording.timeByStack(names: names)
         var nodes: [Int32: Int32] = [:]
         for (stack, weight) in weights.sorted(by: { $0.key < $1.key }) {
