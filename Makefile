@@ -74,7 +74,7 @@ test-clickhouse: setup-clickhouse
 	PYTHONPATH=.build/chdb scripts/with-clickhouse.sh swift test --skip-build --filter '\.StoreTests|ClickHouse'
 
 test-races:
-	@scripts/setup.sh build test images
+	@scripts/setup.sh build test images promtool
 	scripts/test-races.sh
 
 # Debian's own Python, since that is the one that python3-selenium installs into.
